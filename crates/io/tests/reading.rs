@@ -1,0 +1,160 @@
+use judge_io::{Readable, Reader, Result};
+use judge_kit::testing::{chunked, fuzz_seeds};
+use judge_kit::Choices;
+use std::io::{self, Read};
+
+fn read<T: Readable>(input: impl AsRef<[u8]>) -> Result<T, String> {
+    Reader::new(input.as_ref()).read().map_err(|error| error.to_string())
+}
+
+/// The padding brings the token into the fast path's window.
+fn both_paths<T: Readable + PartialEq + std::fmt::Debug>(token: &str) -> Option<T> {
+    let padded = read::<(u8, T)>(format!("0 {token}{:40}", "")).ok().map(|pair| pair.1);
+    assert_eq!(padded, read(token).ok(), "{token}");
+    padded
+}
+
+#[test]
+fn each_integer_type_takes_its_ends_and_nothing_past_them() {
+    macro_rules! check {
+        ($($integer:ty)*) => {$(
+            for end in [<$integer>::MIN, <$integer>::MAX] {
+                assert_eq!(both_paths(&end.to_string()), Some(end));
+            }
+            assert_eq!(both_paths::<$integer>("-0"), Some(0));
+            assert_eq!(both_paths::<$integer>(&format!("{}0", <$integer>::MAX)), None);
+            // No end of a type has 9 as its last digit, so one further out differs only there.
+            for end in [<$integer>::MIN, <$integer>::MAX] {
+                let mut past = if end == 0 { "-0".into() } else { end.to_string() };
+                let last = past.pop().unwrap() as u8;
+                assert_eq!(both_paths::<$integer>(&format!("{past}{}", last - b'0' + 1)), None);
+            }
+        )*};
+    }
+    check!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+}
+
+#[test]
+fn saved_and_pasted_text_reads_cleanly() {
+    for text in
+        ["1 -2\r\n3", "1\r-2\r3\r", "\u{feff}+1\t\t-02\n\n\n003\x1a", "1\u{a0}\u{2212}2\u{3000}3"]
+    {
+        assert_eq!(read(text), Ok([1, -2, 3]), "{text:?}");
+    }
+}
+
+#[test]
+fn floats_words_and_characters() {
+    assert_eq!(read("−1.5 2e3 주사위 é"), Ok((-1.5_f32, 2000.0_f64, "주사위".to_owned(), 'é')));
+    for token in ["nan", "inf", "1e999", "1,5"] {
+        assert_eq!(
+            read::<f64>(token),
+            Err(format!("line 1: wanted a finite number, found {token:?}"))
+        );
+    }
+    assert!(read::<char>("ab").is_err());
+}
+
+#[test]
+fn lines_keep_their_spaces_and_may_be_empty() {
+    let mut input = Reader::new("\u{feff} a\tb \r\n\r\n7 rest\u{a0}of it\r8 \nlast".as_bytes());
+    assert_eq!(input.line().unwrap(), " a\tb ");
+    assert_eq!(input.line().unwrap(), "");
+    assert_eq!((input.read(), input.line().unwrap()), (Ok(7), "rest of it".into()));
+    assert_eq!((input.read(), input.line().unwrap()), (Ok(8), "last".into()));
+    assert!(input.line().unwrap_err().to_string().ends_with("the end of the input"));
+}
+
+#[test]
+fn errors_say_what_was_found() {
+    let cases: [(&[u8], &str); 7] = [
+        (b"", "the end of the input"),
+        (b"\xff\xfe1\0", "UTF-16 text (save the input as UTF-8)"),
+        (b"\xfe\xff\x001", "UTF-16 text (save the input as UTF-8)"),
+        (b"1\x002\0\n\0", "UTF-16 text (save the input as UTF-8)"),
+        (b"\x001\0\n", "UTF-16 text (save the input as UTF-8)"),
+        (b"\x7fELF\x02\0\0", "binary data, not UTF-8 text"),
+        (b"\x1b[0m", r#""\u{1b}[0m""#),
+    ];
+    for (input, found) in cases {
+        assert_eq!(
+            read::<u8>(input),
+            Err(format!("line 1: wanted an integer from 0 to 255, found {found}"))
+        );
+    }
+    assert!(read::<String>(b"a\0b\0").unwrap_err().contains("UTF-16"));
+}
+
+#[test]
+fn an_endless_token_or_a_huge_count_is_refused() {
+    for byte in [b'0', b'9', 0, 0xff] {
+        let mut endless = io::repeat(byte).take(u64::MAX);
+        assert!(Reader::new(&mut endless).read::<u64>().unwrap_err().to_string().len() < 120);
+        assert!(u64::MAX - endless.limit() <= 1 << 17);
+    }
+    assert!(Reader::new(io::repeat(b'a')).read::<String>().is_err());
+    assert!(Reader::new(&b"1 2"[..]).grid::<u64>(usize::MAX, usize::MAX).is_err());
+}
+
+#[test]
+fn a_typed_line_is_enough() {
+    struct Waits;
+    impl Read for Waits {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            Err(io::Error::other("waited"))
+        }
+    }
+    for line in ["1 2\n", "1 2\r", "1 2 "] {
+        assert_eq!(Reader::new(line.as_bytes().chain(Waits)).read(), Ok((1, 2)));
+    }
+    assert_eq!(Reader::new(b"a b\r".chain(Waits)).line().unwrap(), "a b");
+    assert!(Reader::new(b"1".chain(Waits))
+        .read::<u8>()
+        .unwrap_err()
+        .to_string()
+        .ends_with("waited"));
+}
+
+/// The integers before the first token that is none, and that token's line.
+fn naive(input: &[u8]) -> (Vec<i64>, usize) {
+    let text = String::from_utf8_lossy(input).replace("\r\n", "\n").replace('\r', "\n");
+    let (mut values, mut number) = (Vec::new(), 0);
+    for line in text.split('\x1a').next().unwrap().split('\n') {
+        number += 1;
+        let tokens = line.split([' ', '\t', '\x0b', '\x0c', '\u{a0}', '\u{3000}', '\u{feff}']);
+        for token in tokens.filter(|token| !token.is_empty()) {
+            match token.replace('−', "-").parse() {
+                Ok(value) => values.push(value),
+                Err(_) => return (values, number),
+            }
+        }
+    }
+    (values, number)
+}
+
+#[test]
+fn fuzz_against_a_naive_tokenizer() {
+    let blanks =
+        [" ", " ", " ", "\n", "\n", "\r\n", " \n", "\r", "\t", "\u{a0}", "\u{3000}", "\u{feff}"];
+    for seed in fuzz_seeds(5000) {
+        let mut choices = Choices::from_seed(seed);
+        let mut input = Vec::new();
+        for _ in 0..choices.int(0..=40) {
+            input.extend(choices.pick(&["", "", "", "-", "-", "+", "−", "0000000"]).bytes());
+            let longest = if choices.one_in(20) { 30 } else { 18 };
+            input.extend((0..choices.int(1..=longest)).map(|_| choices.int(b'0'..=b'9')));
+            input.extend(choices.pick(&blanks).bytes());
+        }
+        for _ in 0..choices.pick(&[0, 1, 2, 50]) {
+            input.insert(choices.int(0..=input.len()), choices.int(0..=255));
+        }
+        let (expected, line) = naive(&input);
+        let errors =
+            [Reader::new(&input[..]), Reader::new(chunked(&input, seed))].map(|mut reader| {
+                assert_eq!(reader.vec(expected.len()).as_ref(), Ok(&expected), "seed {seed}");
+                reader.read::<i64>().unwrap_err().to_string()
+            });
+        assert!(errors[0].starts_with(&format!("line {line}: ")), "seed {seed}: {}", errors[0]);
+        assert_eq!(errors[0], errors[1], "seed {seed}");
+    }
+}

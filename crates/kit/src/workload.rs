@@ -1,0 +1,68 @@
+//! Large inputs, made from a seed when they are needed.
+
+use crate::{Choices, Solve};
+use judge_io::Writer;
+
+type Make = dyn Fn(&mut Choices, &mut Writer);
+
+/// A worst case for `cargo xtask bench`.
+pub struct Workload {
+    name: String,
+    make: Box<Make>,
+    pub(crate) oracle: Option<Solve>,
+    judged: bool,
+    piped: bool,
+    variable: String,
+    baseline: String,
+}
+
+impl Workload {
+    /// `make` writes the input, from choices that are the same every time.
+    pub fn new(name: &str, make: impl Fn(&mut Choices, &mut Writer) + 'static) -> Self {
+        Self {
+            name: name.into(),
+            make: Box::new(make),
+            oracle: None,
+            judged: false,
+            piped: false,
+            variable: String::new(),
+            baseline: String::new(),
+        }
+    }
+
+    /// Makes it a case of `cargo xtask test` too, under the judge's limits.
+    pub fn judged(self) -> Self {
+        Self { judged: true, ..self }
+    }
+
+    /// Takes the right answer from `oracle`, for an input that the reference would never finish.
+    pub fn checked_by(self, oracle: Solve) -> Self {
+        Self { oracle: Some(oracle), ..self }
+    }
+
+    /// Has the benchmark send the input through a pipe, not as a file.
+    pub fn piped(self) -> Self {
+        Self { piped: true, ..self }
+    }
+
+    /// Sets the environment variable `name` to 1 for the solver.
+    pub fn with_variable(self, name: &str) -> Self {
+        Self { variable: name.into(), ..self }
+    }
+
+    /// Has the benchmark give the time as a multiple of an earlier workload's too.
+    pub fn compared_with(self, name: &str) -> Self {
+        Self { baseline: name.into(), ..self }
+    }
+
+    pub(crate) fn write(&self, output: &mut Writer) {
+        (self.make)(&mut Choices::from_seed(1), output);
+    }
+
+    /// One line for xtask: six fields with tabs between them.
+    pub(crate) fn listing(&self) -> String {
+        let Self { name, judged, piped, variable, baseline, .. } = self;
+        let name = name.replace(char::is_control, " ");
+        format!("{name}\t{judged}\t{piped}\t{}\t{variable}\t{baseline}", self.oracle.is_none())
+    }
+}
