@@ -1,0 +1,124 @@
+//! A bundle has one edition, and its crates may have others.
+//!
+//! Older code gets the edits that `cargo fix --edition` would make, in memory. The compiler works
+//! them out, with the types that a bundler cannot see.
+
+use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
+use cargo_metadata::{CompilerMessage, Edition};
+use std::collections::HashMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+/// The lints that find code whose meaning each edition changes.
+const LINTS: [(u16, &str); 3] = [
+    (2018, "absolute_paths_not_starting_with_crate anonymous_parameters keyword_idents_2018"),
+    (
+        2021,
+        "array_into_iter bare_trait_objects ellipsis_inclusive_range_patterns non_fmt_panics \
+         rust_2021_incompatible_closure_captures rust_2021_incompatible_or_patterns \
+         rust_2021_prefixes_incompatible_syntax rust_2021_prelude_collisions",
+    ),
+    (
+        2024,
+        "boxed_slice_into_iter dependency_on_unit_never_type_fallback deprecated_safe_2024 \
+         edition_2024_expr_fragment_specifier if_let_rescope impl_trait_overcaptures keyword_idents_2024 \
+         missing_unsafe_on_extern rust_2024_guarded_string_incompatible_syntax rust_2024_incompatible_pat \
+         rust_2024_prelude_collisions tail_expr_drop_order unsafe_attr_outside_unsafe",
+    ),
+];
+
+/// Those whose code compiles on both sides of edition 2024, and may behave differently.
+pub const SILENT_CHANGES: [&str; 3] =
+    ["boxed_slice_into_iter", "if_let_rescope", "tail_expr_drop_order"];
+
+pub fn year(edition: Edition) -> u16 {
+    edition.as_str().parse().unwrap_or(2024)
+}
+
+pub fn lint_flags(edition: u16) -> Vec<String> {
+    let lints =
+        LINTS.iter().filter(|(year, _)| *year <= edition).flat_map(|(_, names)| names.split(' '));
+    lints.map(|lint| format!("--force-warn={lint}")).collect()
+}
+
+/// Code that may behave differently in the bundle's edition, and that no edit mends.
+pub struct Hazard {
+    pub file: PathBuf,
+    pub line: usize,
+    pub message: String,
+}
+
+type Edit = (Range<usize>, String);
+
+#[derive(Default)]
+pub struct Migration {
+    /// Each fix is one or more edits that go together.
+    fixes: HashMap<PathBuf, Vec<Vec<Edit>>>,
+    pub hazards: Vec<Hazard>,
+}
+
+impl Migration {
+    pub(super) fn add(&mut self, message: &CompilerMessage, workspace: &Path) {
+        let diagnostic = &message.message;
+        let Some(lint) = diagnostic.code.as_ref().map(|code| code.code.as_str()) else { return };
+        let mut newer = LINTS.iter().filter(|(edition, _)| *edition > year(message.target.edition));
+        if !newer.any(|(_, names)| names.split(' ').any(|name| name == lint)) {
+            return;
+        }
+        let file = |span: &DiagnosticSpan| real_path(&workspace.join(&span.file_name));
+        if let Some(spans) =
+            diagnostic.children.iter().map(sure_edits).find(|spans| !spans.is_empty())
+        {
+            self.fixes
+                .entry(file(spans[0]))
+                .or_default()
+                .push(spans.into_iter().map(edit).collect());
+        } else if SILENT_CHANGES.contains(&lint)
+            && let Some(span) = diagnostic.spans.iter().find(|span| span.is_primary)
+        {
+            self.hazards.push(Hazard {
+                file: file(span),
+                line: span.line_start,
+                message: diagnostic.message.clone(),
+            });
+        }
+    }
+
+    /// `text` is the file at `path` as it is on disk.
+    pub fn apply(&self, path: &Path, mut text: String) -> String {
+        let mut edits: Vec<&Edit> = Vec::new();
+        for fix in self.fixes.get(&real_path(path)).into_iter().flatten() {
+            let clashes = |new: &Edit| {
+                let overlaps = |old: &&Edit| old.0.start < new.0.end && new.0.start < old.0.end;
+                text.get(new.0.clone()).is_none() || edits.iter().any(overlaps)
+            };
+            // Code in a macro is reported once for each call.
+            if !fix.iter().any(clashes) && !fix.iter().all(|edit| edits.contains(&edit)) {
+                edits.extend(fix);
+            }
+        }
+        edits.sort_by_key(|(range, _)| (range.start, range.end));
+        for (range, replacement) in edits.into_iter().rev() {
+            text.replace_range(range.clone(), replacement);
+        }
+        text
+    }
+}
+
+fn sure_edits(suggestion: &Diagnostic) -> Vec<&DiagnosticSpan> {
+    let sure = |span: &&DiagnosticSpan| {
+        span.suggestion_applicability == Some(Applicability::MachineApplicable)
+    };
+    suggestion.spans.iter().filter(sure).collect()
+}
+
+fn edit(span: &DiagnosticSpan) -> Edit {
+    let range = span.byte_start as usize..span.byte_end as usize;
+    let text = span.suggested_replacement.clone().unwrap_or_default();
+    // An insertion stays on its line, so that later lines keep their numbers.
+    (range.clone(), if range.is_empty() { text.replace('\n', " ") } else { text })
+}
+
+pub fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}

@@ -1,0 +1,134 @@
+//! One name in one module: its own bindings first, then what its globs bring.
+
+use super::scopes::{self, Binding};
+use super::{Added, Found, Names, Space, Step, Target};
+use crate::bundler::tree::{Kind, NodeId};
+use std::collections::{BTreeMap, HashSet, VecDeque};
+
+impl Names<'_> {
+    /// What `name` means in `scope`, a module or an enum. The name `_` gives every `use .. as _`.
+    pub fn in_scope(&self, scope: NodeId, name: &str, space: Space) -> Vec<Found> {
+        let Some(binders) = self.scopes.bindings.get(name) else { return Vec::new() };
+        // While an import is hidden from itself, the answer holds for no one else.
+        let key = self.pending.borrow().is_empty().then(|| (scope, name.to_owned(), space));
+        if let Some(known) = key.as_ref().and_then(|key| self.cache.borrow().get(key).cloned()) {
+            return known;
+        }
+        let found = self.search(scope, name, binders, space);
+        self.cache.borrow_mut().extend(key.map(|key| (key, found.clone())));
+        found
+    }
+
+    fn search(
+        &self,
+        start: NodeId,
+        name: &str,
+        binders: &BTreeMap<NodeId, Vec<Binding>>,
+        space: Space,
+    ) -> Vec<Found> {
+        let mut found = Vec::new();
+        let mut visited = HashSet::from([start]);
+        // A scope, the module whose glob opened it, and the steps that led there.
+        let mut queue = VecDeque::from([(start, start, Vec::new())]);
+        while let Some((scope, viewer, steps)) = queue.pop_front() {
+            let mut settled = false;
+            for binding in binders.get(&scope).into_iter().flatten() {
+                let meanings = self.meanings(binding, name, space, scope);
+                let certain = meanings.iter().any(|it| it.node().is_some() || space == Space::Type);
+                settled |= certain && name != "_" && !self.tree.may_be_absent(binding.node, scope);
+                if scope == start || self.can_see(viewer, binding.visible_in) {
+                    found.extend(meanings.into_iter().map(|it| it.after(&steps)));
+                }
+            }
+            if settled {
+                continue;
+            }
+            for glob in self.globs_to_follow(scope, name, binders, space) {
+                if scope != start && !self.can_see(viewer, scopes::visible_in(self.tree, glob)) {
+                    continue;
+                }
+                for opened in self.opened(glob) {
+                    let is_certain = !self.tree.may_be_absent(glob, scope);
+                    if let Some(next) = opened.node().filter(|next| !visited.contains(next)) {
+                        // Behind a cfg, a second glob may be the one that counts.
+                        visited.extend((is_certain || scope != start).then_some(next));
+                        queue.push_back((
+                            next,
+                            scope,
+                            [&steps[..], &[Step::Node(glob)], &opened.via].concat(),
+                        ));
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    /// A module may glob hundreds of others. The code compiles, so one that surely has the name is
+    /// the answer, and asking who binds it is quicker than asking each.
+    fn globs_to_follow(
+        &self,
+        scope: NodeId,
+        name: &str,
+        binders: &BTreeMap<NodeId, Vec<Binding>>,
+        space: Space,
+    ) -> Vec<NodeId> {
+        let all = self.globs_in(scope);
+        if name != "_" && binders.len() < all.len() {
+            for (&binder, bindings) in binders {
+                let surely_defines = |binding: &Binding| {
+                    binding.visible_in.is_none()
+                        && binding.spaces.contains(&space)
+                        && matches!(self.tree[binding.node].kind, Kind::Code(_) | Kind::Module(_))
+                        && !self.tree.may_be_absent(binding.node, scope)
+                };
+                let is_sure = |glob: &&NodeId| {
+                    scopes::visible_in(self.tree, **glob).is_none()
+                        && !self.tree.may_be_absent(**glob, scope)
+                };
+                let glob = self.opened_by.get(&(scope, binder)).into_iter().flatten().find(is_sure);
+                if let Some(&glob) = glob.filter(|_| bindings.iter().any(surely_defines)) {
+                    return vec![glob];
+                }
+            }
+        }
+        all.to_vec()
+    }
+
+    fn can_see(&self, viewer: NodeId, visible_in: Option<NodeId>) -> bool {
+        visible_in.is_none_or(|module| self.tree.is_within(viewer, module))
+    }
+
+    fn meanings(&self, binding: &Binding, name: &str, space: Space, scope: NodeId) -> Vec<Found> {
+        let node = binding.node;
+        match self.tree[node].kind {
+            _ if !binding.spaces.contains(&space) => Vec::new(),
+            Kind::Import(_) => {
+                let mut found = self.import_targets(node, space);
+                // An import that means something in another space means nothing in this one.
+                if found.iter().any(|it| it.target == Target::Unknown) && self.is_understood(node) {
+                    found.retain(|it| it.target != Target::Unknown);
+                }
+                found
+                    .into_iter()
+                    .map(|it| Found { via: [it.via, vec![Step::Node(node)]].concat(), ..it })
+                    .collect()
+            }
+            _ if self.is_renamed(node) => {
+                let alias = Step::Added(scope, Added::Macro(name.to_owned(), node));
+                vec![Found::new(Target::Node(node)).after(&[alias])]
+            }
+            _ => vec![Found::new(Target::Node(node))],
+        }
+    }
+
+    fn is_understood(&self, import: NodeId) -> bool {
+        if self.understood.borrow().contains(&import) {
+            return true;
+        }
+        let mut found = Space::ALL.into_iter().flat_map(|space| self.import_targets(import, space));
+        let understood = found.any(|it| it.target != Target::Unknown);
+        self.understood.borrow_mut().extend(understood.then_some(import));
+        understood
+    }
+}

@@ -1,0 +1,113 @@
+//! Decides the cfgs that Cargo decides, and leaves the judge's own open.
+
+use crate::bundler::graph::{Crate, Origin};
+use crate::bundler::tokens::{self, is_punct, split_commas};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+
+pub enum Predicate {
+    Known(bool),
+    Open(TokenStream),
+}
+
+impl Predicate {
+    /// `all()` and `any()` say true and false to every compiler.
+    pub fn into_tokens(self) -> TokenStream {
+        match self {
+            Self::Known(true) => quote!(all()),
+            Self::Known(false) => quote!(any()),
+            Self::Open(tokens) => tokens,
+        }
+    }
+}
+
+/// Set by tools, and never in a release build.
+const NEVER_SET: [&str; 9] = [
+    "test",
+    "doc",
+    "doctest",
+    "docsrs",
+    "miri",
+    "clippy",
+    "rustfmt",
+    "proc_macro",
+    "debug_assertions",
+];
+
+/// What any judge could be. A third-party crate's code for other machines is dead weight.
+const JUDGE_MACHINES: [(&str, &[&str]); 4] = [
+    ("target_os", &["linux", "windows", "macos"]),
+    ("target_family", &["unix", "windows"]),
+    ("target_arch", &["x86_64", "x86", "aarch64"]),
+    ("target_pointer_width", &["64", "32"]),
+];
+
+pub fn simplify(predicate: &[TokenTree], krate: &Crate) -> Predicate {
+    let known = match predicate {
+        [TokenTree::Ident(operator), TokenTree::Group(operands)] => {
+            let parts = split_commas(operands.stream());
+            let operands = parts.iter().map(|part| simplify(part, krate));
+            match (operator.to_string().as_str(), &parts[..]) {
+                ("all", _) => return combine(operator, operands, false),
+                ("any", _) => return combine(operator, operands, true),
+                ("not", [operand]) => match simplify(operand, krate) {
+                    Predicate::Known(value) => Some(!value),
+                    Predicate::Open(inner) => return Predicate::Open(quote!(not(#inner))),
+                },
+                _ => None,
+            }
+        }
+        [TokenTree::Ident(name)] => decide(&name.to_string(), None, krate),
+        [TokenTree::Ident(name), equals, value @ TokenTree::Literal(_)]
+            if is_punct(Some(equals), '=') =>
+        {
+            let value = syn::parse2::<syn::LitStr>(value.clone().into()).ok();
+            value.and_then(|value| decide(&name.to_string(), Some(&value.value()), krate))
+        }
+        _ => None,
+    };
+    known.map_or_else(|| Predicate::Open(predicate.iter().cloned().collect()), Predicate::Known)
+}
+
+/// One operand equal to `decisive` decides the whole.
+fn combine(
+    operator: &syn::Ident,
+    operands: impl Iterator<Item = Predicate>,
+    decisive: bool,
+) -> Predicate {
+    let mut open = Vec::new();
+    for operand in operands {
+        match operand {
+            Predicate::Known(value) if value == decisive => return operand,
+            Predicate::Known(_) => {}
+            Predicate::Open(tokens) => open.push(tokens),
+        }
+    }
+    match &open[..] {
+        [] => Predicate::Known(!decisive),
+        [only] if !has_variables(only.clone()) => Predicate::Open(only.clone()),
+        _ => Predicate::Open(quote!(#operator(#(#open),*))),
+    }
+}
+
+pub fn has_variables(stream: TokenStream) -> bool {
+    tokens::contains(stream, |rest| is_punct(rest.first(), '$'))
+}
+
+fn decide(name: &str, value: Option<&str>, krate: &Crate) -> Option<bool> {
+    let spelled = value.map_or(name.to_owned(), |value| format!("{name}=\"{value}\""));
+    if name == "true" || krate.facts.cfgs.contains(&spelled) {
+        return Some(true);
+    }
+    let third_party = krate.origin == Origin::ThirdParty;
+    if name.starts_with("target_") || ["unix", "windows", "panic", "ONLINE_JUDGE"].contains(&name) {
+        let machines = JUDGE_MACHINES.iter().find(|(key, _)| third_party && *key == name);
+        return machines
+            .zip(value)
+            .and_then(|((_, values), value)| (!values.contains(&value)).then_some(false));
+    }
+    // In the user's own code, a name that nothing here sets may be one that the judge sets.
+    let ours_to_decide = third_party || krate.has_build_script();
+    (ours_to_decide || name == "feature" || name == "false" || NEVER_SET.contains(&name))
+        .then_some(false)
+}

@@ -1,0 +1,205 @@
+//! Respells whatever depends on where a crate's root is: `crate::`, `$crate`, `::name`,
+//! `extern crate` and `pub(crate)`.
+
+use super::assemble::Assembler;
+use crate::bundler::expand;
+use crate::bundler::graph::{CrateId, MAIN};
+use crate::bundler::link::Extern;
+use crate::bundler::load::cfg;
+use crate::bundler::tokens::{self, is_punct, is_word, name_of, regroup};
+use crate::bundler::tree::{Kind, NodeId};
+use proc_macro2::{Group, Ident, TokenStream, TokenTree};
+use quote::quote;
+
+#[derive(Clone, Copy)]
+pub struct Linker<'a> {
+    assembler: &'a Assembler<'a>,
+    krate: CrateId,
+    /// The module that the code ends up in. Inside a macro's body that is not known.
+    module: Option<NodeId>,
+    /// Whether `pub(crate)` may be respelled. Left as it is, it would reach the whole bundle.
+    narrows: bool,
+    /// Whether these are arguments that a macro puts into a cfg.
+    in_predicate: bool,
+}
+
+impl<'a> Linker<'a> {
+    pub fn new(assembler: &'a Assembler<'a>, id: NodeId) -> Self {
+        let tree = assembler.tree;
+        let module = if matches!(tree[id].kind, Kind::Module(_)) {
+            tree.outer_module(id)
+        } else {
+            Some(tree[id].scope)
+        };
+        Self { assembler, krate: tree[id].krate, module, narrows: true, in_predicate: false }
+    }
+
+    pub fn for_exported_macro(assembler: &'a Assembler<'a>, caller: CrateId) -> Self {
+        Self { assembler, krate: caller, module: None, narrows: false, in_predicate: false }
+    }
+
+    pub fn link(self, stream: TokenStream) -> TokenStream {
+        let tokens = tokens::list(stream);
+        let (mut output, mut rest) = (Vec::with_capacity(tokens.len()), &tokens[..]);
+        while !rest.is_empty() {
+            rest = &rest[self.link_next(rest, &mut output)..];
+        }
+        output.into_iter().collect()
+    }
+
+    /// Returns how many tokens it dealt with.
+    fn link_next(self, rest: &[TokenTree], output: &mut Vec<TokenTree>) -> usize {
+        let root = self.assembler.modules.path(self.krate);
+        if let Some((rules, length)) = tokens::macro_definition(rest) {
+            let narrows =
+                self.narrows && !self.assembler.tidier.takes_literally(&rest[2].to_string());
+            output.extend_from_slice(&rest[..length - 1]);
+            output
+                .push(regroup(rules, Self { module: None, narrows, ..self }.link(rules.stream())));
+            return length;
+        }
+        if let (Some((name, arguments)), TokenTree::Ident(ident)) =
+            (tokens::macro_call(rest), &rest[0])
+        {
+            self.link_call(ident, &name, arguments, rest, output);
+            return 3;
+        }
+        let (replacement, length) = match rest {
+            [TokenTree::Group(group), after @ ..] if expand::is_fragment(group) => (
+                expand::spell_fragment(
+                    group,
+                    self.link(group.stream()),
+                    tokens::starts_with_colons(after),
+                ),
+                1,
+            ),
+            [TokenTree::Group(group), ..] => {
+                let in_module = is_word(output.iter().nth_back(1), "mod");
+                let inner = Self { module: self.module.filter(|_| !in_module), ..self };
+                (regroup(group, inner.link(group.stream())).into(), 1)
+            }
+            [keyword, TokenTree::Group(scope), ..]
+                if is_word(Some(keyword), "pub") && is_whole_crate(scope) =>
+            {
+                (self.crate_visibility().unwrap_or_else(|| quote!(#keyword #scope)), 2)
+            }
+            [keyword, second, TokenTree::Ident(name), after @ ..]
+                if is_word(Some(keyword), "extern") && is_word(Some(second), "crate") =>
+            {
+                let path = if name == "self" { Some(root) } else { self.extern_path(name) }
+                    .unwrap_or(quote!(::#name));
+                (
+                    if is_word(after.first(), "as") {
+                        quote!(use #path)
+                    } else {
+                        quote!(use #path as #name)
+                    },
+                    3,
+                )
+            }
+            [TokenTree::Ident(word), after @ ..] => {
+                match tokens::placeholder_crate(&word.to_string()) {
+                    Some(krate) => (self.assembler.modules.path(krate), 1),
+                    None if word == "crate"
+                        && (tokens::starts_with_colons(after) || is_word(after.first(), "as")) =>
+                    {
+                        (root, 1)
+                    }
+                    None if word == "feature"
+                        && self.in_predicate
+                        && after.len() > 1
+                        && is_punct(after.first(), '=') =>
+                    {
+                        (
+                            cfg::simplify(
+                                &rest[..3],
+                                &self.assembler.tree.graph.crates[self.krate],
+                            )
+                            .into_tokens(),
+                            3,
+                        )
+                    }
+                    None => (quote!(#word), 1),
+                }
+            }
+            [_, _, TokenTree::Ident(name), after @ ..] if tokens::starts_with_colons(rest) => {
+                let is_member = is_punct(output.last(), '>') && !tokens::starts_with_colons(after);
+                match self
+                    .extern_path(name)
+                    .filter(|_| !is_member && !tokens::continues_path(output))
+                {
+                    Some(path) => (path, 3),
+                    None => (rest[..2].iter().cloned().collect(), 2),
+                }
+            }
+            _ => (rest[0].clone().into(), 1),
+        };
+        output.extend(replacement);
+        length
+    }
+
+    fn link_call(
+        self,
+        ident: &Ident,
+        name: &str,
+        arguments: &Group,
+        call: &[TokenTree],
+        output: &mut Vec<TokenTree>,
+    ) {
+        let (tidier, tree) = (&self.assembler.tidier, self.assembler.tree);
+        let is_builtin = arguments.stream().is_empty() && !tidier.is_defined(name);
+        let place = self.assembler.loader.locate(ident.span()).filter(|_| is_builtin);
+        let value = self.module.zip(place).and_then(|(module, place)| match name {
+            "line" => Some(proc_macro2::Literal::u32_suffixed(place.line as u32)),
+            "module_path" => Some(proc_macro2::Literal::string(&tree.module_path(module))),
+            _ => None,
+        });
+        if let Some(value) = value {
+            tokens::pop_std_prefix(output);
+            return output.push(value.into());
+        }
+        let has_variables = || {
+            tokens::contains(arguments.stream(), |rest| match &rest[0] {
+                TokenTree::Group(group) => expand::is_fragment(group),
+                other => tokens::placeholder_crate(&other.to_string()).is_some(),
+            })
+        };
+        let inner = Self {
+            narrows: self.narrows && !tidier.takes_literally(name),
+            in_predicate: tidier.builds_cfg(name),
+            module: self.module.filter(|_| tokens::is_std_macro(name)),
+            ..self
+        };
+        output.extend_from_slice(&call[..2]);
+        let is_text = name == "stringify" && !has_variables();
+        output.push(if is_text {
+            call[2].clone()
+        } else {
+            regroup(arguments, inner.link(arguments.stream()))
+        });
+    }
+
+    fn extern_path(self, name: &Ident) -> Option<TokenStream> {
+        match self.assembler.names.extern_crate(self.krate, &name_of(name))? {
+            Extern::Crate(krate) => Some(self.assembler.modules.path(krate)),
+            Extern::Std => (name != "std" && name != "core").then(|| quote!(::std)),
+        }
+    }
+
+    /// The shortest visibility that reaches this crate's module and no further.
+    fn crate_visibility(self) -> Option<TokenStream> {
+        let (tree, root) = (self.assembler.tree, self.assembler.modules.path(self.krate));
+        let depth = self
+            .module
+            .map(|module| std::iter::successors(Some(module), |&it| tree.outer_module(it)).count());
+        (self.narrows && self.krate != MAIN).then(|| match depth {
+            Some(1) => TokenStream::new(),
+            Some(2) => quote!(pub(super)),
+            _ => quote!(pub(in #root)),
+        })
+    }
+}
+
+fn is_whole_crate(scope: &Group) -> bool {
+    matches!(scope.stream().to_string().as_str(), "crate" | "in crate")
+}

@@ -1,0 +1,95 @@
+//! What can never be put in one file, named by its crate.
+
+use crate::bundler::graph::MAIN;
+use crate::bundler::load::Loader;
+use crate::bundler::shake::Kept;
+use crate::bundler::tokens;
+use crate::bundler::tree::{Kind, Tree};
+use anyhow::{Result, bail};
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
+
+/// What every Rust program links to anyway.
+const SYSTEM_LIBRARIES: [&str; 8] =
+    ["c", "m", "pthread", "dl", "rt", "System", "kernel32", "ntdll"];
+
+pub fn check_kept(tree: &Tree, kept: &Kept) -> Result<()> {
+    let package = |krate: usize| &tree.graph.crates[krate].package.name;
+    for node in (0..tree.nodes.len()).filter(|&id| kept.holds(id)).map(|id| &tree[id]) {
+        if let Kind::ProcMacro(name) = &node.kind {
+            bail!(
+                "`{name}` is a procedural macro of the crate `{}`, and a judge cannot run one\n\
+                 write out what it generates, or use a `macro_rules!` macro",
+                package(node.krate)
+            );
+        }
+        let Some(syn::Item::ForeignMod(block)) = node.item() else { continue };
+        let is_native = |krate: &usize| tree.graph.crates[*krate].facts.links_native_code;
+        let dependencies = tree.graph.crates[node.krate].dependencies.values().copied();
+        let built = std::iter::once(node.krate).chain(dependencies).find(is_native);
+        let linked = block
+            .attrs
+            .iter()
+            .any(|it| links_library(it.meta.to_token_stream()))
+            .then_some(node.krate);
+        if let Some(krate) = built.or(linked) {
+            let whose = if krate == MAIN { "the package" } else { "the crate" };
+            bail!(
+                "{whose} `{}` calls native code, which cannot go into one Rust file",
+                package(krate)
+            );
+        }
+    }
+    Ok(())
+}
+
+fn links_library(meta: TokenStream) -> bool {
+    tokens::contains(meta, |rest| {
+        matches!(rest, [key, _, TokenTree::Literal(name), ..]
+            if tokens::is_word(Some(key), "name") && !SYSTEM_LIBRARIES.contains(&name.to_string().trim_matches('"')))
+    })
+}
+
+/// Refuses the code that loading could not settle, now that it is known to be needed.
+pub fn check_settled(code: TokenStream, tree: &Tree, loader: &Loader) -> Result<()> {
+    let mut result = Ok(());
+    let is_builtin = |name: &str| !tree.macros.contains_key(name);
+    let mut local_macros = std::collections::HashSet::new();
+    tokens::walk(code, &mut |rest| {
+        if tokens::macro_definition(rest).is_some() {
+            local_macros.insert(rest[2].to_string());
+        }
+        let call = tokens::macro_call(rest)
+            .filter(|(name, _)| is_builtin(name) && !local_macros.contains(name));
+        let is_cfg =
+            tokens::is_word(rest.first(), "cfg") || tokens::is_word(rest.first(), "cfg_attr");
+        let names_feature = |token: &TokenTree| {
+            tokens::contains(token.to_token_stream(), |it| {
+                tokens::is_word(it.first(), "feature") && tokens::is_punct(it.get(1), '=')
+            })
+        };
+        let fault = match call.as_ref().map(|(name, _)| name.as_str()) {
+            Some("env") => {
+                "this `env!` gives a path of this machine, or a value that only a build knows"
+            }
+            Some("include" | "include_str" | "include_bytes") => {
+                "cannot tell which file this includes"
+            }
+            _ if is_cfg
+                && rest
+                    .iter()
+                    .skip(1)
+                    .take(2)
+                    .find(|it| matches!(it, TokenTree::Group(_)))
+                    .is_some_and(names_feature) =>
+            {
+                "a macro builds this feature's name, so it cannot be settled"
+            }
+            _ => return,
+        };
+        if result.is_ok() {
+            result = Err(anyhow::anyhow!("{}{fault}", loader.prefix(rest[0].span())));
+        }
+    });
+    result
+}

@@ -1,0 +1,221 @@
+//! Keeps what `main` reaches.
+//!
+//! The shaker derives facts, such as "this node is live" or "some crate calls a method `len`",
+//! until no more follow. One fact leads to others through `consequences`, and several together
+//! through `rules`. It knows no types, so it errs on the side of keeping:
+//!
+//! - A method stays if its type or trait is in play and *any* call has its name.
+//! - An impl stays if every type and trait in its header does. That covers `Drop`.
+//! - An impl of a standard trait keeps all its methods.
+
+mod consequences;
+mod headers;
+mod references;
+mod rules;
+mod std_traits;
+mod token_scan;
+mod uses;
+
+use crate::bundler::graph::{CrateId, Origin};
+use crate::bundler::link::{Added, Names};
+use crate::bundler::load::Loader;
+use crate::bundler::tokens;
+use crate::bundler::tree::{Call, Form, Kind, NodeId, Tree};
+use itertools::Itertools;
+use rules::Rules;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::rc::Rc;
+
+/// How hard to shake, hardest first.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Depth {
+    Members,
+    Items,
+    Nothing,
+}
+
+impl Depth {
+    pub const ALL: [Self; 3] = [Self::Members, Self::Items, Self::Nothing];
+
+    pub fn keeps(self) -> &'static str {
+        match self {
+            Self::Members => "only what is used",
+            Self::Items => "whole impls and traits",
+            Self::Nothing => "all unused code",
+        }
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Fact {
+    Live(NodeId),
+    /// Live with everything in it, as it was written.
+    Whole(NodeId),
+    /// A trait is named as a bound or a type, so its methods can be called without an import.
+    Bound(NodeId),
+    /// A module has live code of its own.
+    Inhabited(NodeId),
+    /// A name may come from one of this module's globs that cannot be seen into.
+    Blind(NodeId),
+    Added(NodeId, Added),
+    MacroUsed(NodeId, CrateId),
+    /// Code in this module names a member.
+    CallFrom(NodeId, Rc<str>, How),
+    /// Code in this crate, or in one that depends on it, names a member.
+    CallInto(CrateId, Rc<str>, How),
+}
+
+/// How a member is named.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum How {
+    /// `x.name(..)` with this many arguments.
+    Method(usize),
+    /// `Type::name`.
+    OnType(NodeId),
+    /// The same, for members whose type is not known.
+    OnSomeType,
+    Anyhow,
+}
+
+/// What goes into the bundle.
+pub struct Kept {
+    live: Vec<bool>,
+    whole: HashSet<NodeId>,
+    /// The imports that each module gains.
+    pub added: BTreeMap<NodeId, BTreeSet<Added>>,
+    /// The crates that call each macro.
+    pub callers: HashMap<NodeId, BTreeSet<CrateId>>,
+}
+
+impl Kept {
+    pub fn holds(&self, node: NodeId) -> bool {
+        self.live[node]
+    }
+
+    /// Whether a macro call is printed as a call.
+    pub fn is_folded(&self, tree: &Tree, node: NodeId) -> bool {
+        matches!(&tree[node].kind, Kind::Call(it) if it.form != Form::Unfolded)
+            && self.whole.contains(&node)
+    }
+
+    /// The nodes whose own tokens are printed.
+    pub fn printed<'a>(&'a self, tree: &'a Tree) -> impl Iterator<Item = NodeId> {
+        let shows = move |&id: &NodeId| {
+            let is_unfolded = matches!(tree[id].kind, Kind::Call(_)) && !self.is_folded(tree, id);
+            self.holds(id)
+                && !is_unfolded
+                && !tree.ancestry(id).skip(1).any(|it| self.is_folded(tree, it))
+        };
+        (0..tree.nodes.len()).filter(shows)
+    }
+}
+
+pub struct Shaker<'a> {
+    tree: &'a Tree<'a>,
+    names: &'a Names<'a>,
+    uses: uses::Uses<'a>,
+    index: consequences::Index,
+}
+
+/// Each try at folding a macro shakes the whole tree again, so only the most promising get one.
+const FOLDING_TRIES: usize = 12;
+
+impl<'a> Shaker<'a> {
+    pub fn new(names: &'a Names<'a>, loader: &'a Loader<'a>) -> Self {
+        Self {
+            tree: names.tree,
+            names,
+            uses: uses::Uses::new(names, loader),
+            index: consequences::Index::new(names),
+        }
+    }
+
+    pub fn shake(&self, depth: Depth) -> Kept {
+        let (tree, rules) = (self.tree, Rules::new(self, depth));
+        // The user's own macro calls are left as written.
+        let is_own = |id: NodeId| tree.graph.crates[tree[id].krate].origin == Origin::Own;
+        let (fixed, free): (Vec<NodeId>, Vec<NodeId>) =
+            self.foldable().partition(|&id| depth != Depth::Members || is_own(id));
+        let mut folded: HashSet<NodeId> = fixed.into_iter().collect();
+        let mut best = self.derive(&rules, &folded);
+
+        let mut lengths = HashMap::new();
+        let mut size = |nodes: &mut dyn Iterator<Item = NodeId>| -> usize {
+            nodes.map(|id| *lengths.entry(id).or_insert_with(|| length(tree, id))).sum()
+        };
+        let live_calls = free.into_iter().filter(|&id| best.holds(id));
+        let by_macro = live_calls.into_group_map_by(|&id| self.uses.expanded_by(id)).into_values();
+        let by_size = by_macro.map(|calls| {
+            let unfolded = calls.iter().flat_map(|&id| tree.descendants(id));
+            (
+                size(
+                    &mut unfolded
+                        .filter(|&id| best.holds(id) && !matches!(tree[id].kind, Kind::Call(_))),
+                ),
+                calls,
+            )
+        });
+        let candidates = by_size.sorted().rev().take(FOLDING_TRIES).collect_vec();
+        let mut smallest = size(&mut best.printed(tree));
+        for (_, calls) in candidates {
+            let with_these = folded.iter().copied().chain(calls).collect();
+            let trial = self.derive(&rules, &with_these);
+            let trial_size = size(&mut trial.printed(tree));
+            if trial_size < smallest {
+                (best, smallest, folded) = (trial, trial_size, with_these);
+            }
+        }
+        best
+    }
+
+    /// The calls that may be printed either way. The calls inside one follow it.
+    fn foldable(&self) -> impl Iterator<Item = NodeId> {
+        let form = |id: NodeId| {
+            if let Kind::Call(Call { form, .. }) = &self.tree[id].kind { Some(*form) } else { None }
+        };
+        let is_outermost = move |id| {
+            self.tree.ancestry(id).skip(1).all(|it| form(it).is_none_or(|it| it == Form::Unfolded))
+        };
+        (0..self.tree.nodes.len())
+            .filter(move |&id| form(id) == Some(Form::Either) && is_outermost(id))
+    }
+
+    fn derive(&self, rules: &Rules, folded: &HashSet<NodeId>) -> Kept {
+        let (mut known, mut pending) = (HashSet::new(), rules.roots.clone());
+        while let Some(fact) = pending.pop() {
+            if known.insert(fact.clone()) {
+                self.consequences(&fact, folded, &mut pending);
+                pending.extend(rules.fired_by(&fact, &known));
+            }
+        }
+        let (whole, added, callers) = Default::default();
+        let mut kept = Kept { live: vec![false; self.tree.nodes.len()], whole, added, callers };
+        for fact in known {
+            match fact {
+                Fact::Live(id) => kept.live[id] = true,
+                Fact::Whole(id) => drop(kept.whole.insert(id)),
+                Fact::Added(module, import) => {
+                    drop(kept.added.entry(module).or_default().insert(import))
+                }
+                Fact::MacroUsed(id, krate) => {
+                    drop(kept.callers.entry(id).or_default().insert(krate))
+                }
+                _ => {}
+            }
+        }
+        kept
+    }
+}
+
+/// Roughly the bytes of a node when printed, without its doc comments.
+fn length(tree: &Tree, id: NodeId) -> usize {
+    let mut bytes = 0;
+    tokens::walk(tree[id].tokens(), &mut |rest| {
+        bytes += if let proc_macro2::TokenTree::Ident(word) = &rest[0] {
+            word.to_string().len() + 1
+        } else {
+            2
+        };
+    });
+    bytes
+}

@@ -1,0 +1,188 @@
+//! Small questions about token trees that every stage asks.
+
+use crate::bundler::graph::CrateId;
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use syn::ext::IdentExt;
+
+const OPERATORS: [&str; 25] = [
+    "<<=", ">>=", "...", "..=", "::", "->", "<-", "=>", "==", "!=", "<=", ">=", "&&", "||", "<<",
+    ">>", "..", "+=", "-=", "*=", "/=", "%=", "^=", "&=", "|=",
+];
+
+/// What `$crate` becomes until the crate's module has a name.
+const PLACEHOLDER: &str = "__bundled_crate_";
+
+pub fn placeholder(krate: CrateId, span: Span) -> Ident {
+    Ident::new(&format!("{PLACEHOLDER}{krate}"), span)
+}
+
+pub fn placeholder_crate(name: &str) -> Option<CrateId> {
+    name.strip_prefix(PLACEHOLDER)?.parse().ok()
+}
+
+/// The name without `r#`.
+pub fn name_of(ident: &Ident) -> String {
+    ident.unraw().to_string()
+}
+
+/// An identifier for `name`, raw if it must be.
+pub fn ident_for(name: &str) -> Ident {
+    if is_keyword(name) || name == "gen" {
+        Ident::new_raw(name, Span::call_site())
+    } else {
+        Ident::new(name, Span::call_site())
+    }
+}
+
+/// Keywords that cannot start a path.
+pub fn is_keyword(word: &str) -> bool {
+    const KEYWORDS: &str = "_ as async await break const continue dyn else enum extern false fn for if impl in let \
+        loop match mod move mut pub ref return static struct trait true try type unsafe use where while";
+    word.len() <= 8 && KEYWORDS.split(' ').any(|keyword| keyword == word)
+}
+
+/// The standard library's macros, whose arguments are ordinary code.
+pub fn is_std_macro(name: &str) -> bool {
+    const MACROS: &str = "assert assert_eq assert_ne cfg compile_error concat dbg debug_assert debug_assert_eq \
+        debug_assert_ne eprint eprintln format format_args matches panic print println stringify thread_local \
+        todo unimplemented unreachable vec write writeln";
+    MACROS.split(' ').any(|known| known == name)
+}
+
+pub fn is_operator(text: &str) -> bool {
+    OPERATORS.contains(&text)
+}
+
+pub fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {
+    matches!(token, Some(TokenTree::Punct(punct)) if punct.as_char() == wanted)
+}
+
+pub fn is_word(token: Option<&TokenTree>, wanted: &str) -> bool {
+    matches!(token, Some(TokenTree::Ident(ident)) if ident == wanted)
+}
+
+/// Whether `tokens` start with `::`.
+pub fn starts_with_colons(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [TokenTree::Punct(first), second, ..]
+        if first.as_char() == ':' && first.spacing() == Spacing::Joint && is_punct(Some(second), ':'))
+}
+
+pub fn ends_with_colons(tokens: &[TokenTree]) -> bool {
+    starts_with_colons(&tokens[tokens.len().saturating_sub(2)..])
+}
+
+/// Whether a `::` after `before` goes on with a path, where otherwise it would start one.
+/// After `>` that cannot be told, and the answer is no.
+pub fn continues_path(before: &[TokenTree]) -> bool {
+    match before {
+        [.., TokenTree::Punct(sigil), TokenTree::Ident(_)] if sigil.as_char() == '\'' => false,
+        [.., TokenTree::Punct(sigil), TokenTree::Ident(_)] if sigil.as_char() == '$' => true,
+        [.., TokenTree::Ident(word)] => !is_keyword(&word.to_string()),
+        [.., TokenTree::Group(group)] => group.delimiter() == Delimiter::None,
+        _ => false,
+    }
+}
+
+/// The name and arguments of the macro call that `tokens` start with.
+pub fn macro_call(tokens: &[TokenTree]) -> Option<(String, &Group)> {
+    match tokens {
+        [TokenTree::Ident(name), bang, TokenTree::Group(arguments), ..]
+            if is_punct(Some(bang), '!') && !is_keyword(&name.to_string()) =>
+        {
+            Some((name_of(name), arguments))
+        }
+        _ => None,
+    }
+}
+
+/// The rules of the `macro_rules!` definition that `tokens` start with, and its length.
+pub fn macro_definition(tokens: &[TokenTree]) -> Option<(&Group, usize)> {
+    if !is_word(tokens.first(), "macro_rules") || !is_punct(tokens.get(1), '!') {
+        return None;
+    }
+    let length = 4 + usize::from(is_punct(tokens.get(2), '$'));
+    match tokens.get(length - 1)? {
+        TokenTree::Group(rules) => Some((rules, length)),
+        _ => None,
+    }
+}
+
+/// The brackets of the attribute that `tokens` start with, and its length.
+pub fn attribute(tokens: &[TokenTree]) -> Option<(&Group, usize)> {
+    let length = 2 + usize::from(is_punct(tokens.get(1), '!'));
+    match tokens.get(length - 1)? {
+        TokenTree::Group(group)
+            if is_punct(tokens.first(), '#') && group.delimiter() == Delimiter::Bracket =>
+        {
+            Some((group, length))
+        }
+        _ => None,
+    }
+}
+
+/// Removes the `std::` or `::core::` that led up to a macro's name.
+pub fn pop_std_prefix(output: &mut Vec<TokenTree>) {
+    if ends_with_colons(output) {
+        output.truncate(output.len().saturating_sub(3));
+        if ends_with_colons(output) {
+            output.truncate(output.len() - 2);
+        }
+    }
+}
+
+/// `group` with other contents.
+pub fn regroup(group: &Group, contents: TokenStream) -> TokenTree {
+    let mut new = Group::new(group.delimiter(), contents);
+    new.set_span(group.span());
+    new.into()
+}
+
+pub fn list(stream: TokenStream) -> Vec<TokenTree> {
+    stream.into_iter().collect()
+}
+
+/// The tokens, with the invisible groups that macro expansion leaves opened up.
+pub fn list_opened(stream: TokenStream) -> Vec<TokenTree> {
+    let open = |token| match token {
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+            list_opened(group.stream())
+        }
+        other => vec![other],
+    };
+    stream.into_iter().flat_map(open).collect()
+}
+
+pub fn split_commas(stream: TokenStream) -> Vec<Vec<TokenTree>> {
+    let tokens = list_opened(stream);
+    let parts = tokens.split(|token| is_punct(Some(token), ','));
+    parts.filter(|part| !part.is_empty()).map(<[TokenTree]>::to_vec).collect()
+}
+
+/// Calls `visit` with the tokens from each position on, at every depth.
+pub fn walk(stream: TokenStream, visit: &mut impl FnMut(&[TokenTree])) {
+    let tokens = list(stream);
+    for (index, token) in tokens.iter().enumerate() {
+        visit(&tokens[index..]);
+        if let TokenTree::Group(group) = token {
+            walk(group.stream(), visit);
+        }
+    }
+}
+
+/// Whether `test` holds from some position on, at any depth.
+pub fn contains(stream: TokenStream, test: impl Fn(&[TokenTree]) -> bool) -> bool {
+    let mut found = false;
+    walk(stream, &mut |rest| found = found || test(rest));
+    found
+}
+
+/// Every identifier, at any depth.
+pub fn words(stream: TokenStream) -> std::collections::HashSet<String> {
+    let mut words = std::collections::HashSet::new();
+    walk(stream, &mut |rest| {
+        if let TokenTree::Ident(ident) = &rest[0] {
+            words.insert(name_of(ident));
+        }
+    });
+    words
+}

@@ -1,0 +1,184 @@
+//! Turns the loaded crates into nodes.
+
+use super::{Import, Kind, Macro, Node, NodeId, Syntax, Tree};
+use crate::bundler::expand::Rules;
+use crate::bundler::graph::{CrateId, MAIN};
+use crate::bundler::load::{Directory, Loader};
+use crate::bundler::tokens::{self, name_of};
+use anyhow::Result;
+use proc_macro2::TokenTree;
+use std::collections::HashMap;
+use std::rc::Rc;
+use syn::{Item, ItemMacro, ItemMod};
+
+pub struct Builder<'a> {
+    pub loader: &'a Loader<'a>,
+    pub tree: Tree<'a>,
+    /// The macros of the crate being built, which a path may name before the walk reaches them.
+    pub ahead: HashMap<String, Vec<Rc<Rules>>>,
+    /// Those same rules, for their nodes to take, by the place of their name.
+    parsed: HashMap<(String, usize, usize), Rc<Rules>>,
+}
+
+pub fn build<'a>(loader: &'a Loader<'a>) -> Result<Tree<'a>> {
+    let tree = Tree {
+        graph: loader.graph,
+        nodes: Vec::new(),
+        roots: Default::default(),
+        macros: HashMap::new(),
+    };
+    let mut builder = Builder { loader, tree, ahead: HashMap::new(), parsed: HashMap::new() };
+    builder.add_crate(MAIN)?;
+    Ok(builder.tree)
+}
+
+impl Builder<'_> {
+    fn add_crate(&mut self, krate: CrateId) -> Result<()> {
+        if self.tree.roots.contains_key(&krate) {
+            return Ok(());
+        }
+        if self.tree.graph.crates[krate].target.is_proc_macro() {
+            return self.add_proc_macros(krate);
+        }
+        let (file, directory) = self.loader.load_crate(krate)?;
+        self.add_dependencies(krate)?;
+        self.ahead.clear();
+        self.look_ahead(&file.items);
+        let root = self.add_root(krate, file.attrs);
+        for item in file.items {
+            self.add(Syntax::Item(item), root, &directory)?;
+        }
+        // A macro may have declared modules that name more.
+        self.add_dependencies(krate)
+    }
+
+    fn add_dependencies(&mut self, krate: CrateId) -> Result<()> {
+        self.loader.mentioned_by(krate).into_iter().try_for_each(|it| self.add_crate(it))
+    }
+
+    /// Only the names are needed, to tell whether any is used.
+    fn add_proc_macros(&mut self, krate: CrateId) -> Result<()> {
+        let source =
+            self.loader.lex(self.tree.graph.crates[krate].target.src_path.as_ref(), krate)?;
+        let root = self.add_root(krate, Vec::new());
+        let (mut names, mut wants_function) = (Vec::new(), false);
+        tokens::walk(source, &mut |rest| match rest {
+            [TokenTree::Ident(word), TokenTree::Group(arguments), ..]
+                if word == "proc_macro_derive" =>
+            {
+                names.extend(arguments.stream().into_iter().next().map(|name| name.to_string()));
+            }
+            [TokenTree::Ident(word)] if word == "proc_macro" || word == "proc_macro_attribute" => {
+                wants_function = true
+            }
+            [TokenTree::Ident(word), TokenTree::Ident(name), ..]
+                if word == "fn" && wants_function =>
+            {
+                wants_function = false;
+                names.push(name_of(name));
+            }
+            _ => {}
+        });
+        for name in names {
+            self.push(Kind::ProcMacro(name), root);
+        }
+        Ok(())
+    }
+
+    fn add_root(&mut self, krate: CrateId, attributes: Vec<syn::Attribute>) -> NodeId {
+        let module = ItemMod {
+            attrs: attributes,
+            ..syn::parse_quote!(
+                pub mod root {}
+            )
+        };
+        let id = self.tree.nodes.len();
+        self.tree.nodes.push(Node {
+            kind: Kind::Module(module),
+            krate,
+            parent: None,
+            scope: id,
+            children: Vec::new(),
+        });
+        self.tree.roots.insert(krate, id);
+        id
+    }
+
+    fn look_ahead(&mut self, items: &[Item]) {
+        for item in items {
+            match item {
+                Item::Mod(ItemMod { content: Some((_, items)), .. }) => self.look_ahead(items),
+                Item::Macro(ItemMacro { ident: Some(name), mac, .. }) => {
+                    let rules = Rc::new(Rules::parse(mac.tokens.clone()));
+                    self.ahead.entry(name_of(name)).or_default().push(rules.clone());
+                    self.parsed.insert(place(name), rules);
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn add(&mut self, mut syntax: Syntax, parent: NodeId, directory: &Directory) -> Result<()> {
+        match syntax {
+            Syntax::Item(Item::Mod(mut module)) => {
+                let (_, directory) = directory.enter(&module);
+                let items = module.content.as_mut().map(|(_, items)| std::mem::take(items));
+                let id = self.push(Kind::Module(module), parent);
+                self.tree.nodes[id].scope = id;
+                for item in items.into_iter().flatten() {
+                    self.add(Syntax::Item(item), id, &directory)?;
+                }
+            }
+            Syntax::Item(Item::Use(item)) => {
+                for import in Import::from_use(&item) {
+                    self.push(Kind::Import(import), parent);
+                }
+            }
+            Syntax::Item(Item::ExternCrate(item)) => {
+                self.push(Kind::Import(Import::from_extern_crate(&item)), parent);
+            }
+            Syntax::Item(Item::Macro(item)) if item.ident.is_some() => self.add_macro(item, parent),
+            _ if syntax.macro_call().is_some() => self.add_call(&syntax, parent, directory)?,
+            _ => {
+                let members = syntax.take_members();
+                let id = self.push(Kind::Code(syntax), parent);
+                for member in members {
+                    self.add(member, id, directory)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_macro(&mut self, item: ItemMacro, parent: NodeId) {
+        let Some(ident) = &item.ident else { return };
+        let name = name_of(ident);
+        let rules = self
+            .parsed
+            .remove(&place(ident))
+            .unwrap_or_else(|| Rc::new(Rules::parse(item.mac.tokens.clone())));
+        let exported = item.attrs.iter().any(|it| it.path().is_ident("macro_export"));
+        let mut reach = self.tree[parent].scope;
+        while let Some(outer) =
+            self.tree.outer_module(reach).filter(|_| self.tree[reach].has_attribute("macro_use"))
+        {
+            reach = outer;
+        }
+        let id = self
+            .push(Kind::Macro(Macro { item, name: name.clone(), rules, exported, reach }), parent);
+        self.tree.macros.entry(name).or_default().push(id);
+    }
+
+    pub fn push(&mut self, kind: Kind, parent: NodeId) -> NodeId {
+        let (id, Node { krate, scope, .. }) = (self.tree.nodes.len(), &self.tree[parent]);
+        let node =
+            Node { kind, krate: *krate, parent: Some(parent), scope: *scope, children: Vec::new() };
+        self.tree.nodes.push(node);
+        self.tree.nodes[parent].children.push(id);
+        id
+    }
+}
+
+fn place(name: &syn::Ident) -> (String, usize, usize) {
+    (name.span().file(), name.span().start().line, name.span().start().column)
+}

@@ -1,0 +1,195 @@
+//! Expands the macro calls that stand for items, and decides how each may be printed.
+
+use super::builder::Builder;
+use super::{Call, Form, Kind, NodeId, Path, Syntax};
+use crate::bundler::expand::{self, Rules};
+use crate::bundler::load::{self, Directory};
+use crate::bundler::tokens::{self, is_word, name_of};
+use anyhow::{Result, bail};
+use itertools::Itertools;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::quote;
+use std::collections::HashSet;
+use std::rc::Rc;
+use syn::spanned::Spanned;
+use syn::visit::Visit;
+
+/// Twice the compiler's default. A call under another platform's cfg may recurse without end.
+const DEEPEST: usize = 256;
+
+impl Builder<'_> {
+    pub fn add_call(
+        &mut self,
+        syntax: &Syntax,
+        parent: NodeId,
+        directory: &Directory,
+    ) -> Result<()> {
+        let Some(call) = syntax.macro_call() else { return Ok(()) };
+        let attributes = syntax.attributes().to_vec();
+        let id = self.push(
+            Kind::Call(Call { attributes, call: call.clone(), rules: None, form: Form::Folded }),
+            parent,
+        );
+        let krate = self.tree[id].krate;
+        let Some(rules) = self
+            .rules_for(&Path::from(&call.path), id)
+            .filter(|_| self.tree.ancestry(id).count() < DEEPEST)
+        else {
+            return Ok(());
+        };
+        let Some(expansion) = rules.expand(&call.tokens) else { return Ok(()) };
+        let tokens = self.loader.settle(expansion.tokens.clone(), krate);
+        let Some(mut file) = parse_as(syntax, &tokens) else { return Ok(()) };
+        load::strip(&mut file);
+        let hygienic = !binds_any(&file, &expansion.shared_words);
+        self.loader.fill_modules(&mut file.items, krate, directory)?;
+        for item in file.items {
+            match (syntax, Syntax::Item(item)) {
+                (Syntax::Item(_), item) => self.add(item, id, directory)?,
+                (_, mut wrapper) => wrapper
+                    .take_members()
+                    .into_iter()
+                    .try_for_each(|it| self.add(it, id, directory))?,
+            }
+        }
+
+        let needs_unfolding = self.needs_unfolding(id, &expansion.tokens);
+        let form = if needs_unfolding && !hygienic {
+            let place = self.loader.prefix(call.span());
+            bail!(
+                "{place}this macro call must be written out to be bundled, but a variable in the macro \
+                 has the name of one in its arguments; rename either"
+            );
+        } else if needs_unfolding {
+            Form::Unfolded
+        } else if !hygienic || !self.survives_unfolding(id) {
+            Form::Folded
+        } else if tokens::contains(call.tokens.clone(), is_false_cfg) {
+            Form::Unfolded
+        } else {
+            Form::Either
+        };
+        if let Kind::Call(call) = &mut self.tree.nodes[id].kind {
+            (call.rules, call.form) = (Some(rules), form);
+        }
+        Ok(())
+    }
+
+    /// Names are not resolved yet, so beyond textual scope this takes the only macro of that name.
+    /// The shaker checks the guess.
+    fn rules_for(&self, path: &Path, call: NodeId) -> Option<Rc<Rules>> {
+        let (name, prefix) = path.segments.split_last()?;
+        let (tree, krate) = (&self.tree, self.tree[call].krate);
+        let rules = |id: &NodeId| match &tree[*id].kind {
+            Kind::Macro(definition) => Some(definition.rules.clone()),
+            _ => None,
+        };
+        let textual = tree.textual_macros(name, call, tree[call].scope);
+        if prefix.is_empty() && (!textual.is_empty() || tokens::is_std_macro(name)) {
+            return textual.iter().exactly_one().ok().and_then(rules);
+        }
+        let dependencies = &tree.graph.crates[krate].dependencies;
+        let named = prefix
+            .first()
+            .and_then(|it| tokens::placeholder_crate(it).or(dependencies.get(it).copied()));
+        if let Some(own) = self.ahead.get(name).filter(|_| named.is_none_or(|it| it == krate)) {
+            return own.iter().exactly_one().ok().cloned();
+        }
+        let reachable = |id: &&NodeId| matches!(&tree[**id].kind, Kind::Macro(it) if it.exported || tree[**id].krate == krate);
+        let all = tree.macros.get(name)?.iter().filter(reachable);
+        let in_named = all.clone().filter(|&&id| Some(tree[id].krate) == named);
+        in_named.exactly_one().ok().or(all.exactly_one().ok()).and_then(rules)
+    }
+
+    /// Whether the call, left as it is, would need a file, a crate or a feature on the judge.
+    fn needs_unfolding(&self, call: NodeId, expansion: &TokenStream) -> bool {
+        let reaches_out = |rest: &[TokenTree]| match tokens::macro_call(rest) {
+            Some((name, _))
+                if name.starts_with("include") || name == "env" || name == "module_path" =>
+            {
+                true
+            }
+            _ => is_word(rest.first(), "feature") && tokens::is_punct(rest.get(1), '='),
+        };
+        let is_special = |id: NodeId| match &self.tree[id].kind {
+            Kind::Module(module) => module.semi.is_some(),
+            Kind::Import(import) => import.is_extern_crate,
+            Kind::Macro(definition) => definition.exported,
+            Kind::Call(inner) => inner.form == Form::Unfolded,
+            _ => false,
+        };
+        self.tree.descendants(call).any(is_special)
+            || tokens::contains(expansion.clone(), reaches_out)
+    }
+
+    /// Written out, a sealed fragment may match another rule, and `stringify!` may space it anew.
+    fn survives_unfolding(&self, call: NodeId) -> bool {
+        let is_sealed = |rest: &[TokenTree]| matches!(&rest[0], TokenTree::Group(it) if expand::is_fragment(it));
+        let is_fragile = |rest: &[TokenTree]| match tokens::macro_call(rest) {
+            Some((name, arguments)) if name == "stringify" => {
+                tokens::list_opened(arguments.stream()).len() > 1
+            }
+            Some((name, arguments)) => {
+                !tokens::is_std_macro(&name) && tokens::contains(arguments.stream(), is_sealed)
+            }
+            None => tokens::macro_definition(rest)
+                .is_some_and(|(rules, _)| tokens::contains(rules.stream(), is_sealed)),
+        };
+        self.tree.descendants(call).all(|id| match &self.tree[id].kind {
+            Kind::Call(inner) if inner.rules.is_some() => inner.form != Form::Folded,
+            _ => !tokens::contains(self.tree[id].tokens(), is_fragile),
+        })
+    }
+}
+
+fn is_false_cfg(rest: &[TokenTree]) -> bool {
+    is_word(rest.first(), "cfg")
+        && rest.get(1).is_some_and(|predicate| predicate.to_string() == "(any ())")
+}
+
+/// Parses an expansion as what `call` stands for. Members come inside an item that holds them.
+fn parse_as(call: &Syntax, tokens: &TokenStream) -> Option<syn::File> {
+    let file = match call {
+        Syntax::Item(_) => tokens.clone(),
+        Syntax::Impl(_) => quote!(impl Holder { #tokens }),
+        Syntax::Trait(_) => quote!(trait Holder { #tokens }),
+        Syntax::Foreign(_) => quote!(extern { #tokens }),
+    };
+    syn::parse2(file).ok()
+}
+
+/// Whether one of `words` may name a variable or a label, which hygiene would keep apart.
+fn binds_any(file: &syn::File, words: &HashSet<String>) -> bool {
+    struct Finder<'a>(&'a HashSet<String>, bool);
+
+    impl Visit<'_> for Finder<'_> {
+        fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
+            self.1 |= self.0.contains(&name_of(&pattern.ident)) && pattern.ident != "None";
+            syn::visit::visit_pat_ident(self, pattern);
+        }
+
+        fn visit_label(&mut self, label: &syn::Label) {
+            self.1 |= self.0.contains(&name_of(&label.name.ident));
+        }
+
+        /// A macro call in a body may bind anything. One that stands for items gets its own check.
+        fn visit_block(&mut self, block: &syn::Block) {
+            let may_bind = |word: &String| {
+                self.0.contains(word) && !tokens::is_keyword(word) && word != "self"
+            };
+            self.1 |= tokens::contains(quote!(#block), |rest| {
+                let call = tokens::macro_call(rest).filter(|(name, _)| !tokens::is_std_macro(name));
+                call.is_some_and(|(_, arguments)| {
+                    tokens::words(arguments.stream()).iter().any(may_bind)
+                })
+            });
+            syn::visit::visit_block(self, block);
+        }
+    }
+
+    let mut finder = Finder(words, false);
+    if !words.is_empty() {
+        finder.visit_file(file);
+    }
+    finder.1
+}

@@ -1,0 +1,15 @@
+//! One file for each command: its flags, its steps, and what it prints.
+
+pub mod bench;
+pub mod bundle;
+pub mod explain;
+pub mod new;
+pub mod stress;
+pub mod test;
+
+use crate::judge::Profile;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+
+fn judge_parser() -> impl TypedValueParser<Value = Profile> {
+    PossibleValuesParser::new(Profile::names()).try_map(|name| Profile::named(&name))
+}

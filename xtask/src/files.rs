@@ -1,0 +1,59 @@
+//! Writing files without losing any of the user's.
+
+use anyhow::{Context, Result, bail};
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// Refuses a path that holds anything but an earlier output, known by `mark` near its top.
+pub fn check_replaceable(path: &Path, mark: &str) -> Result<()> {
+    let is_ours = |bytes: Vec<u8>| {
+        bytes.is_empty() || String::from_utf8_lossy(&bytes).lines().take(4).any(|it| it == mark)
+    };
+    if path.exists() && !(path.is_file() && fs::read(path).is_ok_and(is_ours)) {
+        bail!(
+            "{} exists and was not made by this command; remove it, or choose another name",
+            path.display()
+        );
+    }
+    Ok(())
+}
+
+/// Writes the whole file or none of it.
+pub fn save(path: &Path, contents: &[u8]) -> Result<()> {
+    let write = || -> Result<()> {
+        let folder =
+            path.parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+        file.write_all(contents)?;
+        Ok(file.persist(path).map(drop)?)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Saves a case as `STEM-1`, or under the next free number. Returns its input file, and false if
+/// the same case was there already.
+pub fn save_case(
+    folder: &Path,
+    stem: &str,
+    input: &[u8],
+    answer: &[u8],
+) -> Result<(PathBuf, bool)> {
+    let mut number = 0;
+    loop {
+        number += 1;
+        let [input_file, answer_file] =
+            ["in", "out"].map(|end| folder.join(format!("{stem}-{number}.{end}")));
+        let holds = |path: &Path, contents: &[u8]| fs::read(path).is_ok_and(|it| it == contents);
+        if holds(&input_file, input) && holds(&answer_file, answer) {
+            return Ok((input_file, false));
+        }
+        if !input_file.exists() && !answer_file.exists() {
+            save(&answer_file, answer)?;
+            save(&input_file, input)?;
+            return Ok((input_file, true));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! What each judge does with a submission.
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+
+#[derive(Clone, Copy)]
+pub struct Profile {
+    pub name: &'static str,
+    /// How the names of its solvers may begin, besides with its own name.
+    prefixes: &'static [&'static str],
+    host: &'static str,
+    pub takes_rust: bool,
+    pub edition: u16,
+    pub optimisation: &'static str,
+    pub flags: &'static [&'static str],
+    pub source_limit: Option<usize>,
+    /// `None` where it is not known. The stack may then take the whole memory limit.
+    pub stack: Option<u64>,
+}
+
+const NONE: Profile = Profile {
+    name: "no judge",
+    prefixes: &[],
+    host: "",
+    takes_rust: true,
+    edition: 2021,
+    optimisation: "-O",
+    flags: &[],
+    source_limit: None,
+    stack: None,
+};
+
+const LEVEL_3: &str = "-Copt-level=3";
+
+/// Where a judge says KB, the smaller reading is taken.
+#[rustfmt::skip]
+const PROFILES: [Profile; 6] = [
+    Profile { name: "boj", prefixes: &["baekjoon"], host: "acmicpc.net", source_limit: Some(512 << 10), ..NONE },
+    Profile { name: "programmers", host: "programmers.co.kr", takes_rust: false, ..NONE },
+    Profile { name: "atcoder", prefixes: &["abc", "arc", "agc"], host: "atcoder.jp", edition: 2024, optimisation: LEVEL_3, source_limit: Some(512 << 10), ..NONE },
+    Profile { name: "codeforces", prefixes: &["cf"], host: "codeforces.com", edition: 2024, flags: &["--cfg", "ONLINE_JUDGE"], source_limit: Some(64_000), stack: Some(256 << 20), ..NONE },
+    Profile { name: "library-checker", prefixes: &["yosupo"], host: "judge.yosupo.jp", edition: 2024, optimisation: LEVEL_3, source_limit: Some(1 << 20), ..NONE },
+    Profile { name: "cses", host: "cses.fi", source_limit: Some(128_000), ..NONE },
+];
+
+impl Profile {
+    pub fn names() -> [&'static str; 6] {
+        PROFILES.map(|it| it.name)
+    }
+
+    pub fn named(name: &str) -> Result<Self> {
+        let found = PROFILES.into_iter().find(|it| it.name == name);
+        found.with_context(|| {
+            format!(
+                "there is no judge `{name}`; the choices are {}",
+                Self::names().iter().join(", ")
+            )
+        })
+    }
+
+    /// For a package that names no judge.
+    pub fn for_edition(edition: u16) -> Self {
+        Self { edition: edition.max(NONE.edition), ..NONE }
+    }
+
+    /// From a name such as `boj-1000` or `abc300-a`.
+    pub fn for_package(name: &str) -> Option<Self> {
+        let begins = |prefix: &&str| {
+            name.strip_prefix(prefix)
+                .is_some_and(|rest| rest.starts_with(|it: char| !it.is_alphabetic()))
+        };
+        PROFILES.into_iter().find(|it| it.prefixes.iter().chain([&it.name]).any(begins))
+    }
+
+    pub fn for_host(host: &str) -> Option<Self> {
+        PROFILES.into_iter().find(|it| {
+            host.strip_suffix(it.host).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
+        })
+    }
+}

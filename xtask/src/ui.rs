@@ -1,0 +1,75 @@
+//! Speaks like Cargo: results on stdout, progress on stderr, colour only on a terminal.
+
+use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+use std::path::Path;
+
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
+
+/// A line on stdout. A closed pipe is the reader's choice, and no reason to panic.
+pub fn print(line: impl Display) {
+    clear_progress();
+    let _ = writeln!(anstream::stdout(), "{line}");
+}
+
+pub fn result(style: Style, verb: &str, fact: impl Display) {
+    print(format_args!("{style}{verb:>12}{style:#} {fact}"));
+}
+
+/// Lines that belong to the result above them.
+pub fn details(text: &str) {
+    text.lines().for_each(|line| print(format!("{:13}{line}", "").trim_end()));
+}
+
+pub fn status(verb: &str, fact: impl Display) {
+    eprint(format_args!("{GOOD}{verb:>12}{GOOD:#} {fact}"));
+}
+
+pub fn warn(message: impl Display) {
+    eprint(format_args!("{UNSURE}warning{UNSURE:#}: {message}"));
+}
+
+pub fn error(error: &anyhow::Error) {
+    eprint(format_args!("{BAD}error{BAD:#}: {error:#}"));
+}
+
+/// A line that the next one replaces. It shows only on a terminal.
+pub fn progress(verb: &str, fact: impl Display) {
+    if std::io::stderr().is_terminal() {
+        let fact: String = fact.to_string().chars().take(64).collect();
+        let _ =
+            write!(anstream::AutoStream::always(std::io::stderr()), "\r\x1b[K{verb:>12} {fact}");
+    }
+}
+
+fn clear_progress() {
+    if std::io::stderr().is_terminal() {
+        let _ = write!(anstream::AutoStream::always(std::io::stderr()), "\r\x1b[K");
+    }
+}
+
+fn eprint(line: impl Display) {
+    clear_progress();
+    let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// Relative to the current folder, if it lies within.
+pub fn path(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    path.strip_prefix(here).unwrap_or(path).display().to_string()
+}
+
+/// With commas between thousands.
+pub fn number(value: usize) -> String {
+    value.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+pub fn memory(bytes: Option<u64>) -> String {
+    bytes.map_or("unmeasured".into(), |bytes| {
+        format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
+    })
+}
