@@ -35,7 +35,7 @@ const LARGEST_SIDE: usize = 19683;
 /// Reads a sheet and writes how many squares of -1, of 0 and of 1 are kept.
 pub fn solve(input: &mut Reader, output: &mut Writer) -> Result<()> {
     for count in survey(input, Scanner::detect(), |_| {})?.kept() {
-        output.line(count);
+        writeln!(output, "{count}");
     }
     Ok(())
 }
@@ -48,7 +48,7 @@ pub fn survey(
 ) -> Result<Census> {
     let wanted = format!("N, a power of 3 from 1 to {LARGEST_SIDE}");
     // The powers of 3 up to 3⁹ are exactly its divisors.
-    let side = input.read_if(&wanted, |side| LARGEST_SIDE.checked_rem(side) == Some(0))?;
+    let side = input.read_if(wanted, |side| LARGEST_SIDE.checked_rem(side) == Some(0))?;
     let mut rows = rows::Rows::new(side, scanner);
     let mut census = Census::new(side);
     for _ in 0..side {

@@ -54,8 +54,10 @@ impl Rows {
         while cells.nonzero.len < self.side {
             let (bytes, line_ends) = (self.scanner.0)(input.buffered(), cells, goal);
             input.skip(bytes, line_ends);
-            for _ in 0..self.side.saturating_sub(cells.nonzero.len).min(MOST_CELLS) {
-                let cell = input.read_in("a cell", -1..=1_i8)?;
+            // The scanner has stopped short, so get past whatever stopped it.
+            for _ in 0..self.side.saturating_sub(cells.nonzero.len).min(8) {
+                let cell =
+                    input.read_if("a cell from -1 to 1", |cell: i8| matches!(cell, -1..=1))?;
                 cells.nonzero.push(u64::from(cell != 0), 1);
                 cells.negative.push(u64::from(cell < 0), 1);
             }

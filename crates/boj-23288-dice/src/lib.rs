@@ -26,7 +26,7 @@ use judge_io::{Reader, Result, Writer};
 /// Reads a board and writes the total score.
 pub fn solve(input: &mut Reader, output: &mut Writer) -> Result<()> {
     let (board, moves) = read(input)?;
-    output.line(Walk::new(&board).play(moves).total);
+    writeln!(output, "{}", Walk::new(&board).play(moves).total);
     Ok(())
 }
 

@@ -1,7 +1,7 @@
 //! What each cell scores. A region is measured once, when the die first lands in it.
 
 use crate::board::Board;
-use itertools::iproduct;
+
 use std::ops::Range;
 
 pub struct Regions<'a> {
@@ -36,12 +36,13 @@ impl<'a> Regions<'a> {
         while let Some(run) = self.runs.get(next).cloned() {
             next += 1;
             size += run.end - run.start;
-            iproduct!([stride.wrapping_neg(), *stride], run).for_each(|(up_or_down, cell)| {
-                let neighbour = up_or_down.wrapping_add(cell as usize);
-                if cells[neighbour] == value && self.points[neighbour] == 0 {
-                    self.claim_run(neighbour);
+            for cell in run.start as usize..run.end as usize {
+                for neighbour in [cell - stride, cell + stride] {
+                    if cells[neighbour] == value && self.points[neighbour] == 0 {
+                        self.claim_run(neighbour);
+                    }
                 }
-            });
+            }
         }
         for run in &self.runs {
             self.points[run.start as usize..run.end as usize].fill(size * u32::from(value));

@@ -15,10 +15,10 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error(String);
 
 /// How much of a bad token an error looks at.
-pub(crate) const SHOWN_BYTES: usize = 32;
+const SHOWN_BYTES: usize = 32;
 
 impl Error {
-    pub(crate) fn new(line: u64, wanted: &str, found: &str) -> Self {
+    pub(crate) fn new(line: u64, wanted: impl fmt::Display, found: impl fmt::Display) -> Self {
         Self(format!("line {line}: wanted {wanted}, found {found}"))
     }
 }

@@ -15,29 +15,26 @@ pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result<()>) -> ExitCo
     let mut output = Writer::new(io::stdout());
     if let Err(error) = solve(&mut input, &mut output) {
         output.buffer.clear();
-        let _ = writeln!(io::stderr(), "error: {error}");
-        return ExitCode::FAILURE;
+        return report(1, format!("error: {error}"));
     }
     if let Err(error) = output.flush() {
-        let _ = writeln!(io::stderr(), "error: cannot write the answer: {error}");
-        return ExitCode::FAILURE;
+        return report(1, format!("error: cannot write the answer: {error}"));
     }
-    if !input.source.ended && !stdin_is_file() {
+    // Only a file is sure to end. Where that cannot be told, a thread is a small price.
+    if !std::fs::metadata("/dev/stdin").is_ok_and(|it| it.is_file()) {
         input.source.stream = Box::new(Impatient.take(1 << 20));
     }
-    if input.at_end() == Ok(false) {
-        let line = input.source.line;
-        let _ = writeln!(io::stderr(), "warning: line {line}: ignored the input left over");
+    match input.at_end() {
+        Ok(false) => {
+            report(0, format!("warning: line {}: ignored the input left over", input.source.line))
+        }
+        _ => ExitCode::SUCCESS,
     }
-    ExitCode::SUCCESS
 }
 
-fn stdin_is_file() -> bool {
-    #[cfg(windows)]
-    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
-    #[cfg(not(windows))]
-    let handle = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
-    handle.and_then(|handle| std::fs::File::from(handle).metadata()).is_ok_and(|it| it.is_file())
+fn report(status: u8, message: String) -> ExitCode {
+    let _ = writeln!(io::stderr(), "{message}");
+    status.into()
 }
 
 /// Standard input that ends when it goes quiet: a terminal or a pipe may stay open for ever.
@@ -47,12 +44,9 @@ impl Read for Impatient {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let (sender, receiver) = std::sync::mpsc::channel();
         let mut bytes = vec![0; buffer.len()];
-        std::thread::Builder::new().spawn(move || {
-            let length = io::stdin().read(&mut bytes).unwrap_or(0);
-            bytes.truncate(length);
-            let _ = sender.send(bytes);
-        })?;
-        let bytes = receiver.recv_timeout(Duration::from_millis(50)).unwrap_or_default();
+        let read = move || sender.send(io::stdin().read(&mut bytes).map(|n| bytes[..n].to_vec()));
+        std::thread::Builder::new().spawn(read)?;
+        let bytes = receiver.recv_timeout(Duration::from_millis(50)).unwrap_or(Ok(Vec::new()))?;
         bytes.as_slice().read(buffer)
     }
 }

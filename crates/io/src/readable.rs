@@ -41,7 +41,7 @@ macro_rules! floats {
         impl Readable for $float {
             fn read(input: &mut Reader) -> Result<Self> {
                 let finite = |text: &str| text.parse().ok().filter(|x: &Self| x.is_finite());
-                input.number(&|| "a finite number".into(), finite)
+                input.number("a finite number", finite)
             }
         }
     )*};

@@ -1,9 +1,10 @@
 //! Tokens and lines, and the values made of them.
 
-use crate::error::{describe, Error, Result, SHOWN_BYTES};
+use crate::error::{describe, Error, Result};
 use crate::integer::{self, Integer};
 use crate::readable::Readable;
 use crate::source::{Next, Source};
+use std::fmt::Display;
 use std::io::{self, Read};
 use std::ops::RangeInclusive;
 
@@ -29,14 +30,12 @@ const TRUSTED_COUNT: usize = 1 << 16;
 pub struct Reader<'a> {
     pub(crate) source: Source<'a>,
     token: Vec<u8>,
-    /// Whether the end of the line that was last read from still lies ahead.
-    started: bool,
 }
 
 impl<'a> Reader<'a> {
     /// Reads from `stream`, which needs no buffer of its own.
     pub fn new(stream: impl Read + 'a) -> Self {
-        Self { source: Source::new(Box::new(stream)), token: Vec::new(), started: false }
+        Self { source: Source::new(Box::new(stream)), token: Vec::new() }
     }
 
     /// Reads an integer, a float, a word, a character, or a tuple or an array of those.
@@ -51,21 +50,36 @@ impl<'a> Reader<'a> {
     /// let error = judge_io::Reader::new(&b"21"[..]).read_in("N", 2..=20).unwrap_err();
     /// assert_eq!(error.to_string(), r#"line 1: wanted N from 2 to 20, found "21""#);
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn read_in<T: Integer>(&mut self, name: &str, range: RangeInclusive<T>) -> Result<T> {
-        let (low, high) = range.into_inner();
-        self.integer(|n| low <= n && n <= high, &move || format!("{name} from {low} to {high}"))
+        if let Some(plain) = integer::scan(self.buffered()) {
+            if let Some(value) = T::try_from(plain.value).ok().filter(|it| range.contains(it)) {
+                self.source.advance(plain.bytes, plain.line_ends);
+                return Ok(value);
+            }
+        }
+        self.read_unusual(name, range.into_inner())
+    }
+
+    #[cold]
+    fn read_unusual<T: Integer>(&mut self, name: &str, (low, high): (T, T)) -> Result<T> {
+        self.read_if(format_args!("{name} from {low} to {high}"), |n| low <= n && n <= high)
     }
 
     /// Reads an integer that `accept` must agree to. The error says that `wanted` was wanted.
+    /// It has no fast path: that makes for less code to submit, and slower reading in bulk.
     ///
     /// ```
     /// let mut input = judge_io::Reader::new(&b"8 7"[..]);
     /// assert_eq!(input.read_if("an even N", |n: u32| n % 2 == 0), Ok(8));
     /// assert!(input.read_if("an even N", |n: u32| n % 2 == 0).is_err());
     /// ```
-    pub fn read_if<T: Integer>(&mut self, wanted: &str, accept: impl Fn(T) -> bool) -> Result<T> {
-        self.integer(accept, &|| wanted.into())
+    pub fn read_if<T: Integer>(
+        &mut self,
+        wanted: impl Display,
+        accept: impl Fn(T) -> bool,
+    ) -> Result<T> {
+        self.number(wanted, |text| integer::parse(text).filter(|&value| accept(value)))
     }
 
     /// Reads `count` values.
@@ -88,7 +102,7 @@ impl<'a> Reader<'a> {
     /// assert_eq!(judge_io::Reader::new(&b" #.# .."[..]).bytes().unwrap(), b"#.#");
     /// ```
     pub fn bytes(&mut self) -> Result<Vec<u8>> {
-        self.parse(TEXT_BYTES, &|| "a word".into(), |token| Some(token.to_vec()))
+        self.parse(TEXT_BYTES, "a word", |token| without_nul(token).map(Vec::from))
     }
 
     /// Reads what is left of this line or, if that is blank, all of the next, which may be empty.
@@ -99,12 +113,10 @@ impl<'a> Reader<'a> {
     /// assert_eq!(input.line().unwrap(), "  to be");
     /// ```
     pub fn line(&mut self) -> Result<String> {
-        let wanted = || "a line of text".into();
-        match self.take_line() {
-            Ok(true) => String::from_utf8(self.token.clone()).map_err(|_| self.refuse(&wanted)),
-            Ok(false) => Err(self.refuse(&wanted)),
-            Err(cause) => Err(self.failure(cause)),
-        }
+        let taken = self.source.take_line(&mut self.token, TEXT_BYTES);
+        let fits = taken.map_err(|cause| self.failure(cause))? && self.token.len() <= TEXT_BYTES;
+        let text = without_nul(&self.token).and_then(|it| String::from_utf8(it.to_vec()).ok());
+        text.filter(|_| fits).ok_or_else(|| self.refuse("a line of text"))
     }
 
     /// Skips blanks and tells whether the input ends there.
@@ -119,8 +131,8 @@ impl<'a> Reader<'a> {
     /// # Ok::<(), judge_io::Error>(())
     /// ```
     pub fn at_end(&mut self) -> Result<bool> {
-        let next = self.source.skip_blanks(true).map_err(|cause| self.failure(cause))?;
-        Ok(matches!(next, Next::End))
+        while self.source.pass_blank().map_err(|cause| self.failure(cause))? {}
+        Ok(matches!(self.source.next(), Ok(Next::End)))
     }
 
     /// The bytes that have arrived and are not yet read, for a solver's own bulk scanner.
@@ -141,100 +153,46 @@ impl<'a> Reader<'a> {
     /// ```
     #[inline]
     pub fn skip(&mut self, bytes: usize, line_ends: u64) {
-        self.source.skip(bytes.min(self.buffered().len()));
-        self.source.line += line_ends;
+        self.source.advance(bytes.min(self.buffered().len()), line_ends);
     }
 
-    #[inline(always)]
-    fn integer<T: Integer>(&mut self, accept: impl Fn(T) -> bool, wanted: Wanted) -> Result<T> {
-        if let Some(plain) = integer::scan(self.buffered()) {
-            if let Some(value) = T::try_from(plain.value).ok().filter(|&value| accept(value)) {
-                self.source.skip(plain.bytes);
-                self.source.line += plain.line_ends;
-                self.started = true;
-                return Ok(value);
-            }
-        }
-        self.number(wanted, |text| integer::parse(text).filter(|&value| accept(value)))
-    }
-
-    #[inline(never)]
+    /// The general path for numbers, which takes every spelling.
     pub(crate) fn number<T>(
         &mut self,
-        wanted: Wanted,
+        wanted: impl Display,
         make: impl Fn(&str) -> Option<T>,
     ) -> Result<T> {
-        self.parse(NUMBER_BYTES, wanted, |token| {
-            let text = std::str::from_utf8(token).ok()?;
-            if text.is_ascii() {
-                make(text)
-            } else {
-                make(&text.replace('\u{2212}', "-"))
-            }
+        self.parse(NUMBER_BYTES, wanted, |token| match std::str::from_utf8(token).ok()? {
+            text if text.is_ascii() => make(text),
+            text => make(&text.replace('\u{2212}', "-")),
         })
     }
 
     pub(crate) fn word<T>(&mut self, wanted: &str, make: impl Fn(&str) -> Option<T>) -> Result<T> {
-        self.parse(TEXT_BYTES, &|| wanted.into(), |token| make(std::str::from_utf8(token).ok()?))
+        self.parse(TEXT_BYTES, wanted, |token| make(std::str::from_utf8(without_nul(token)?).ok()?))
     }
 
-    /// The general path: one token of at most `limit` bytes, handed to `make`.
     fn parse<T>(
         &mut self,
         limit: usize,
-        wanted: Wanted,
+        wanted: impl Display,
         make: impl Fn(&[u8]) -> Option<T>,
     ) -> Result<T> {
-        self.at_end()?;
-        let sound = self.take(limit, false).map_err(|cause| self.failure(cause))?;
-        let value = if sound && !self.token.is_empty() { make(&self.token) } else { None };
-        value.ok_or_else(|| self.refuse(wanted))
+        self.source.take_token(&mut self.token, limit).map_err(|cause| self.failure(cause))?;
+        let fits = (1..=limit).contains(&self.token.len());
+        fits.then(|| make(&self.token)).flatten().ok_or_else(|| self.refuse(wanted))
     }
 
-    fn take_line(&mut self) -> io::Result<bool> {
-        if self.started {
-            self.source.skip_blanks(false)?;
-        }
-        let present = !matches!(self.source.next()?, Next::End);
-        Ok(self.take(TEXT_BYTES, true)? && present)
-    }
-
-    /// Moves a token or a line into `self.token`. False if it is too long or is not text.
-    fn take(&mut self, mut limit: usize, whole_line: bool) -> io::Result<bool> {
-        self.started = true;
-        self.token.clear();
-        while self.token.len() <= limit {
-            let buffered = self.source.buffered();
-            let plain = buffered.iter().take_while(|byte| byte.is_ascii_graphic()).count();
-            self.token.extend_from_slice(&buffered[..plain]);
-            self.source.skip(plain);
-            let (byte, length) = match self.source.next()? {
-                Next::Byte(byte) => (byte, 1),
-                Next::Space(1) if whole_line => (self.buffered()[0], 1),
-                Next::Space(length) if whole_line => (b' ', length),
-                Next::ByteOrderMark if whole_line => {
-                    self.source.skip(3);
-                    continue;
-                }
-                _ => break,
-            };
-            if byte == 0 {
-                limit = SHOWN_BYTES;
-            }
-            self.token.push(byte);
-            self.source.skip(length);
-        }
-        Ok(self.token.len() <= limit && limit != SHOWN_BYTES)
-    }
-
-    fn refuse(&self, wanted: Wanted) -> Error {
-        Error::new(self.source.line, &wanted(), &describe(&self.token))
+    fn refuse(&self, wanted: impl Display) -> Error {
+        Error::new(self.source.line, wanted, describe(&self.token))
     }
 
     fn failure(&self, cause: io::Error) -> Error {
-        Error::new(self.source.line, "more input", &format!("a read error: {cause}"))
+        Error::new(self.source.line, "more input", cause)
     }
 }
 
-/// Words an error, which costs nothing until there is one.
-type Wanted<'a> = &'a dyn Fn() -> String;
+/// A zero byte means UTF-16 or binary data.
+fn without_nul(text: &[u8]) -> Option<&[u8]> {
+    (!text.contains(&0)).then_some(text)
+}

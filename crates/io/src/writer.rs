@@ -36,9 +36,7 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn put(&mut self, value: impl Printable) {
         value.print(self);
-        if self.buffer.len() >= BUFFER_BYTES {
-            self.drain();
-        }
+        self.drain_from(BUFFER_BYTES);
     }
 
     /// Writes a value and ends the line.
@@ -62,7 +60,7 @@ impl<'a> Writer<'a> {
     /// Writes a byte string as it is.
     pub fn bytes(&mut self, bytes: &[u8]) {
         self.buffer.extend_from_slice(bytes);
-        self.put("");
+        self.drain_from(BUFFER_BYTES);
     }
 
     /// Lets `write!` and `writeln!` work, with no result to unwrap.
@@ -70,21 +68,25 @@ impl<'a> Writer<'a> {
         if let Err(error) = self.buffer.write_fmt(text) {
             self.status = Err(error);
         }
-        self.put("");
+        self.drain_from(BUFFER_BYTES);
     }
 
     /// Sends all that was written, as an interactive problem needs after each query.
     pub fn flush(&mut self) -> io::Result<()> {
-        self.drain();
+        self.drain_from(0);
         std::mem::replace(&mut self.status, Ok(()))?;
         self.stream.flush()
     }
 
-    fn drain(&mut self) {
-        if self.status.is_ok() {
-            self.status = self.stream.write_all(&self.buffer);
+    /// Sends the buffer on if it holds at least `bytes`.
+    #[inline]
+    fn drain_from(&mut self, bytes: usize) {
+        if self.buffer.len() >= bytes {
+            if let Err(error) = self.stream.write_all(&self.buffer) {
+                self.status = Err(error);
+            }
+            self.buffer.clear();
         }
-        self.buffer.clear();
     }
 }
 

@@ -112,7 +112,7 @@ fn a_typed_line_is_enough() {
         .read::<u8>()
         .unwrap_err()
         .to_string()
-        .ends_with("waited"));
+        .ends_with("found waited"));
 }
 
 /// The integers before the first token that is none, and that token's line.

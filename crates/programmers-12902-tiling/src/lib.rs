@@ -14,7 +14,7 @@
 
 #![warn(missing_docs)]
 
-use itertools::iproduct;
+use itertools::Itertools;
 use judge_io::{Reader, Result, Writer};
 
 const MODULUS: u64 = 1_000_000_007;
@@ -25,7 +25,7 @@ const TWO_ROWS: Matrix = [[3, 2], [1, 1]];
 
 /// Reads n and writes the number of tilings.
 pub fn solve(input: &mut Reader, output: &mut Writer) -> Result<()> {
-    output.line(tilings(read(input)?));
+    writeln!(output, "{}", tilings(read(input)?));
     Ok(())
 }
 
@@ -59,12 +59,12 @@ pub fn tilings(n: u64) -> u64 {
     power[0][0]
 }
 
-/// Entries are below 2³⁰, so a product plus an entry is below 2⁶¹.
+/// Entries are below 2³⁰, so a sum of two products is below 2⁶¹.
 fn multiply(left: Matrix, right: Matrix) -> Matrix {
     let mut product = [[0; 2]; 2];
-    for (row, column, inner) in iproduct!(0..2, 0..2, 0..2) {
-        let term = left[row][inner] * right[inner][column];
-        product[row][column] = (product[row][column] + term) % MODULUS;
+    for (row, column) in (0..2).cartesian_product(0..2) {
+        let sum = left[row][0] * right[0][column] + left[row][1] * right[1][column];
+        product[row][column] = sum % MODULUS;
     }
     product
 }

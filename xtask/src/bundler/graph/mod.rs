@@ -126,7 +126,9 @@ impl<'a> Walker<'a, '_> {
             self.crates.push(Crate { package, target, origin, dependencies, platforms, facts });
         }
         match platform.clone() {
-            Some(platform) => drop(self.crates[id].platforms.insert(platform)),
+            Some(platform) => {
+                self.crates[id].platforms.insert(platform);
+            }
             None => self.crates[id].platforms.clear(),
         }
         if target.is_proc_macro() {

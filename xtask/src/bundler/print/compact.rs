@@ -145,9 +145,11 @@ fn needs_space(left: &Atom, rest: &[Atom]) -> bool {
         (Class::Punct, Class::Literal) => left.text == "#",
         (Class::Punct, Class::Punct | Class::Joined) => {
             let pair = format!("{}{}", left.text, right.text);
-            // The parser splits `>>` where it must, but a macro sees one token.
-            let closes_generics = pair == ">>" && !left.in_macro && right.class == Class::Punct;
-            !closes_generics && tokens::is_operator(&pair)
+            // The parser splits these where it must, but a macro sees one token.
+            let may_touch = [">>", ">=", "||"].contains(&pair.as_str())
+                && !left.in_macro
+                && right.class == Class::Punct;
+            !may_touch && tokens::is_operator(&pair)
                 || ["//", "/*", "##", ".="].contains(&pair.as_str())
         }
         _ => false,

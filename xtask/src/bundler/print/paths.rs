@@ -103,7 +103,7 @@ impl<'a> Linker<'a> {
                     None if word == "crate"
                         && (tokens::starts_with_colons(after) || is_word(after.first(), "as")) =>
                     {
-                        (root, 1)
+                        (self.shortest_root(after).unwrap_or(root), 1)
                     }
                     None if word == "feature"
                         && self.in_predicate
@@ -167,7 +167,7 @@ impl<'a> Linker<'a> {
         let inner = Self {
             narrows: self.narrows && !tidier.takes_literally(name),
             in_predicate: tidier.builds_cfg(name),
-            module: self.module.filter(|_| tokens::is_std_macro(name)),
+            module: self.module.filter(|_| tokens::is_std_macro(name) && !tidier.is_defined(name)),
             ..self
         };
         output.extend_from_slice(&call[..2]);
@@ -186,15 +186,27 @@ impl<'a> Linker<'a> {
         }
     }
 
+    /// How many modules the code lies below its crate's root, where that is known.
+    fn depth(self) -> Option<usize> {
+        let outer = |&module: &NodeId| self.assembler.tree.outer_module(module);
+        Some(std::iter::successors(Some(self.module?), outer).count() - 1)
+    }
+
+    /// Near its root, a library has shorter words for `crate::name`.
+    fn shortest_root(self, after: &[TokenTree]) -> Option<TokenStream> {
+        match self.depth().filter(|_| self.krate != MAIN && tokens::starts_with_colons(after))? {
+            0 => Some(quote!(self)),
+            1 => Some(quote!(super)),
+            _ => None,
+        }
+    }
+
     /// The shortest visibility that reaches this crate's module and no further.
     fn crate_visibility(self) -> Option<TokenStream> {
-        let (tree, root) = (self.assembler.tree, self.assembler.modules.path(self.krate));
-        let depth = self
-            .module
-            .map(|module| std::iter::successors(Some(module), |&it| tree.outer_module(it)).count());
-        (self.narrows && self.krate != MAIN).then(|| match depth {
-            Some(1) => TokenStream::new(),
-            Some(2) => quote!(pub(super)),
+        let root = self.assembler.modules.path(self.krate);
+        (self.narrows && self.krate != MAIN).then(|| match self.depth() {
+            Some(0) => TokenStream::new(),
+            Some(1) => quote!(pub(super)),
             _ => quote!(pub(in #root)),
         })
     }

@@ -1,7 +1,8 @@
 //! Readable text, by prettyplease.
 
+use crate::bundler::tokens::{self, is_punct, regroup};
 use itertools::Itertools;
-use proc_macro2::TokenStream;
+use proc_macro2::{TokenStream, TokenTree};
 use std::panic;
 
 const BLANK_LINE: &str = "__bundled_blank_line!();";
@@ -17,7 +18,7 @@ pub fn is_blank_line(name: &str) -> bool {
 
 /// `None` for syntax that prettyplease does not know, on which it panics.
 pub fn print(code: TokenStream) -> Option<String> {
-    let file: syn::File = syn::parse2(code).ok()?;
+    let file: syn::File = syn::parse2(finish_floats(code)).ok()?;
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let text = panic::catch_unwind(panic::AssertUnwindSafe(|| prettyplease::unparse(&file)));
@@ -28,4 +29,19 @@ pub fn print(code: TokenStream) -> Option<String> {
             .map(|line| if line.trim_start() == BLANK_LINE { "" } else { line })
             .join("\n"),
     )
+}
+
+/// prettyplease would print `1. ..2.` as `1...2.`, so such a float gets its zero.
+fn finish_floats(code: TokenStream) -> TokenStream {
+    let tokens = tokens::list(code);
+    let finish = |(index, token): (usize, &TokenTree)| match token {
+        TokenTree::Group(group) => regroup(group, finish_floats(group.stream())),
+        TokenTree::Literal(float)
+            if is_punct(tokens.get(index + 1), '.') && float.to_string().ends_with('.') =>
+        {
+            format!("{float}0").parse().map_or(token.clone(), TokenTree::Literal)
+        }
+        _ => token.clone(),
+    };
+    tokens.iter().enumerate().map(finish).collect()
 }

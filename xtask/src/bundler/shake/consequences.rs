@@ -45,7 +45,7 @@ impl Index {
                     }
                 }
                 Kind::Call(Call { rules: None, .. }) if !uses::is_std_call(node) => {
-                    drop(index.obscure.insert(node.scope))
+                    index.obscure.insert(node.scope);
                 }
                 _ => {}
             }

@@ -160,7 +160,7 @@ impl<'a> Visit<'a> for Effects<'a> {
             Item::Struct(syn::ItemStruct { ident, .. })
             | Item::Enum(syn::ItemEnum { ident, .. })
             | Item::Trait(syn::ItemTrait { ident, .. }) => {
-                drop(self.local_types.insert(name_of(ident)))
+                self.local_types.insert(name_of(ident));
             }
             _ => {}
         }

@@ -193,12 +193,14 @@ impl<'a> Shaker<'a> {
         for fact in known {
             match fact {
                 Fact::Live(id) => kept.live[id] = true,
-                Fact::Whole(id) => drop(kept.whole.insert(id)),
+                Fact::Whole(id) => {
+                    kept.whole.insert(id);
+                }
                 Fact::Added(module, import) => {
-                    drop(kept.added.entry(module).or_default().insert(import))
+                    kept.added.entry(module).or_default().insert(import);
                 }
                 Fact::MacroUsed(id, krate) => {
-                    drop(kept.callers.entry(id).or_default().insert(krate))
+                    kept.callers.entry(id).or_default().insert(krate);
                 }
                 _ => {}
             }

@@ -71,7 +71,9 @@ impl References {
             Usage::Any if is_local => {
                 self.paths.extend([Usage::Type, Usage::Macro].map(|it| (path.clone(), it)))
             }
-            _ => drop(self.paths.insert((self.outside_inner_modules(path), usage))),
+            _ => {
+                self.paths.insert((self.outside_inner_modules(path), usage));
+            }
         }
     }
 
