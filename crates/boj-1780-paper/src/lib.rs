@@ -6,10 +6,10 @@
 //! ```text
 //! kept squares of a side = uniform squares of that side - 9 × uniform squares of the next side
 //!
-//! cells equal to 1    three rows ANDed    three columns ANDed
-//! 111 110 111
-//! 111 111 111    ->   111 110 111    ->   1 0 1
-//! 111 111 111
+//! three rows     what they agree on    what each three agree on
+//! 111 110 000
+//! 111 111 000 -> 111 11? 000        -> 1 ? 0        (? is mixed)
+//! 111 111 000
 //! ```
 //!
 //! Rows merge as they arrive: O(N²) time, nearly all of it reading, and O(N) memory.
@@ -18,13 +18,14 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
-mod bits;
+mod band;
 mod merge;
 mod portable;
 mod rows;
 mod window;
 
-pub use merge::{Band, Census};
+pub use band::Band;
+pub use merge::Census;
 pub use rows::Scanner;
 
 use judge_io::{Reader, Result, Writer};
@@ -49,10 +50,11 @@ pub fn survey(
     let wanted = format!("N, a power of 3 from 1 to {LARGEST_SIDE}");
     // The powers of 3 up to 3⁹ are exactly its divisors.
     let side = input.read_if(wanted, |side| LARGEST_SIDE.checked_rem(side) == Some(0))?;
-    let mut rows = rows::Rows::new(side, scanner);
+
     let mut census = Census::new(side);
-    for _ in 0..side {
-        census.add_row(rows.read(input)?, &mut watch);
+    for rows_left in (1..=side).rev() {
+        scanner.read_row(input, census.cells(), rows_left * side)?;
+        census.merge(&mut watch);
     }
     Ok(census)
 }

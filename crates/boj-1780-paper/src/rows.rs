@@ -1,6 +1,6 @@
 //! Reads rows of cells: a window at a time where the text is plain, and else a cell at a time.
 
-use crate::bits::Bits;
+use crate::band::Band;
 use crate::window::{Scan, MOST_CELLS};
 use judge_io::{Reader, Result};
 
@@ -20,49 +20,27 @@ impl Scanner {
         }
         Self::PORTABLE
     }
-}
 
-/// Cells as two rows of bits.
-pub struct Cells {
-    pub nonzero: Bits,
-    pub negative: Bits,
-}
-
-pub struct Rows {
-    scanner: Scanner,
-    side: usize,
-    /// Cells from the start of this row to the end of the sheet.
-    remaining: usize,
-    cells: Cells,
-}
-
-impl Rows {
-    pub fn new(side: usize, scanner: Scanner) -> Self {
-        let cells = Cells { nonzero: Bits::with_room(side), negative: Bits::with_room(side) };
-        Self { scanner, side, remaining: side * side, cells }
-    }
-
-    /// The next row. The first cells of the row after it may follow.
-    pub fn read(&mut self, input: &mut Reader) -> Result<&Cells> {
-        let cells = &mut self.cells;
-        if cells.nonzero.len > 0 {
-            cells.nonzero.drop_front(self.side);
-            cells.negative.drop_front(self.side);
-        }
+    /// Fills `cells` to a row, and perhaps a little past it. `remaining` counts the cells
+    /// from the start of this row to the end of the sheet.
+    pub(crate) fn read_row(
+        self,
+        input: &mut Reader,
+        cells: &mut Band,
+        remaining: usize,
+    ) -> Result<()> {
         // A window must not swallow what follows the sheet.
-        let goal = self.side.min(self.remaining.saturating_sub(MOST_CELLS));
-        while cells.nonzero.len < self.side {
-            let (bytes, line_ends) = (self.scanner.0)(input.buffered(), cells, goal);
+        let goal = cells.across.min(remaining.saturating_sub(MOST_CELLS));
+        while cells.len < cells.across {
+            let (bytes, line_ends) = self.0(input.buffered(), cells, goal);
             input.skip(bytes, line_ends);
-            // The scanner has stopped short, so get past whatever stopped it.
-            for _ in 0..self.side.saturating_sub(cells.nonzero.len).min(8) {
+            // If the scanner stopped short, get past whatever stopped it.
+            for _ in 0..cells.across.saturating_sub(cells.len).min(4) {
                 let cell =
                     input.read_if("a cell from -1 to 1", |cell: i8| matches!(cell, -1..=1))?;
-                cells.nonzero.push(u64::from(cell != 0), 1);
-                cells.negative.push(u64::from(cell < 0), 1);
+                cells.push(u64::from(cell != 0) * 2 + u64::from(cell < 0), 1);
             }
         }
-        self.remaining -= self.side;
-        Ok(cells)
+        Ok(())
     }
 }

@@ -1,44 +1,42 @@
-//! The die and the way it heads.
+//! The die: where it is, where it heads, and how it lies.
 
-use std::cmp::Ordering;
-
-/// Quarter turns clockwise from east.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Heading(u8);
-
-impl Heading {
-    pub const EAST: Self = Self(0);
-
-    /// Clockwise for `Greater`, counter-clockwise for `Less`.
-    pub fn turned(self, turn: Ordering) -> Self {
-        Self(self.0.wrapping_add_signed(turn as i8) % 4)
-    }
-
-    pub fn reversed(self) -> Self {
-        Self(self.0 ^ 2)
-    }
-
-    /// A place in a table that runs east, south, west, north.
-    pub fn index(self) -> usize {
-        usize::from(self.0 % 4)
-    }
-}
-
-/// The way the die lies. Opposite faces add up to 7.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+/// Its faces are named as the die itself sees them, so every roll is a roll forwards. Opposite
+/// faces add up to 7.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Die {
+    /// An index into the board.
+    pub cell: i32,
+    /// What a step forwards adds to that index, and what a step to the right would.
+    pub forwards: i32,
+    rightwards: i32,
     pub bottom: u8,
-    /// The faces that look east, south, west and north.
-    sides: [u8; 4],
+    front: u8,
+    right: u8,
 }
 
 impl Die {
-    pub const START: Self = Self { bottom: 6, sides: [3, 5, 4, 2] };
+    /// On the top left cell, heading east, with 1 up, 3 to the east and 2 to the north.
+    pub fn start(stride: i32) -> Self {
+        Self { cell: stride + 1, forwards: 1, rightwards: stride, bottom: 6, front: 3, right: 5 }
+    }
 
-    /// The front face goes under, the top comes to the front, and the bottom rises at the back.
-    pub fn roll(&mut self, heading: Heading) {
-        let front = std::mem::replace(&mut self.sides[heading.index()], 7 - self.bottom);
-        self.sides[heading.reversed().index()] = self.bottom;
-        self.bottom = front;
+    pub fn roll(&mut self) {
+        self.cell += self.forwards;
+        (self.bottom, self.front) = (self.front, 7 - self.bottom);
+    }
+
+    pub fn turn_clockwise(&mut self) {
+        (self.forwards, self.rightwards) = (self.rightwards, -self.forwards);
+        (self.front, self.right) = (self.right, 7 - self.front);
+    }
+
+    pub fn turn_around(&mut self) {
+        self.turn_clockwise();
+        self.turn_clockwise();
+    }
+
+    pub fn turn_counter_clockwise(&mut self) {
+        self.turn_around();
+        self.turn_clockwise();
     }
 }

@@ -18,8 +18,16 @@ impl<'a> Regions<'a> {
     }
 
     /// The cell's value times the size of its region.
-    #[inline]
+    #[inline(always)]
     pub fn points(&mut self, cell: usize) -> u32 {
+        let Board { cells, stride } = self.board;
+        // On a busy board most cells are alone, and need no record.
+        if [cell - stride, cell - 1, cell + 1, cell + stride]
+            .iter()
+            .all(|&beside| cells[beside] != cells[cell])
+        {
+            return cells[cell].into();
+        }
         if self.points[cell] == 0 {
             self.measure(cell);
         }
@@ -50,12 +58,18 @@ impl<'a> Regions<'a> {
     }
 
     /// Queues the run that holds `cell`, and marks it as found.
+    #[inline(always)]
     fn claim_run(&mut self, cell: usize) {
         let cells = &self.board.cells;
-        let same = |other: &&u8| **other == cells[cell];
-        let start = cell - cells[..cell].iter().rev().take_while(same).count();
-        let end = cell + cells[cell..].iter().take_while(same).count();
-        self.points[start..end].fill(1);
+        let (mut start, mut end) = (cell, cell);
+        while cells[start - 1] == cells[cell] {
+            start -= 1;
+            self.points[start] = 1;
+        }
+        while cells[end] == cells[cell] {
+            self.points[end] = 1;
+            end += 1;
+        }
         self.runs.push(start as u32..end as u32);
     }
 }

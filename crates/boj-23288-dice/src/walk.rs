@@ -1,18 +1,13 @@
 //! The moves, and the leap over whole laps.
 
 use crate::board::{Board, WALL};
-use crate::die::{Die, Heading};
+use crate::die::Die;
 use crate::regions::Regions;
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
-/// All that decides the future. The heading never points at a wall: it has bounced already.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct State {
-    cell: usize,
-    heading: Heading,
-    die: Die,
-}
+/// The moves made and the points scored when the die was first in each state.
+type Seen = BTreeMap<Die, (u64, u64)>;
 
 /// What one move did.
 pub struct Move {
@@ -48,22 +43,20 @@ pub struct Outcome {
 pub struct Walk<'a> {
     board: &'a Board,
     regions: Regions<'a>,
-    /// What a step east, south, west or north adds to a cell's index.
-    steps: [usize; 4],
-    state: State,
+    /// It never faces a wall: it has bounced already.
+    die: Die,
 }
 
 impl<'a> Walk<'a> {
     /// Puts the die on the top left cell, heading east.
     pub fn new(board: &'a Board) -> Self {
-        let steps = [1, board.stride, usize::MAX, board.stride.wrapping_neg()];
-        let state = State { cell: board.index(0, 0), heading: Heading::EAST, die: Die::START };
-        Self { board, regions: Regions::new(board), steps, state }
+        Self { board, regions: Regions::new(board), die: Die::start(board.stride as i32) }
     }
 
     /// The row and the column that the die stands on, from 0.
     pub fn position(&self) -> (usize, usize) {
-        (self.state.cell / self.board.stride - 1, self.state.cell % self.board.stride - 1)
+        let cell = self.die.cell as usize;
+        (cell / self.board.stride - 1, cell % self.board.stride - 1)
     }
 
     /// What landing on a cell scores.
@@ -74,27 +67,29 @@ impl<'a> Walk<'a> {
     /// Makes one move.
     #[inline(always)]
     pub fn step(&mut self) -> Move {
-        self.state.cell = self.beside(self.state.heading);
-        let State { cell, heading, die } = &mut self.state;
-        die.roll(*heading);
-        let (bottom, points) = (die.bottom, self.regions.points(*cell));
-        let turn = bottom.cmp(&self.board.cells[*cell]);
-        *heading = heading.turned(turn);
-        let bounces = self.is_wall(self.state.heading);
-        if bounces {
-            self.state.heading = self.state.heading.reversed();
+        let (die, cells) = (&mut self.die, &self.board.cells);
+        die.roll();
+        let turn = die.bottom.cmp(&cells[die.cell as usize]);
+        match turn {
+            Ordering::Greater => die.turn_clockwise(),
+            Ordering::Less => die.turn_counter_clockwise(),
+            Ordering::Equal => {}
         }
-        Move { bottom, turn, bounces, points }
+        let bounces = cells[(die.cell + die.forwards) as usize] == WALL;
+        if bounces {
+            die.turn_around();
+        }
+        Move { bottom: die.bottom, turn, bounces, points: self.regions.points(die.cell as usize) }
     }
 
     /// Plays `moves` moves, in a time that depends on the board alone.
     pub fn play(mut self, moves: u64) -> Outcome {
-        let mut seen: HashMap<State, (u64, u64)> = HashMap::new();
+        let mut seen = Seen::new();
         // No state comes twice, so this stays below 96 × 2000² moves × 9 × 2000² points < 2⁵⁴.
         let mut total = 0;
         for made in 0..moves {
-            if self.is_wall(self.state.heading.reversed()) {
-                let (tail, before) = *seen.entry(self.state).or_insert((made, total));
+            if self.board.cells[(self.die.cell - self.die.forwards) as usize] == WALL {
+                let (tail, before) = *seen.entry(self.die).or_insert((made, total));
                 if tail < made {
                     let cycle = Cycle { tail, length: made - tail, points: total - before };
                     let laps = (moves - tail) / cycle.length;
@@ -109,19 +104,11 @@ impl<'a> Walk<'a> {
     }
 
     /// The total of the first `moves` moves, walked from the last state remembered before then.
-    fn replay(&mut self, seen: &HashMap<State, (u64, u64)>, moves: u64) -> u64 {
+    fn replay(&mut self, seen: &Seen, moves: u64) -> u64 {
         let earlier = seen.iter().filter(|(_, (made, _))| *made <= moves);
-        let (state, (made, total)) =
+        let (die, (made, total)) =
             earlier.max_by_key(|(_, when)| *when).expect("the start is seen");
-        self.state = *state;
+        self.die = *die;
         total + (*made..moves).map(|_| u64::from(self.step().points)).sum::<u64>()
-    }
-
-    fn beside(&self, heading: Heading) -> usize {
-        self.state.cell.wrapping_add(self.steps[heading.index()])
-    }
-
-    fn is_wall(&self, heading: Heading) -> bool {
-        self.board.cells[self.beside(heading)] == WALL
     }
 }

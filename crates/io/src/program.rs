@@ -20,8 +20,7 @@ pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result<()>) -> ExitCo
     if let Err(error) = output.flush() {
         return report(1, format!("error: cannot write the answer: {error}"));
     }
-    // Only a file is sure to end. Where that cannot be told, a thread is a small price.
-    if !std::fs::metadata("/dev/stdin").is_ok_and(|it| it.is_file()) {
+    if !stdin_is_file() {
         input.source.stream = Box::new(Impatient.take(1 << 20));
     }
     match input.at_end() {
@@ -35,6 +34,15 @@ pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result<()>) -> ExitCo
 fn report(status: u8, message: String) -> ExitCode {
     let _ = writeln!(io::stderr(), "{message}");
     status.into()
+}
+
+/// Only a file is sure to end. Where that cannot be told, a thread is a small price.
+fn stdin_is_file() -> bool {
+    #[cfg(unix)]
+    if let Ok(copy) = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned() {
+        return std::fs::File::from(copy).metadata().is_ok_and(|it| it.is_file());
+    }
+    false
 }
 
 /// Standard input that ends when it goes quiet: a terminal or a pipe may stay open for ever.

@@ -58,7 +58,8 @@ impl<'a> Source<'a> {
     /// Passes one blank, if there is one.
     pub fn pass_blank(&mut self) -> Result<bool> {
         let Next::Blank(bytes) = self.next()? else { return Ok(false) };
-        let ends = self.goes_on(0, b'\n')? || self.goes_on(0, b'\r')? && !self.goes_on(1, b'\n')?;
+        let blank = self.buffered()[0];
+        let ends = blank == b'\n' || blank == b'\r' && !self.goes_on(1, b'\n')?;
         self.advance(bytes, ends.into());
         Ok(true)
     }
