@@ -27,7 +27,7 @@ pub fn name_of(ident: &Ident) -> String {
 
 /// An identifier for `name`, raw if it must be.
 pub fn ident_for(name: &str) -> Ident {
-    if is_keyword(name) || name == "gen" {
+    if is_keyword(name) && name != "_" || name == "gen" {
         Ident::new_raw(name, Span::call_site())
     } else {
         Ident::new(name, Span::call_site())

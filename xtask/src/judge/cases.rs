@@ -98,8 +98,11 @@ fn answer_names(file: &str) -> Vec<String> {
         let is_upper = part.chars().all(char::is_uppercase);
         others.map(|it| if is_upper { it.to_uppercase() } else { (*it).to_owned() }).collect_vec()
     };
-    let places =
-        (0..parts.len()).rev().filter(|&at| !choices(&parts[at]).is_empty()).take(3).collect_vec();
+    let places = (0..parts.len()).rev().filter(|&at| !choices(&parts[at]).is_empty());
+    // In the file's own name only the last word counts: `log-in.in` is no input to `log-out.out`.
+    let (in_folders, in_name): (Vec<_>, Vec<_>) =
+        places.partition(|&at| parts[at..].concat().contains('/'));
+    let places = in_name.into_iter().take(1).chain(in_folders.into_iter().take(1)).collect_vec();
     let mut names = vec![format!("{file}.a")];
     for changed in places.iter().copied().powerset().skip(1) {
         for words in changed.iter().map(|&at| choices(&parts[at])).multi_cartesian_product() {
@@ -108,10 +111,6 @@ fn answer_names(file: &str) -> Vec<String> {
             names.push(parts.concat());
         }
     }
-    // `log-in.in` is no input to `log-out.in`.
-    names.retain(|name| {
-        !name.ends_with(".in") || name.rsplit('/').next() == file.rsplit('/').next()
-    });
     names
 }
 

@@ -306,7 +306,7 @@ fn types_only(import: &Import) -> bool {
 }
 
 /// These name both a module and a type, and a path may go on into either.
-fn is_primitive(name: &str) -> bool {
+pub fn is_primitive(name: &str) -> bool {
     let sized = name
         .strip_prefix(['i', 'u', 'f'])
         .is_some_and(|bits| bits == "size" || bits.parse::<u8>().is_ok());

@@ -4,13 +4,13 @@ use super::modules::{self, Modules};
 use super::paths::Linker;
 use super::tidy::{Tidier, Verbatim};
 use super::{Part, pretty};
-use crate::bundler::Options;
 use crate::bundler::graph::{CrateId, MAIN, Origin};
 use crate::bundler::link::{Added, Extern, Names};
 use crate::bundler::load::Loader;
 use crate::bundler::shake::Kept;
 use crate::bundler::tokens::{self, ident_for};
 use crate::bundler::tree::{Import, Kind, Macro, NodeId, Rename, Tree};
+use crate::bundler::{Options, refusals};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
@@ -134,6 +134,10 @@ impl<'a> Assembler<'a> {
             }
             _ => self.finish(id, self.with_imports_for_inner_modules(id)),
         };
+        // A macro that nothing calls can do no harm.
+        if !matches!(node.kind, Kind::Macro(_)) || self.kept.callers.contains_key(&id) {
+            refusals::check_settled(own.clone(), self.tree, self.loader)?;
+        }
         let mut tokens = tokens::list(self.inherited_cfgs(id).into_iter().chain(own).collect());
         let is_container = matches!(node.kind, Kind::Module(_))
             || !node.children.is_empty() && matches!(node.kind, Kind::Code(_));

@@ -14,7 +14,7 @@ use super::load::{Loader, Location};
 use super::shake::Kept;
 use super::tokens;
 use super::tree::Tree;
-use super::{Bundle, Options, refusals};
+use super::{Bundle, Options};
 use anyhow::Result;
 use assemble::Assembler;
 use itertools::Itertools;
@@ -55,9 +55,7 @@ impl<'a> Draft<'a> {
             tree.roots.iter().filter(|(_, root)| kept.holds(**root)).map(|(krate, _)| *krate);
         let order = live.sorted_by_key(|&it| (tree.graph.crates[it].origin, it));
         let mut parts: Vec<Part> = order.map(|krate| assembler.part(krate)).try_collect()?;
-        for part in &parts {
-            refusals::check_settled(part.items.clone(), tree, loader)?;
-        }
+
         if assembler.main_macros_would_capture(&parts[1..]) {
             parts.rotate_left(1);
         }

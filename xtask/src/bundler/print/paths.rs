@@ -101,6 +101,7 @@ impl<'a> Linker<'a> {
                 match tokens::placeholder_crate(&word.to_string()) {
                     Some(krate) => (self.assembler.modules.path(krate), 1),
                     None if word == "crate"
+                        && self.krate != MAIN
                         && (tokens::starts_with_colons(after) || is_word(after.first(), "as")) =>
                     {
                         (self.shortest_root(after).unwrap_or(root), 1)

@@ -1,8 +1,9 @@
 //! The paths and member names that a piece of code mentions.
 
-use crate::bundler::tokens::name_of;
+use crate::bundler::tokens::{self, name_of};
 use crate::bundler::tree::{Import, Path, Syntax};
 use std::collections::HashSet;
+use syn::punctuated::Punctuated;
 use syn::visit::{self, Visit};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,11 +34,13 @@ pub struct References {
     pub(super) locals: Vec<String>,
     /// How many modules declared inside a body enclose the code being read.
     inner_modules: usize,
+    /// Whether some `macro_rules!` has a standard macro's name, and so may not take expressions.
+    redefines_std_macros: bool,
 }
 
 impl References {
-    pub fn of(syntax: &Syntax) -> Self {
-        let mut references = Self::default();
+    pub fn of(syntax: &Syntax, redefines_std_macros: bool) -> Self {
+        let mut references = Self { redefines_std_macros, ..Self::default() };
         match syntax {
             Syntax::Item(syn::Item::Impl(header)) => {
                 header.attrs.iter().for_each(|it| references.visit_attribute(it));
@@ -156,12 +159,25 @@ impl Visit<'_> for References {
     }
 
     fn visit_macro(&mut self, call: &syn::Macro) {
-        self.add_call((&call.path).into(), call.tokens.clone());
+        // These take expressions, which say more than their tokens do.
+        let name = call.path.get_ident().map(name_of).unwrap_or_default();
+        let is_plain = tokens::is_std_macro(&name) && name != "matches";
+        match call.parse_body_with(Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated) {
+            Ok(arguments) if is_plain && !self.redefines_std_macros => {
+                self.add_call((&call.path).into(), Default::default());
+                arguments.iter().for_each(|it| self.visit_expr(it));
+                self.scan_format_strings(call.tokens.clone());
+            }
+            _ => self.add_call((&call.path).into(), call.tokens.clone()),
+        }
     }
 
     fn visit_item_macro(&mut self, item: &syn::ItemMacro) {
-        match item.ident {
-            Some(_) => self.scan_rules(item.mac.tokens.clone()),
+        match &item.ident {
+            Some(name) => {
+                self.redefines_std_macros |= tokens::is_std_macro(&name_of(name));
+                self.scan_rules(item.mac.tokens.clone());
+            }
             None => self.visit_macro(&item.mac),
         }
     }

@@ -131,6 +131,14 @@ impl References {
         }
     }
 
+    pub fn scan_format_strings(&mut self, arguments: TokenStream) {
+        for token in tokens::list_opened(arguments) {
+            if let TokenTree::Literal(literal) = token {
+                self.scan_format_string(&literal.to_string());
+            }
+        }
+    }
+
     /// `{name}` and `{:name$}` read variables, constants and statics.
     fn scan_format_string(&mut self, literal: &str) {
         for hole in literal.split('{').skip(1).filter_map(|piece| Some(piece.split_once('}')?.0)) {

@@ -5,7 +5,7 @@
 use super::references::{References, Usage};
 use super::{Fact, How};
 use crate::bundler::graph::CrateId;
-use crate::bundler::link::{Found, Names, Space, Step, Target};
+use crate::bundler::link::{self, Found, Names, Space, Step, Target};
 use crate::bundler::load::Loader;
 use crate::bundler::tokens;
 use crate::bundler::tree::{Call, Kind, Node, NodeId, Path, Tree};
@@ -18,6 +18,7 @@ use syn::Item;
 pub struct Uses<'a> {
     names: &'a Names<'a>,
     loader: &'a Loader<'a>,
+    redefines_std_macros: bool,
     of_nodes: RefCell<HashMap<NodeId, Rc<[Fact]>>>,
     of_macros: RefCell<HashMap<(NodeId, CrateId), Rc<References>>>,
 }
@@ -43,7 +44,14 @@ pub fn is_std_call(node: &Node) -> bool {
 
 impl<'a> Uses<'a> {
     pub fn new(names: &'a Names<'a>, loader: &'a Loader<'a>) -> Self {
-        Self { names, loader, of_nodes: RefCell::default(), of_macros: RefCell::default() }
+        let redefines_std_macros = names.tree.macros.keys().any(|name| tokens::is_std_macro(name));
+        Self {
+            names,
+            loader,
+            redefines_std_macros,
+            of_nodes: RefCell::default(),
+            of_macros: RefCell::default(),
+        }
     }
 
     /// The macros that a call's path names.
@@ -84,7 +92,7 @@ impl<'a> Uses<'a> {
     fn find(&self, id: NodeId) -> Vec<Fact> {
         let (tree, mut references) = (self.names.tree, References::default());
         match &tree[id].kind {
-            Kind::Code(syntax) => references = References::of(syntax),
+            Kind::Code(syntax) => references = References::of(syntax, self.redefines_std_macros),
             // What it expands to are nodes with uses of their own.
             Kind::Call(call) if self.expanded_by(id).is_some() => {
                 references.insert((&call.call.path).into(), Usage::Macro)
@@ -260,7 +268,11 @@ impl Site<'_> {
         facts.extend(steps(found));
         let members = &path.segments[path.segments.len().saturating_sub(found.members)..];
         let Some(node) = node else {
-            return calls.extend(members.iter().map(|it| (it.as_str(), How::Anyhow)));
+            // `Vec::new` may be a bundled trait's `new`, but is no bundled type's own.
+            let is_std = matches!(found.target, Target::Std(_))
+                || path.segments.first().is_some_and(|it| is_prelude_type(it));
+            let how = if is_std && members.len() == 1 { How::OnSomeType } else { How::Anyhow };
+            return calls.extend(members.iter().map(|it| (it.as_str(), how)));
         };
         match (item, members) {
             (Some(Item::Struct(_) | Item::Enum(_) | Item::Union(_)), [name]) => {
@@ -279,4 +291,8 @@ impl Site<'_> {
             _ => calls.extend(members.iter().map(|it| (it.as_str(), How::Anyhow))),
         }
     }
+}
+
+fn is_prelude_type(name: &str) -> bool {
+    ["Vec", "String", "Box", "Option", "Result"].contains(&name) || link::is_primitive(name)
 }
