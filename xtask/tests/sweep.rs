@@ -89,15 +89,15 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
 
 /// Each runnable example as a program, with the line that it starts on.
 fn examples(source: &str) -> Vec<(usize, String)> {
-    let docs = source.lines().enumerate().filter_map(|(index, line)| {
-        Some((
-            index + 1,
-            line.trim().strip_prefix("///").or(line.trim().strip_prefix("//!"))?.trim(),
-        ))
-    });
-    let (mut docs, mut found) = (docs, Vec::new());
-    while let Some((line, fence)) = docs.find(|(_, text)| text.starts_with("```")) {
-        let lines = docs.by_ref().map(|(_, text)| text).take_while(|text| !text.starts_with("```"));
+    fn doc(line: &str) -> Option<&str> {
+        Some(line.trim().strip_prefix("///").or(line.trim().strip_prefix("//!"))?.trim())
+    }
+    let (mut docs, mut found) = ((1..).zip(source.lines().map(doc)), Vec::new());
+    while let Some((line, Some(fence))) =
+        docs.find(|(_, text)| text.is_some_and(|it| it.starts_with("```")))
+    {
+        // The end of the comment closes an example too.
+        let lines = docs.by_ref().map_while(|(_, text)| text.filter(|it| !it.starts_with("```")));
         let code = lines
             .map(|text| if text == "#" { "" } else { text.trim_start_matches("# ") })
             .join("\n");

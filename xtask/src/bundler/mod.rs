@@ -56,7 +56,7 @@ pub fn bundle(binary: &Binary, options: &Options, compiler: Compiler) -> Result<
     let mut failures: Vec<String> = Vec::new();
     for &depth in depths {
         let kept = shaker.shake(depth);
-        let draft = refusals::check_kept(&tree, &kept)
+        let draft = refusals::check_kept(&tree, &kept, &loader)
             .and_then(|()| print::Draft::new(&names, &loader, &kept, options));
         let draft = match draft {
             Ok(draft) => draft,

@@ -4,7 +4,7 @@ use crate::bundler::graph::MAIN;
 use crate::bundler::load::Loader;
 use crate::bundler::shake::Kept;
 use crate::bundler::tokens;
-use crate::bundler::tree::{Kind, Tree};
+use crate::bundler::tree::{Call, Form, Kind, Tree};
 use anyhow::{Result, bail};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
@@ -13,7 +13,7 @@ use quote::ToTokens;
 const SYSTEM_LIBRARIES: [&str; 8] =
     ["c", "m", "pthread", "dl", "rt", "System", "kernel32", "ntdll"];
 
-pub fn check_kept(tree: &Tree, kept: &Kept) -> Result<()> {
+pub fn check_kept(tree: &Tree, kept: &Kept, loader: &Loader) -> Result<()> {
     let package = |krate: usize| &tree.graph.crates[krate].package.name;
     for node in (0..tree.nodes.len()).filter(|&id| kept.holds(id)).map(|id| &tree[id]) {
         if let Kind::ProcMacro(name) = &node.kind {
@@ -21,6 +21,13 @@ pub fn check_kept(tree: &Tree, kept: &Kept) -> Result<()> {
                 "`{name}` is a procedural macro of the crate `{}`, and a judge cannot run one\n\
                  write out what it generates, or use a `macro_rules!` macro",
                 package(node.krate)
+            );
+        }
+        if let Kind::Call(Call { call, form: Form::Unfolded, hygienic: false, .. }) = &node.kind {
+            bail!(
+                "{}this macro call must be written out to be bundled, but a variable in the macro \
+                 has the name of one in its arguments; rename either",
+                loader.prefix(call.bang_token.span)
             );
         }
         let Some(syn::Item::ForeignMod(block)) = node.item() else { continue };

@@ -84,7 +84,7 @@ pub fn check(
     let in_older = loader.graph.migration.hazards.iter();
     let in_older = in_older
         .filter_map(|it| Some((draft.find(loader, &it.file, it.line)?, it.message.clone())));
-    for (place, message) in in_newer.chain(in_older) {
+    for (place, message) in in_newer.chain(in_older).unique_by(|(place, _)| place.krate) {
         let (own, bundled) = (crates[place.krate].edition(), options.edition);
         let text = format!(
             "{place}: this edition {own} code may behave differently under edition {bundled}: {message}"

@@ -16,6 +16,7 @@
 //! #! max-bytes N          the limit for the plain bundle
 //! #! max-minified N       the limit for the minified one
 //! #! warns TEXT           shaking must warn so; any other warning is a failure
+//! #! may-warn TEXT        warnings that say TEXT are let pass
 //! #! shaken-only          do not try --keep-unused
 //! #! refuse TEXT          bundling must fail and say TEXT
 //! ```
@@ -204,6 +205,10 @@ impl Case {
         {
             ensure!(source.len() <= limit.parse()?, "{kind}: {} bytes, over {limit}", source.len());
         }
+        let said = said
+            .lines()
+            .filter(|line| !self.values("may-warn").iter().any(|it| line.contains(it)))
+            .join("\n");
         let warnings = for_kind(&["plain", "--minify"], "warns");
         ensure!(
             said.contains("warning") != warnings.is_empty()

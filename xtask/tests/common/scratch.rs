@@ -1,1 +1,126 @@
+//! A workspace of one's own, under a path with a space, as a new user has after cloning.
 
+use super::{XTASK, text, write};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Tests share one target folder so that the libraries are built once. Each must therefore give
+/// its solvers names that no other test uses.
+pub struct Scratch {
+    folder: tempfile::TempDir,
+}
+
+pub struct Said {
+    pub status: i32,
+    /// Stdout, then stderr.
+    pub text: String,
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        let scratch =
+            Self { folder: tempfile::Builder::new().prefix("my solvers ").tempdir().unwrap() };
+        let crates = repository().join("crates").display().to_string().replace('\\', "/");
+        let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
+        let manifest =
+            manifest.replace(", \"xtask\"]", "]").replace("xtask = { opt-level = 0 }", "");
+        scratch.write(
+            "Cargo.toml",
+            manifest.replace("path = \"crates", &format!("path = \"{crates}")),
+        );
+        scratch.write("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());
+        // A workspace needs a member.
+        scratch.write(
+            "crates/shelf/Cargo.toml",
+            "[package]\nname = \"shelf\"\nversion = \"0.1.0\"\nedition = \"2021\"\n",
+        );
+        scratch.write("crates/shelf/src/lib.rs", "");
+        scratch
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.folder.path().join(relative)
+    }
+
+    pub fn target(&self) -> PathBuf {
+        Path::new(env!("CARGO_TARGET_TMPDIR")).join("scratch")
+    }
+
+    pub fn write(&self, relative: &str, contents: impl AsRef<[u8]>) {
+        write(&self.path(relative), contents);
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        text(&fs::read(self.path(relative)).unwrap())
+    }
+
+    /// A solver with no kit and no dependencies.
+    pub fn solver(&self, name: &str, settings: &str, main: &str) {
+        let package =
+            format!("[package]\nname = \"{name}\"\nversion = \"0.1.0\"\nedition = \"2021\"");
+        self.write(
+            &format!("crates/{name}/Cargo.toml"),
+            format!("{package}\n[package.metadata.solver]\n{settings}\n"),
+        );
+        self.write(&format!("crates/{name}/src/main.rs"), main);
+    }
+
+    pub fn case(
+        &self,
+        solver: &str,
+        name: &str,
+        input: impl AsRef<[u8]>,
+        answer: impl AsRef<[u8]>,
+    ) {
+        self.write(&format!("fixtures/{solver}/{name}.in"), input);
+        self.write(&format!("fixtures/{solver}/{name}.out"), answer);
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(XTASK);
+        command.args(arguments).current_dir(self.folder.path()).env_remove("CI");
+        command.env("CARGO_TARGET_DIR", self.target()).env("CARGO_NET_OFFLINE", "true");
+        command
+    }
+
+    pub fn xtask(&self, arguments: &[&str]) -> Said {
+        Said::by(self.command(arguments))
+    }
+}
+
+impl Said {
+    pub fn by(command: Command) -> Self {
+        let output = assert_cmd::Command::from_std(command)
+            .timeout(std::time::Duration::from_secs(900))
+            .output()
+            .unwrap();
+        let said = Self {
+            status: output.status.code().unwrap(),
+            text: text(&[output.stdout, output.stderr].concat()),
+        };
+        assert!(!said.text.contains("xtask has a bug"), "{}", said.text);
+        said
+    }
+
+    /// Runs of spaces count as one.
+    #[track_caller]
+    pub fn expect(self, status: i32, phrases: &[&str]) -> Self {
+        let squeezed = self
+            .text
+            .split(' ')
+            .filter(|it| !it.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ")
+            .replace("\n ", "\n");
+        for phrase in phrases {
+            assert!(squeezed.contains(phrase), "{phrase:?} is not in:\n{}", self.text);
+        }
+        assert_eq!(self.status, status, "{}", self.text);
+        self
+    }
+}

@@ -113,8 +113,9 @@ fn statement(input: ParseStream) -> bool {
     }
 }
 
-/// Visible tokens that mean what the sealed `group` did. `contents` are its own, already spelled.
-pub fn spell_fragment(group: &Group, contents: TokenStream, before_colons: bool) -> TokenStream {
+/// Visible tokens that mean what the sealed `group` did. `contents` are its own, already spelled, and
+/// `after` is what follows it.
+pub fn spell_fragment(group: &Group, contents: TokenStream, after: &[TokenTree]) -> TokenStream {
     let single = tokens::list(contents.clone()).len() == 1;
     let binds_tightly = || {
         let parsed = syn::parse2(contents.clone());
@@ -129,8 +130,10 @@ pub fn spell_fragment(group: &Group, contents: TokenStream, before_colons: bool)
     };
     match group.span().source_text().as_deref() {
         Some("expr" | "literal") if !single && !binds_tightly() => quote!((#contents)),
+        // In `x as $t << 1` the `<<` would open the type's arguments.
+        Some("ty") if is_punct(after.first(), '<') => quote!((#contents)),
         Some("ty")
-            if before_colons
+            if tokens::starts_with_colons(after)
                 && !matches!(&tokens::list(contents.clone())[..], [TokenTree::Ident(_)]) =>
         {
             quote!(<#contents>)

@@ -65,14 +65,9 @@ impl<'a> Linker<'a> {
             return 3;
         }
         let (replacement, length) = match rest {
-            [TokenTree::Group(group), after @ ..] if expand::is_fragment(group) => (
-                expand::spell_fragment(
-                    group,
-                    self.link(group.stream()),
-                    tokens::starts_with_colons(after),
-                ),
-                1,
-            ),
+            [TokenTree::Group(group), after @ ..] if expand::is_fragment(group) => {
+                (expand::spell_fragment(group, self.link(group.stream()), after), 1)
+            }
             [TokenTree::Group(group), ..] => {
                 let in_module = is_word(output.iter().nth_back(1), "mod");
                 let inner = Self { module: self.module.filter(|_| !in_module), ..self };

@@ -1,5 +1,6 @@
 //! Readable text, by prettyplease.
 
+use super::compact;
 use crate::bundler::tokens::{self, is_punct, regroup};
 use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
@@ -44,4 +45,13 @@ fn finish_floats(code: TokenStream) -> TokenStream {
         _ => token.clone(),
     };
     tokens.iter().enumerate().map(finish).collect()
+}
+
+/// Whether a macro's tokens come out as they went in. prettyplease joins some, such as `. .`.
+pub fn keeps_tokens(inner: TokenStream) -> bool {
+    let definition = quote::quote!(
+        macro_rules! m { (#inner) => { #inner }; }
+    );
+    let printed = print(definition.clone()).and_then(|text| text.parse().ok());
+    printed.is_some_and(|printed| compact::print(printed) == compact::print(definition))
 }

@@ -1,14 +1,14 @@
 //! Drops the attributes that a judge has no use for, and shields the macro arguments in which
 //! every token and space counts.
 
-use super::compact;
+use super::{compact, pretty};
 use crate::bundler::expand::Rules;
 use crate::bundler::graph::Origin;
 use crate::bundler::load::cfg::has_variables;
 use crate::bundler::shake::Kept;
 use crate::bundler::tokens::{self, is_word, regroup};
 use crate::bundler::tree::{Import, Kind, Rename, Tree};
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::quote;
 use std::cell::RefCell;
 use std::collections::HashSet;
@@ -114,15 +114,20 @@ impl Tidier {
                     self.attribute(brackets.stream(), origin).map(|meta| regroup(brackets, meta)),
                     length,
                 )
-            } else if let Some((_, arguments)) =
-                tokens::macro_call(rest).filter(|(name, _)| self.takes_literally(name))
-            {
-                let texts = &mut self.verbatim.borrow_mut().0;
-                let stand_in = tokens::ident_for(&format!("{STAND_IN}{}_", texts.len()));
-                texts.push(compact::as_spaced(arguments.stream()));
-                (Some(regroup(arguments, quote!(#stand_in))), 3)
+            } else if let Some((name, arguments)) = tokens::macro_call(rest) {
+                let is_fragile = self.takes_literally(&name)
+                    || !tokens::is_std_macro(&name) && self.would_be_misprinted(arguments);
+                (Some(self.tidy_group(arguments, origin, is_fragile)), 3)
+            } else if let Some((rules, length)) = tokens::macro_definition(rest) {
+                let part = |token| match token {
+                    TokenTree::Group(group) => {
+                        self.tidy_group(&group, origin, self.would_be_misprinted(&group))
+                    }
+                    other => other,
+                };
+                (Some(regroup(rules, rules.stream().into_iter().map(part).collect())), length)
             } else if let TokenTree::Group(group) = first {
-                (Some(regroup(group, self.tidy(group.stream(), origin))), 1)
+                (Some(self.tidy_group(group, origin, false)), 1)
             } else {
                 (Some(first.clone()), 1)
             };
@@ -133,6 +138,20 @@ impl Tidier {
             rest = &rest[length..];
         }
         output.into_iter().collect()
+    }
+
+    fn would_be_misprinted(&self, group: &Group) -> bool {
+        !self.minify && !pretty::keeps_tokens(group.stream())
+    }
+
+    fn tidy_group(&self, group: &Group, origin: Origin, shield: bool) -> TokenTree {
+        if !shield {
+            return regroup(group, self.tidy(group.stream(), origin));
+        }
+        let texts = &mut self.verbatim.borrow_mut().0;
+        let stand_in = tokens::ident_for(&format!("{STAND_IN}{}_", texts.len()));
+        texts.push(compact::as_spaced(group.stream()));
+        regroup(group, quote!(#stand_in))
     }
 
     /// What remains of an attribute.

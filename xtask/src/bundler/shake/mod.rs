@@ -22,6 +22,7 @@ use crate::bundler::load::Loader;
 use crate::bundler::tokens;
 use crate::bundler::tree::{Call, Form, Kind, NodeId, Tree};
 use itertools::Itertools;
+use proc_macro2::TokenTree;
 use rules::Rules;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
@@ -134,8 +135,13 @@ impl<'a> Shaker<'a> {
         let (tree, rules) = (self.tree, Rules::new(self, depth));
         // The user's own macro calls are left as written.
         let is_own = |id: NodeId| tree.graph.crates[tree[id].krate].origin == Origin::Own;
-        let (fixed, free): (Vec<NodeId>, Vec<NodeId>) =
-            self.foldable().partition(|&id| depth != Depth::Members || is_own(id));
+        let is_worth_it = |&id: &NodeId| {
+            depth != Depth::Members || !tokens::contains(tree[id].tokens(), is_false_cfg)
+        };
+        let (fixed, free): (Vec<NodeId>, Vec<NodeId>) = self
+            .foldable()
+            .filter(is_worth_it)
+            .partition(|&id| depth != Depth::Members || is_own(id));
         let mut folded: HashSet<NodeId> = fixed.into_iter().collect();
         let mut best = self.derive(&rules, &folded);
 
@@ -209,15 +215,17 @@ impl<'a> Shaker<'a> {
     }
 }
 
+/// A call with one of these in it would carry code that is switched off.
+fn is_false_cfg(rest: &[TokenTree]) -> bool {
+    tokens::is_word(rest.first(), "cfg")
+        && rest.get(1).is_some_and(|it| it.to_string() == "(any ())")
+}
+
 /// Roughly the bytes of a node when printed, without its doc comments.
 fn length(tree: &Tree, id: NodeId) -> usize {
     let mut bytes = 0;
     tokens::walk(tree[id].tokens(), &mut |rest| {
-        bytes += if let proc_macro2::TokenTree::Ident(word) = &rest[0] {
-            word.to_string().len() + 1
-        } else {
-            2
-        };
+        bytes += if let TokenTree::Ident(word) = &rest[0] { word.to_string().len() + 1 } else { 2 };
     });
     bytes
 }

@@ -282,7 +282,7 @@ impl Site<'_> {
                 let is_named = |id: &NodeId| matches!(&tree[*id].kind, Kind::Code(it) if it.name().as_ref() == Some(name));
                 facts.extend(tree.descendants(node).filter(is_named).map(Fact::Live));
             }
-            (Some(Item::Trait(_)), _) if usage != Usage::Implemented => {
+            (Some(Item::Trait(_)), []) if usage != Usage::Implemented => {
                 facts.push(Fact::Bound(node))
             }
             (None, _) if matches!(tree[node].kind, Kind::Macro(_)) => {

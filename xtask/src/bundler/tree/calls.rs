@@ -5,13 +5,13 @@ use super::{Call, Form, Kind, NodeId, Path, Syntax};
 use crate::bundler::expand::{self, Rules};
 use crate::bundler::load::{self, Directory};
 use crate::bundler::tokens::{self, is_word, name_of};
-use anyhow::{Result, bail};
+use anyhow::Result;
 use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
 use std::collections::HashSet;
 use std::rc::Rc;
-use syn::spanned::Spanned;
+
 use syn::visit::Visit;
 
 /// Twice the compiler's default. A call under another platform's cfg may recurse without end.
@@ -27,7 +27,13 @@ impl Builder<'_> {
         let Some(call) = syntax.macro_call() else { return Ok(()) };
         let attributes = syntax.attributes().to_vec();
         let id = self.push(
-            Kind::Call(Call { attributes, call: call.clone(), rules: None, form: Form::Folded }),
+            Kind::Call(Call {
+                attributes,
+                call: call.clone(),
+                rules: None,
+                form: Form::Folded,
+                hygienic: true,
+            }),
             parent,
         );
         let krate = self.tree[id].krate;
@@ -53,24 +59,15 @@ impl Builder<'_> {
             }
         }
 
-        let needs_unfolding = self.needs_unfolding(id, &expansion.tokens);
-        let form = if needs_unfolding && !hygienic {
-            let place = self.loader.prefix(call.span());
-            bail!(
-                "{place}this macro call must be written out to be bundled, but a variable in the macro \
-                 has the name of one in its arguments; rename either"
-            );
-        } else if needs_unfolding {
+        let form = if self.needs_unfolding(id, &expansion.tokens) {
             Form::Unfolded
-        } else if !hygienic || !self.survives_unfolding(id) {
-            Form::Folded
-        } else if tokens::contains(call.tokens.clone(), is_false_cfg) {
-            Form::Unfolded
-        } else {
+        } else if hygienic && self.survives_unfolding(id) {
             Form::Either
+        } else {
+            Form::Folded
         };
         if let Kind::Call(call) = &mut self.tree.nodes[id].kind {
-            (call.rules, call.form) = (Some(rules), form);
+            (call.rules, call.form, call.hygienic) = (Some(rules), form, hygienic);
         }
         Ok(())
     }
@@ -140,11 +137,6 @@ impl Builder<'_> {
             _ => !tokens::contains(self.tree[id].tokens(), is_fragile),
         })
     }
-}
-
-fn is_false_cfg(rest: &[TokenTree]) -> bool {
-    is_word(rest.first(), "cfg")
-        && rest.get(1).is_some_and(|predicate| predicate.to_string() == "(any ())")
 }
 
 /// Parses an expansion as what `call` stands for. Members come inside an item that holds them.

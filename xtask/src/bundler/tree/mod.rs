@@ -66,6 +66,8 @@ pub struct Call {
     /// The rules that it was expanded by, if it could be.
     pub rules: Option<Rc<Rules>>,
     pub form: Form,
+    /// False if writing it out could join two variables of one name.
+    pub hygienic: bool,
 }
 
 /// How a macro call may be printed.
