@@ -140,7 +140,7 @@ impl<O: Oracle> Shrinker<'_, O> {
         };
         // What comes before the elements is short, so they begin at one of the next few choices.
         let heads = index + 1..(index + NEARBY).min(total - lost + 1);
-        let aligned = heads.clone().filter(|head| (total - head) % lost == 0);
+        let aligned = heads.clone().filter(|head| (total - head).is_multiple_of(lost));
         for head in aligned {
             let width = (total - head) / lost;
             let mut rows = (0..width).map(|row| head + row * lost);

@@ -9,7 +9,8 @@ use std::collections::HashMap;
 /// The die starts in the top left corner, so the moves shown stay in the part of the board shown.
 const MOST_MOVES: u64 = 19;
 const MOST_CELLS: usize = 20;
-const TABLE_WIDTH: f64 = 500.0;
+const TABLE_WIDTH: f64 = 540.0;
+const MAP_CELL: (f64, f64) = (56.0, 30.0);
 /// Light tints, only to help the eye: each region is outlined and labelled too.
 const TINTS: [&str; 9] = [
     "#ffffff", "#dcedf9", "#fdeccb", "#d9f0e6", "#f6e1ee", "#fbf8cf", "#e2e4e8", "#c6def0",
@@ -24,17 +25,23 @@ type Landing = (Move, Cell);
 pub fn draw(input: &mut Reader) -> Result<Picture> {
     let (board, moves) = boj_23288_dice::read(input)?;
     let (rows, columns) = board.size();
-    let shown = (rows.min(MOST_CELLS), columns.min(MOST_CELLS));
-    let cell = (560.0 / shown.0.max(shown.1) as f64).clamp(56.0, 120.0);
-    let panel = MARGIN + cell * shown.1 as f64 + 32.0;
-    let title = format!("Rolling a die on a {rows} × {columns} board, K = {moves}");
-    let answer = format!("Answer: {}", Walk::new(&board).play(moves).total);
-    let mut picture = Picture::new(panel + TABLE_WIDTH + MARGIN, &title, &answer);
-
     let mut walk = Walk::new(&board);
     let path: Vec<Landing> =
         (0..moves.min(MOST_MOVES)).map(|_| (walk.step(), walk.position())).collect();
-    draw_regions(&mut picture, &board, &mut walk, shown, cell);
+    // The path needs room, so it gets the corner that it stays in, and the board a map of its own.
+    let reach = path
+        .iter()
+        .fold((5, 5), |(down, across), (_, at)| (down.max(at.0 + 1), across.max(at.1 + 1)));
+    let [near, far] =
+        [reach, (MOST_CELLS, MOST_CELLS)].map(|it| (rows.min(it.0), columns.min(it.1)));
+    let cell = (560.0 / near.0.max(near.1) as f64).clamp(56.0, 170.0);
+    let panel = MARGIN + cell * near.1 as f64 + 32.0;
+    let title = format!("Rolling a die on a {rows} × {columns} board, K = {moves}");
+    let answer = format!("Answer: {}", Walk::new(&board).play(moves).total);
+    let width = (panel + TABLE_WIDTH).max(MARGIN + MAP_CELL.0 * far.1 as f64) + MARGIN;
+    let mut picture = Picture::new(width, &title, &answer);
+
+    draw_regions(&mut picture, &board, &mut walk, near, (cell, cell), TOP);
     draw_path(&mut picture, &path, cell);
     let mut y = draw_table(&mut picture, &board, &path, panel) + 34.0;
     if let Some(cycle) = Walk::new(&board).play(u64::MAX).cycle {
@@ -46,8 +53,17 @@ pub fn draw(input: &mut Reader) -> Result<Picture> {
             "Left out of the path and the table: the moves after move {MOST_MOVES}."
         ));
     }
-    if shown != (rows, columns) {
-        let (rows, columns) = shown;
+    if near != far {
+        let top = picture.bottom() + 48.0;
+        let heading = format!(
+            "The board, of which the path above shows the top left {} × {}",
+            near.0, near.1
+        );
+        picture.text((MARGIN, top - 16.0), heading, Font::HEADING);
+        draw_regions(&mut picture, &board, &mut walk, far, MAP_CELL, top);
+    }
+    if far != (rows, columns) {
+        let (rows, columns) = far;
         picture.note(format!(
             "Left out: all but the top left {rows} × {columns} cells. Points count whole regions."
         ));
@@ -55,17 +71,28 @@ pub fn draw(input: &mut Reader) -> Result<Picture> {
     Ok(picture)
 }
 
-fn draw_regions(picture: &mut Picture, board: &Board, walk: &mut Walk, shown: Cell, size: f64) {
+fn draw_regions(
+    picture: &mut Picture,
+    board: &Board,
+    walk: &mut Walk,
+    shown: Cell,
+    (width, height): (f64, f64),
+    top: f64,
+) {
     let corner =
-        |row: usize, column: usize| (MARGIN + column as f64 * size, TOP + row as f64 * size);
+        |row: usize, column: usize| (MARGIN + column as f64 * width, top + row as f64 * height);
     let cells = || itertools::iproduct!(0..shown.0, 0..shown.1);
     for (row, column) in cells() {
         let ((x, y), value) = (corner(row, column), board.value(row, column));
-        picture.rect(Rect::square(x, y, size), TINTS[usize::from(value) - 1], "#c9ced3", 0.5);
-        picture.text((x + 5.0, y + 11.0), value, Font::HEADING.size((size / 6.0).max(12.0)));
+        picture.rect(Rect::new(x, y, width, height), TINTS[usize::from(value) - 1], "#c9ced3", 0.5);
+        let size = (width / 6.0).clamp(12.0, 20.0);
+        picture.text((x + 5.0, y + 0.8 * size), value, Font::HEADING.size(size));
         let points = format!("+{}", walk.points_at(row, column));
-        let font = Font::NOTE.right().size((size / 9.0).max(9.0));
-        picture.text((x + size - 4.0, y + size - 8.0), points, font);
+        picture.text(
+            (x + width - 3.0, y + height - 8.0),
+            points,
+            Font::NOTE.right().size(0.7 * size),
+        );
     }
     for (row, column) in cells() {
         let differs = |other_row, other_column| {
@@ -78,14 +105,14 @@ fn draw_regions(picture: &mut Picture, board: &Board, walk: &mut Walk, shown: Ce
             picture.line(&[corner(row, column), corner(row + 1, column)], svg::GREY, 1.5);
         }
     }
-    let frame = Rect::new(MARGIN, TOP, size * shown.1 as f64, size * shown.0 as f64);
+    let frame = Rect::new(MARGIN, top, width * shown.1 as f64, height * shown.0 as f64);
     picture.rect(frame, svg::NONE, svg::INK, 2.0);
 }
 
 fn draw_path(picture: &mut Picture, path: &[Landing], size: f64) {
     let cells: Vec<Cell> =
         std::iter::once((0, 0)).chain(path.iter().map(|landing| landing.1)).collect();
-    let radius = (size / 11.0).max(6.5);
+    let radius = (size / 11.0).clamp(6.5, 11.0);
     let stops = place_stops(&cells, size, radius);
     for (index, pair) in stops.windows(2).enumerate() {
         let bounced = index > 0 && path[index - 1].0.bounces;
@@ -122,7 +149,7 @@ fn place_stops(cells: &[Cell], size: f64, radius: f64) -> Vec<Point> {
         let angle = std::f64::consts::TAU * (*visit as f64 / visits - 0.125);
         *visit += 1;
         let ring = if visits > 1.0 {
-            (radius * (0.9 + 0.3 * visits)).min(size / 2.0 - radius)
+            (radius * (1.3 + 0.45 * visits)).min(size / 2.0 - radius)
         } else {
             0.0
         };
@@ -153,9 +180,9 @@ fn draw_table(picture: &mut Picture, board: &Board, path: &[Landing], left: f64)
     let mut y = TOP + 6.0;
     let mut row = |picture: &mut Picture, fields: [String; 7], font: Font| {
         for (field, x) in
-            fields.into_iter().zip([36.0, 96.0, 146.0, 204.0, 220.0, 416.0, TABLE_WIDTH])
+            fields.into_iter().zip([38.0, 102.0, 156.0, 222.0, 240.0, 452.0, TABLE_WIDTH])
         {
-            picture.text((left + x, y), field, if x == 220.0 { font } else { font.right() });
+            picture.text((left + x, y), field, if x == 240.0 { font } else { font.right() });
         }
         y += 20.0;
         y - 20.0
@@ -189,7 +216,7 @@ fn draw_cycle(picture: &mut Picture, cycle: &Cycle, moves: u64, (x, y): Point) -
     let Cycle { tail, length, points } = cycle;
     let split = match moves.checked_sub(*tail) {
         Some(rest) if rest >= *length => {
-            format!("K = {tail} + {} laps + {}.", rest / length, rest % length)
+            format!("K = {tail} + {} × {length} + {}.", rest / length, rest % length)
         }
         _ => "The game ends before the first lap does.".into(),
     };

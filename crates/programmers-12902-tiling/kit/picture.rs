@@ -91,7 +91,7 @@ fn draw_table(picture: &mut Picture, n: u64, count: u64) {
     }
     if n > MOST_ROWS {
         y += ROW;
-        picture.text((MARGIN + 4.0, y), format!("row {n}"), Font::BODY.size(12.0));
+        picture.text((MARGIN + 4.0, y), "row n", Font::BODY);
     }
     picture.rect(Rect::new(TABLE_LEFT, y - ROW / 2.0, COLUMN, ROW), "#fdeccb", svg::VERMILION, 1.5);
     picture.text((column_centre(0), y), count, Font::BODY.bold().centred());
@@ -100,9 +100,9 @@ fn draw_table(picture: &mut Picture, n: u64, count: u64) {
 fn draw_legend(picture: &mut Picture) {
     let y = picture.bottom() + 20.0;
     let entries = [
-        (MARGIN, svg::BLUE, svg::INK, "bit 1: a domino sticks into the next row"),
-        (MARGIN + 280.0, svg::PALE, svg::GREY, "bit 0: covered, and nothing sticks out"),
-        (MARGIN + 550.0, "#fdeccb", svg::VERMILION, "the answer: row n, with nothing sticking out"),
+        (MARGIN, svg::BLUE, svg::INK, "bit 1: sticks into the next row"),
+        (MARGIN + 260.0, svg::PALE, svg::GREY, "bit 0: covered within this row"),
+        (MARGIN + 520.0, "#fdeccb", svg::VERMILION, "the answer: row n, mask 000"),
     ];
     for (x, fill, outline, meaning) in entries {
         picture.rect(Rect::square(x, y, 14.0), fill, outline, 1.0);

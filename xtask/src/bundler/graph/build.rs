@@ -40,14 +40,10 @@ pub fn check(binary: &Binary, edition: u16) -> Result<Build> {
     let (mut build, mut errors) = (Build::default(), Vec::new());
     for message in Message::parse_stream(&output.stdout[..]).flatten() {
         match message {
-            Message::CompilerArtifact(artifact) => {
-                if artifact.target.is_proc_macro()
-                    || artifact.filenames.iter().any(|it| for_binary(it))
-                {
-                    build
-                        .artifacts
-                        .insert((artifact.package_id.clone(), artifact.target.is_bin()), artifact);
-                }
+            Message::CompilerArtifact(it)
+                if it.target.is_proc_macro() || it.filenames.iter().any(|it| for_binary(it)) =>
+            {
+                build.artifacts.insert((it.package_id.clone(), it.target.is_bin()), it);
             }
             Message::BuildScriptExecuted(script) if for_binary(&script.out_dir) => {
                 build.scripts.insert(script.package_id.clone(), script);

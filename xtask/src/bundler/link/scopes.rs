@@ -23,14 +23,16 @@ pub struct Binding {
     pub visible_in: Option<NodeId>,
 }
 
+/// The root of a `#[macro_use] extern crate`, and the names that it lists, if any.
+type MacroUse = (NodeId, Option<HashSet<String>>);
+
 #[derive(Default)]
 pub struct Scopes {
     /// By name, then by the module or enum that binds it.
     pub bindings: HashMap<String, BTreeMap<NodeId, Vec<Binding>>>,
     pub globs: BTreeMap<NodeId, Vec<NodeId>>,
     pub externs: HashMap<CrateId, HashMap<String, Extern>>,
-    /// The root of each `#[macro_use] extern crate`, and the names that it lists, if any.
-    pub macro_preludes: HashMap<CrateId, Vec<(NodeId, Option<HashSet<String>>)>>,
+    pub macro_preludes: HashMap<CrateId, Vec<MacroUse>>,
 }
 
 impl Scopes {

@@ -38,6 +38,7 @@ pub struct Node {
     pub children: Vec<NodeId>,
 }
 
+#[expect(clippy::large_enum_variant, reason = "most nodes are the large one")]
 pub enum Kind {
     /// With its items moved to the children.
     Module(syn::ItemMod),
