@@ -1,13 +1,13 @@
 //! Joins the bundler to the judge: a solver becomes a file that compiles and fits.
 
-use crate::bundler::{self, Binary, Bundle, Diagnostic, Options};
-use crate::judge::{self, Comparison, Judge, Rustc};
+use crate::bundler::{self, Binary, Bundle, Options};
+use crate::judge::{self, Comparison, Fault, Judge, Rustc};
 use crate::solver::{Checker, Solver};
-use crate::ui;
 use crate::workspace::Workspace;
+use crate::{files, ui};
 use anyhow::{Context, Result, bail};
 use cargo_metadata::Target;
-use cargo_metadata::diagnostic::{self, DiagnosticLevel};
+
 use itertools::Itertools;
 use std::fs;
 use std::path::PathBuf;
@@ -42,6 +42,10 @@ impl<'a> Builder<'a> {
     }
 
     pub fn bundle(&self, solver: &Solver, target: &Target) -> Result<Bundle> {
+        self.bundle_as(solver, target, self.style.minify)
+    }
+
+    fn bundle_as(&self, solver: &Solver, target: &Target, minify: bool) -> Result<Bundle> {
         ui::progress("Bundling", solver.name());
         let (profile, settings) = (&solver.profile, &solver.settings);
         let title = settings
@@ -49,12 +53,10 @@ impl<'a> Builder<'a> {
             .iter()
             .fold(target.name.clone(), |name, title| format!("{name}: {title}"));
         let heading = std::iter::once(title).chain(settings.url.clone()).collect();
-        let Style { minify, keep_unused, .. } = *self.style;
+        let keep_unused = self.style.keep_unused;
         let options = Options { edition: profile.edition, minify, keep_unused, heading };
         let (metadata, scratch) = (&self.workspace.metadata, self.workspace.scratch("check"));
-        let compiler = |source: &str, flags: &[String]| {
-            Ok(self.rustc.check(source, profile, flags)?.iter().map(plain).collect())
-        };
+        let compiler = |source: &str, flags: &[String]| self.rustc.check(source, profile, flags);
         let bundle = bundler::bundle(
             &Binary { metadata, package: solver.package, target, scratch },
             &options,
@@ -83,9 +85,17 @@ impl<'a> Builder<'a> {
         Ok(bundle)
     }
 
-    /// The solver's bundle, compiled with the judge's command.
+    /// The solver's bundle, compiled with the judge's command. What is judged is what gets pasted,
+    /// so the submission is brought up to date too, and stays minified if it was.
     pub fn program(&self, solver: &Solver) -> Result<PathBuf> {
-        let bundle = self.bundle(solver, solver.binary(None)?)?;
+        let path = self.workspace.submission(solver.name(), "rs");
+        let was_minified = fs::read_to_string(&path).is_ok_and(|it| bundler::is_minified(&it));
+        let bundle =
+            self.bundle_as(solver, solver.binary(None)?, self.style.minify || was_minified);
+        let bundle = bundle.inspect_err(|_| drop(fs::remove_file(&path)))?;
+        if !self.style.keep_unused {
+            files::save(&path, bundle.source.as_bytes())?;
+        }
         ui::progress("Compiling", solver.name());
         self.rustc.build(&bundle.source, &solver.profile, solver.limits().stack)
     }
@@ -96,6 +106,12 @@ impl<'a> Builder<'a> {
             program: self.program(solver)?,
             limits: solver.limits(),
         })
+    }
+
+    /// The fault's details, with a panic's place in a file that can be opened.
+    pub fn explain(&self, solver: &Solver, fault: &Fault) -> String {
+        let submission = ui::path(&self.workspace.submission(solver.name(), "rs"));
+        fault.details.replace(&format!("at {}:", judge::SOURCE_FILE), &format!("at {submission}:"))
     }
 
     pub fn comparison(&self, solver: &Solver) -> Result<Comparison> {
@@ -120,19 +136,5 @@ impl<'a> Builder<'a> {
             Some(Checker::File(name)) => vec![folder.join(name).display().to_string()],
         };
         Ok(Comparison::Checker { command, folder })
-    }
-}
-
-fn plain(diagnostic: &diagnostic::Diagnostic) -> Diagnostic {
-    let primary = diagnostic.spans.iter().find(|span| span.is_primary);
-    let calls = std::iter::successors(primary, |span| span.expansion.as_ref().map(|it| &it.span));
-    Diagnostic {
-        is_error: matches!(diagnostic.level, DiagnosticLevel::Error | DiagnosticLevel::Ice),
-        code: diagnostic.code.as_ref().map(|it| it.code.clone()),
-        message: diagnostic.message.clone(),
-        lines: calls
-            .filter(|span| span.file_name == judge::SOURCE_FILE)
-            .map(|span| span.line_start)
-            .collect(),
     }
 }

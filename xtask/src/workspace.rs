@@ -36,6 +36,10 @@ impl Workspace {
         self.metadata.target_directory.as_std_path().join(name)
     }
 
+    pub fn submission(&self, name: &str, ending: &str) -> PathBuf {
+        self.output("submissions").join(format!("{name}.{ending}"))
+    }
+
     /// Where xtask keeps what it can make again.
     pub fn scratch(&self, name: &str) -> PathBuf {
         self.output("judge").join(name)

@@ -66,6 +66,24 @@ fn a_failure_leaves_no_stale_bundle_and_spares_other_files() {
 }
 
 #[test]
+fn test_judges_the_file_that_gets_pasted() {
+    let scratch = Scratch::new();
+    let submission = || std::fs::read_to_string(scratch.target().join("submissions/pasted.rs"));
+    scratch.solver("pasted", "", "fn main() { println!(\"wrong\") }");
+    scratch.case("pasted", "one", "", "right");
+    scratch.write("fixtures/pasted/stray.out", "");
+    scratch.xtask(&["bundle", "--minify"]).expect(0, &[]);
+    scratch.solver("pasted", "", "fn main() { println!(\"right\") }");
+    scratch.xtask(&["test", "--bundles-only"]).expect(0, &["no input goes with"]);
+    assert!(submission().unwrap().contains("fn main(){println!(\"right\")}"));
+    scratch.solver("pasted", "", "fn main() { panic!() }");
+    scratch.xtask(&["test", "--bundles-only"]).expect(1, &["pasted.rs:"]);
+    scratch.solver("pasted", "", "fn main() {");
+    scratch.xtask(&["test", "--bundles-only"]).expect(1, &["CE pasted"]);
+    assert!(submission().is_err());
+}
+
+#[test]
 fn any_project_bundles_from_any_of_its_folders() {
     let folder = tempfile::tempdir().unwrap();
     write(

@@ -145,6 +145,7 @@ fn the_listener_refuses_and_goes_on() {
         assert_eq!(listener.post(EXTENSION, it), "200");
     }
     let messages = listener.finish();
+    assert!(messages.contains("the judge gives time-limit-ms = 30000"), "{messages}");
     assert!(
         messages.contains("is interactive") && messages.contains("reads or writes files"),
         "{messages}"

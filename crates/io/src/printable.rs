@@ -31,7 +31,7 @@ macro_rules! displayed {
         }
     )*};
 }
-displayed!(i128 u128 f32 f64 char String);
+displayed!(i128 u128 f32 f64 bool char String std::fmt::Arguments<'_>);
 
 macro_rules! integers {
     ($($integer:ty)*) => {$(

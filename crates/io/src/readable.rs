@@ -55,10 +55,10 @@ impl Readable for String {
     }
 }
 
-/// A word of one character.
+/// The next character that is not blank, so a grid such as `#.#` needs no spaces.
 impl Readable for char {
     fn read(input: &mut Reader) -> Result<Self> {
-        input.word("one character", |text| text.parse().ok())
+        input.character()
     }
 }
 

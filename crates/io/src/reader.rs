@@ -172,6 +172,18 @@ impl<'a> Reader<'a> {
         self.parse(TEXT_BYTES, wanted, |token| make(std::str::from_utf8(without_nul(token)?).ok()?))
     }
 
+    pub(crate) fn character(&mut self) -> Result<char> {
+        self.at_end()?;
+        // The first byte says how many follow, and a token is cut one byte past its limit.
+        let more =
+            self.buffered().first().map_or(0, |first| first.leading_ones().saturating_sub(1));
+        self.source
+            .take_token(&mut self.token, more as usize)
+            .map_err(|cause| self.failure(cause))?;
+        let text = without_nul(&self.token).and_then(|it| std::str::from_utf8(it).ok());
+        text.and_then(|it| it.parse().ok()).ok_or_else(|| self.refuse("a character"))
+    }
+
     fn parse<T>(
         &mut self,
         limit: usize,

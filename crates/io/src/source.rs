@@ -68,7 +68,8 @@ impl<'a> Source<'a> {
     pub fn take_token(&mut self, token: &mut Vec<u8>, limit: usize) -> Result<()> {
         token.clear();
         while self.pass_blank()? {}
-        while let (Next::Byte(byte), true) = (self.next()?, token.len() <= limit) {
+        while token.len() <= limit {
+            let Next::Byte(byte) = self.next()? else { break };
             token.push(byte);
             self.advance(1, 0);
         }

@@ -8,6 +8,8 @@ const BUFFER_BYTES: usize = 1 << 16;
 
 /// Writes values through a 64 KiB buffer, and flushes when it is dropped.
 ///
+/// `println!` would overtake what is buffered here, and `process::exit` would lose it.
+///
 /// Writing returns nothing to check: a failure is kept until [`flush`](Self::flush) reports it.
 ///
 /// ```

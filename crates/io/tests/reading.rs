@@ -52,7 +52,8 @@ fn floats_words_and_characters() {
             Err(format!("line 1: wanted a finite number, found {token:?}"))
         );
     }
-    assert!(read::<char>("ab").is_err());
+    assert_eq!(read("#가\r\n. é"), Ok([['#', '가'], ['.', 'é']]));
+    assert!(read::<char>(b"\xff").is_err() && read::<char>("").is_err());
 }
 
 #[test]

@@ -23,12 +23,11 @@ mod tree;
 mod verify;
 
 pub use graph::Binary;
-pub use print::MARK;
-pub use verify::{Compiler, Diagnostic};
+pub use print::{MARK, is_minified};
 
 use anyhow::Result;
 use shake::Depth;
-use verify::Outcome;
+use verify::{Compiler, Outcome};
 
 pub struct Options {
     pub edition: u16,

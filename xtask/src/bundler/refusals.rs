@@ -10,8 +10,7 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 
 /// What every Rust program links to anyway.
-const SYSTEM_LIBRARIES: [&str; 8] =
-    ["c", "m", "pthread", "dl", "rt", "System", "kernel32", "ntdll"];
+const SYSTEM_LIBRARIES: &str = "c m pthread dl rt util gcc_s System kernel32 ntdll advapi32 bcrypt";
 
 pub fn check_kept(tree: &Tree, kept: &Kept, loader: &Loader) -> Result<()> {
     let package = |krate: usize| &tree.graph.crates[krate].package.name;
@@ -53,7 +52,7 @@ pub fn check_kept(tree: &Tree, kept: &Kept, loader: &Loader) -> Result<()> {
 fn links_library(meta: TokenStream) -> bool {
     tokens::contains(meta, |rest| {
         matches!(rest, [key, _, TokenTree::Literal(name), ..]
-            if tokens::is_word(Some(key), "name") && !SYSTEM_LIBRARIES.contains(&name.to_string().trim_matches('"')))
+            if tokens::is_word(Some(key), "name") && !SYSTEM_LIBRARIES.split(' ').any(|it| it == name.to_string().trim_matches('"')))
     })
 }
 

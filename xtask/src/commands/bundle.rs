@@ -95,12 +95,13 @@ fn bundle(
     package: &Package,
     arguments: &Arguments,
 ) -> Result<()> {
-    let usual =
-        |name: &str, ending: &str| workspace.output("submissions").join(format!("{name}.{ending}"));
     let name =
         arguments.bin.as_deref().filter(|name| package.targets.iter().any(|it| it.name == *name));
-    let path = arguments.output.clone().unwrap_or(usual(name.unwrap_or(&package.name), "rs"));
-    let port_path = usual(&package.name, "cpp");
+    let path = arguments
+        .output
+        .clone()
+        .unwrap_or(workspace.submission(name.unwrap_or(&package.name), "rs"));
+    let port_path = workspace.submission(&package.name, "cpp");
     let is_usual = !arguments.stdout && arguments.output.is_none();
     if arguments.output.is_some() {
         files::check_replaceable(&path, bundler::MARK)?;

@@ -2,6 +2,7 @@ use crate::companion::http::{self, Refusal};
 use crate::companion::{self, Link, Problem};
 use crate::judge::Profile;
 use crate::scaffold::Blueprint;
+use crate::solver::Solver;
 use crate::workspace::Workspace;
 use crate::{files, ui};
 use anyhow::{Context, Result};
@@ -44,6 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ui::details(&format!(
         "put a sample in fixtures/{name}/sample-1.in, and its answer in sample-1.out"
     ));
+    ui::details(&format!("set the problem's limits in crates/{name}/Cargo.toml"));
     ui::details(&format!("run `cargo xtask test {name}`"));
     Ok(())
 }
@@ -131,6 +133,13 @@ fn import(problem: &Problem, judge: Option<Profile>) -> Result<String> {
     let name = match workspace.solvers().into_iter().find(has_link) {
         Some(package) => {
             ui::result(ui::GOOD, "Found", format!("{}, whose code is left as it is", package.name));
+            if let Some(limits) = Solver::new(package).ok().and_then(|it| problem.other_limits(&it))
+            {
+                ui::warn(format!(
+                    "the judge gives {limits}; {} does not",
+                    ui::path(package.manifest_path.as_ref())
+                ));
+            }
             package.name.to_string()
         }
         None => {

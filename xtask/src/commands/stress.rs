@@ -9,8 +9,9 @@ use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
-/// Inputs grow over this many cases, and then start small again.
+/// Inputs start small again after this many cases.
 const GROWTH_CASES: u64 = 100;
+const FULL_SIZE_FROM: f64 = 70.0;
 /// So many cases with one input between them mean a generator that ignores its choices.
 const SAME_INPUT_CASES: u64 = 50;
 const SHRINKING_TIME: Duration = Duration::from_secs(60);
@@ -35,7 +36,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let solver = workspace.choose_one(&arguments.solver)?;
     ensure!(!solver.settings.interactive, "an interactive problem cannot be judged locally");
-    let judge = Builder::new(&workspace, &Style::default())?.judge(&solver)?;
+    let style = Style::default();
+    let builder = Builder::new(&workspace, &style)?;
+    let judge = builder.judge(&solver)?;
     let kit = Kit::require(&workspace, &solver)?;
     let seed = arguments.seed.unwrap_or(RandomState::new().hash_one(0) % 1_000_000);
     ui::status("Stressing", format!("{} with seed {seed}", solver.name()));
@@ -44,8 +47,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for case in 1..=arguments.cases {
         ui::progress("Running", format!("case {case} of {}, seed {seed}", arguments.cases));
         let replay = format!("cargo xtask stress {} --seed {seed} --cases {case}", solver.name());
-        let growth = ((case - 1) % GROWTH_CASES + 1) as f64 / GROWTH_CASES as f64;
-        let generated = hunt.kit.generate(seed.rotate_left(32) ^ case, growth)?;
+        let growth = ((case - 1) % GROWTH_CASES + 1) as f64 / FULL_SIZE_FROM;
+        let generated = hunt.kit.generate(seed.rotate_left(32) ^ case, growth.min(1.0))?;
         let shown = || {
             format!(
                 "on case {case}, which `{replay}` repeats:\n{}\n",
@@ -65,7 +68,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
                     SHRINKING_TIME.as_secs()
                 ));
             }
-            let failure = hunt.best.context("the failure was lost")?;
+            let mut failure = hunt.best.context("the failure was lost")?;
+            failure.fault.details = builder.explain(&solver, &failure.fault);
             failure.report(&workspace.fixtures(solver.name()), &replay)?;
             bail!("{} fails on this input", solver.name());
         }

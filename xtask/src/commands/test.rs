@@ -121,6 +121,9 @@ impl Tester<'_> {
         let folder =
             self.arguments.fixtures.clone().unwrap_or(self.workspace.fixtures(solver.name()));
         let cases = cases::find(&folder)?;
+        for orphan in cases::unused_answers(&folder, &cases) {
+            ui::warn(format!("no input goes with {}", ui::path(&orphan)));
+        }
         if cases.is_empty() {
             self.fail(
                 "Missing",
@@ -128,9 +131,9 @@ impl Tester<'_> {
                 "add NAME.in with its answer in NAME.out",
             );
         }
-        self.judge_all(&judge, &cases)?;
+        self.judge_all(&solver, &judge, &cases)?;
         if self.arguments.fixtures.is_none() {
-            self.judge_all(&judge, &self.generated_cases(&solver)?)?;
+            self.judge_all(&solver, &judge, &self.generated_cases(&solver)?)?;
             self.check_port(&solver, &judge)?;
         }
         Ok(())
@@ -177,7 +180,7 @@ impl Tester<'_> {
         Ok(())
     }
 
-    fn judge_all(&mut self, judge: &Judge, cases: &[Case]) -> Result<()> {
+    fn judge_all(&mut self, solver: &Solver, judge: &Judge, cases: &[Case]) -> Result<()> {
         for case in cases {
             ui::progress("Running", &case.name);
             let (run, fault) = match &case.expected {
@@ -185,7 +188,10 @@ impl Tester<'_> {
                     self.fail(
                         "Missing",
                         &case.name,
-                        &format!("no .out or .ans file goes with {}", ui::path(&case.input)),
+                        &format!(
+                            "no answer file, such as NAME.out, goes with {}",
+                            ui::path(&case.input)
+                        ),
                     );
                     continue;
                 }
@@ -195,7 +201,13 @@ impl Tester<'_> {
                     (run, fault)
                 }
                 Expected::Answer(answer) => {
-                    judge.run(&cases::read(&case.input)?, &cases::read(answer)?)?
+                    match judge.run(&cases::read(&case.input)?, &cases::read(answer)?) {
+                        Ok(judged) => judged,
+                        Err(error) => {
+                            self.fail("Error", &case.name, &format!("{error:#}"));
+                            continue;
+                        }
+                    }
                 }
             };
             let time =
@@ -203,7 +215,9 @@ impl Tester<'_> {
             let line =
                 format!("{:<38} {time:>8} {:>11}", case.name, ui::memory(run.usage.peak_bytes));
             match fault {
-                Some(fault) => self.fail(fault.verdict.code(), &line, &fault.details),
+                Some(fault) => {
+                    self.fail(fault.verdict.code(), &line, &self.builder.explain(solver, &fault))
+                }
                 None => {
                     ui::result(ui::GOOD, "AC", line);
                     self.passed += 1;
@@ -254,7 +268,9 @@ impl Tester<'_> {
             "{} against the Rust, n = {} to {}",
             settings.source, settings.from, settings.to
         );
-        let program = port::compile(&compiler, &solver.folder().join(&settings.source), cache)?;
+        let source = solver.folder().join(&settings.source);
+        let program = port::compile(&compiler, &source, cache)?;
+        files::save(&self.workspace.submission(solver.name(), "cpp"), &fs::read(source)?)?;
         match port::difference(&program, judge, settings.from..=settings.to, cache)
             .context("cannot check the port")?
         {

@@ -6,7 +6,7 @@ mod link;
 pub use link::Link;
 
 use crate::scaffold::{self, Blueprint};
-use crate::solver::{MOST_MEMORY_MB, MOST_TIME_MS};
+use crate::solver::{MOST_MEMORY_MB, MOST_TIME_MS, Solver};
 use crate::workspace::Workspace;
 use serde::Deserialize;
 
@@ -53,6 +53,14 @@ impl Problem {
 
     pub fn uses_files(&self) -> bool {
         [&self.input, &self.output].into_iter().flatten().any(|it| !it.r#type.starts_with("std"))
+    }
+
+    /// Its limits as metadata, if they are not the solver's.
+    pub fn other_limits(&self, solver: &Solver) -> Option<String> {
+        let (time, memory, own) =
+            (self.time_limit? as u64, self.memory_limit? as u64, solver.limits());
+        let differs = (u128::from(time), memory) != (own.time.as_millis(), own.memory >> 20);
+        differs.then(|| format!("time-limit-ms = {time} and memory-limit-mb = {memory}"))
     }
 
     /// A new solver, under the first name that is free.

@@ -6,7 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The word in an input's path, and what stands in its place in the answer's.
-const WORDS: [(&str, &[&str]); 3] = [
+const WORDS: [(&str, &[&str]); 4] = [
+    ("inp", &["out", "ans"]),
     ("in", &["out", "ans", "sol"]),
     ("input", &["output", "answer"]),
     ("inputs", &["outputs", "answers"]),
@@ -50,6 +51,22 @@ pub fn find(folder: &Path) -> Result<Vec<Case>> {
         .filter_map(case)
         .sorted_by_key(|it| (matches!(it.expected, Expected::Refusal), natural_key(&it.name)))
         .collect())
+}
+
+/// Files that look like answers, and belong to none of `cases`.
+pub fn unused_answers(folder: &Path, cases: &[Case]) -> Vec<PathBuf> {
+    let mut files = Vec::new();
+    let _ = list(folder, "", &mut files);
+    let used = cases.iter().filter_map(|case| match &case.expected {
+        Expected::Answer(path) => Some(path.with_extension("")),
+        _ => None,
+    });
+    let used: std::collections::HashSet<PathBuf> = used.collect();
+    let answers = files
+        .iter()
+        .filter(|it| it.ends_with(".out") || it.ends_with(".ans"))
+        .map(|it| folder.join(it));
+    answers.filter(|path| !used.contains(&path.with_extension(""))).sorted().collect()
 }
 
 /// Paths below `folder`, with `/` between their parts.

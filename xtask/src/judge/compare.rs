@@ -29,7 +29,17 @@ impl Comparison {
                 Ok(first_difference(expected, actual, |a, b| differing_number(a, b, *error)))
             }
             Self::Checker { command, folder } => {
-                ask_checker(command, folder, input, [actual, expected])
+                let Some(details) = ask_checker(command, folder, input, [actual, expected])? else {
+                    return Ok(None);
+                };
+                let is_suspect =
+                    ask_checker(command, folder, input, [expected, expected])?.is_some();
+                let remark = if is_suspect {
+                    "\nit rejects the expected output too, so it may be broken"
+                } else {
+                    ""
+                };
+                Ok(Some(details + remark))
             }
         }
     }

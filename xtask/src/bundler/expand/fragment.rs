@@ -42,7 +42,8 @@ fn seal(kind: &str, tokens: Vec<TokenTree>) -> TokenStream {
 pub fn parse(kind: &str, input: ParseStream) -> Option<TokenStream> {
     let next = input.cursor().token_tree().map(|(token, _)| token);
     let sealed = next.as_ref().and_then(kind_of);
-    let kind = if kind == "expr_2021" { "expr" } else { kind };
+    let (kind, barred): (&str, &[&str]) =
+        if kind == "expr_2021" { ("expr", &["let", "_", "const"]) } else { (kind, &["let"]) };
     let plain = match kind {
         "tt" => true,
         "ident" => matches!(&next, Some(TokenTree::Ident(word)) if word != "_"),
@@ -64,7 +65,7 @@ pub fn parse(kind: &str, input: ParseStream) -> Option<TokenStream> {
     }
     let ahead = input.fork();
     let parsed = match kind {
-        "expr" if ["_", "let", "const"].iter().any(|word| is_word(next.as_ref(), word)) => false,
+        "expr" if barred.iter().any(|word| is_word(next.as_ref(), word)) => false,
         "expr" => ahead.parse::<Expr>().is_ok(),
         "ty" => ahead.parse::<syn::Type>().is_ok(),
         "path" => ahead.parse::<syn::TypePath>().is_ok_and(|path| path.qself.is_none()),
@@ -85,6 +86,10 @@ pub fn parse(kind: &str, input: ParseStream) -> Option<TokenStream> {
         cursor = rest;
     }
     input.advance_to(&ahead);
+    // syn looks through the seal of a pattern, so alternatives need visible parentheses.
+    if kind == "pat" && captured.iter().any(|it| is_punct(Some(it), '|')) {
+        captured = tokens::list(quote!((#(#captured)*)));
+    }
     parsed.then(|| seal(kind, captured))
 }
 

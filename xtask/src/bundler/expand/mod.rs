@@ -59,6 +59,21 @@ impl Rules {
         )
     }
 
+    /// Before edition 2024, `expr` takes neither `_` nor a `const` block.
+    pub fn for_edition(mut self, edition: u16) -> Self {
+        fn narrow(pieces: &mut [Piece]) {
+            for piece in pieces {
+                match piece {
+                    Piece::Variable(_, kind) if kind == "expr" => *kind = "expr_2021".into(),
+                    Piece::Group(_, inner) | Piece::Repeat { pieces: inner, .. } => narrow(inner),
+                    _ => {}
+                }
+            }
+        }
+        self.0.iter_mut().filter(|_| edition < 2024).for_each(|(matcher, _)| narrow(matcher));
+        self
+    }
+
     pub fn expand(&self, arguments: &TokenStream) -> Option<Expansion> {
         let (bindings, body) = matcher::first_match(&self.0, arguments.clone())?;
         let from_arguments = tokens::words(arguments.clone());

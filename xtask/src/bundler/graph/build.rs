@@ -11,10 +11,12 @@ use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, Message, Node, Package, PackageId, Target};
 use itertools::Itertools;
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 #[derive(Default)]
 pub struct Build {
+    workspace: PathBuf,
     artifacts: HashMap<(PackageId, bool), Artifact>,
     scripts: HashMap<PackageId, BuildScript>,
     pub migration: Migration,
@@ -24,7 +26,8 @@ pub fn check(binary: &Binary, edition: u16) -> Result<Build> {
     let host = host_triple()?;
     let manifest = &binary.package.manifest_path;
     let output = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
-        .args(["check", "--release", "--quiet", "--message-format=json"])
+        // Only with `-vv` does Cargo repeat the lints of a registry crate that is already checked.
+        .args(["check", "--release", "-vv", "--color=never", "--message-format=json"])
         .args(["--manifest-path", manifest.as_str(), "--bin", &binary.target.name])
         // With a target named, what is built for the binary lies apart from what build scripts use.
         .args(["--target", &host, "--target-dir"])
@@ -37,7 +40,8 @@ pub fn check(binary: &Binary, edition: u16) -> Result<Build> {
         .context("cannot run cargo")?;
 
     let for_binary = |path: &Utf8Path| path.as_std_path().starts_with(binary.scratch.join(&host));
-    let (mut build, mut errors) = (Build::default(), Vec::new());
+    let workspace = binary.metadata.workspace_root.clone().into();
+    let (mut build, mut errors) = (Build { workspace, ..Build::default() }, Vec::new());
     for message in Message::parse_stream(&output.stdout[..]).flatten() {
         match message {
             Message::CompilerArtifact(it)
@@ -51,18 +55,14 @@ pub fn check(binary: &Binary, edition: u16) -> Result<Build> {
             Message::CompilerMessage(it) if it.message.level == DiagnosticLevel::Error => {
                 errors.extend(it.message.rendered);
             }
-            Message::CompilerMessage(it) => {
-                build.migration.add(&it, binary.metadata.workspace_root.as_ref())
-            }
+            Message::CompilerMessage(it) => build.migration.add(&it, &build.workspace),
             _ => {}
         }
     }
     if !output.status.success() {
-        let cause = if errors.is_empty() {
-            String::from_utf8_lossy(&output.stderr).into()
-        } else {
-            errors.concat()
-        };
+        let log = String::from_utf8_lossy(&output.stderr);
+        let own_error = &log[log.find("\nerror").map_or(0, |at| at + 1)..];
+        let cause = if errors.is_empty() { own_error.into() } else { errors.concat() };
         bail!("{} does not compile:\n{}", binary.package.name, cause.trim_end());
     }
     Ok(build)
@@ -102,7 +102,9 @@ impl Build {
         if let Some(artifact) = artifact {
             facts.checks_overflow = artifact.profile.overflow_checks;
             facts.cfgs.extend(artifact.profile.debug_assertions.then(|| "debug_assertions".into()));
-            for (name, value) in variables_read(artifact) {
+            let inputs = inputs_listed(artifact);
+            facts.files_read = files_read(&inputs, &self.workspace);
+            for (name, value) in variables_read(&inputs) {
                 let from_cargo = name.starts_with("CARGO_") || name == "OUT_DIR";
                 if from_cargo { &mut facts.cargo_env } else { &mut facts.shell_env }
                     .insert(name, value);
@@ -112,16 +114,24 @@ impl Build {
     }
 }
 
-/// The compiler lists each variable that `env!` read, with its value, beside its output.
-fn variables_read(artifact: &Artifact) -> Vec<(String, String)> {
+/// Beside its output, the compiler lists each file and each variable that it read.
+fn inputs_listed(artifact: &Artifact) -> String {
     let lists = artifact.filenames.iter().filter_map(|output| {
         let stem = output.file_stem()?.strip_prefix("lib")?;
         std::fs::read_to_string(output.with_file_name(format!("{stem}.d"))).ok()
     });
+    lists.collect()
+}
+
+fn files_read(inputs: &str, workspace: &Path) -> Vec<PathBuf> {
+    let files = inputs.lines().filter_map(|line| line.strip_suffix(':'));
+    files.map(|file| editions::real_path(&workspace.join(file.replace("\\ ", " ")))).collect()
+}
+
+fn variables_read(inputs: &str) -> Vec<(String, String)> {
     let unescape = |value: &str| {
         value.split("\\\\").map(|it| it.replace("\\n", "\n").replace("\\r", "\r")).join("\\")
     };
-    let text = lists.collect::<String>();
-    let pairs = text.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split_once('='));
+    let pairs = inputs.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split_once('='));
     pairs.map(|(name, value)| (name.to_owned(), unescape(value))).collect()
 }

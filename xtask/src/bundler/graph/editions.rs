@@ -3,8 +3,11 @@
 //! Older code gets the edits that `cargo fix --edition` would make, in memory. The compiler works
 //! them out, with the types that a bundler cannot see.
 
+use crate::bundler::tokens::{self, is_punct, is_word};
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 use cargo_metadata::{CompilerMessage, Edition};
+use itertools::Itertools;
+use proc_macro2::{Span, TokenStream};
 use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -46,6 +49,7 @@ pub struct Hazard {
     pub file: PathBuf,
     pub line: usize,
     pub message: String,
+    pub is_grave: bool,
 }
 
 type Edit = (Range<usize>, String);
@@ -80,6 +84,7 @@ impl Migration {
                 file: file(span),
                 line: span.line_start,
                 message: diagnostic.message.clone(),
+                is_grave: is_grave(diagnostic),
             });
         }
     }
@@ -103,6 +108,62 @@ impl Migration {
         }
         text
     }
+}
+
+/// Most changes of drop order involve only a standard guard, such as a `Ref`, and nothing can tell.
+/// One between two `Drop` impls of the program's own is another matter.
+pub fn is_grave(hazard: &Diagnostic) -> bool {
+    let is_own = |span: &&DiagnosticSpan| !span.file_name.replace('\\', "/").contains("/library/");
+    let destructors = hazard.children.iter().filter(|note| note.message.contains("destructor"));
+    let own = destructors.filter(|note| note.spans.iter().any(|it| is_own(&it))).count();
+    own > 1 || hazard.code.as_ref().is_some_and(|it| it.code != "tail_expr_drop_order")
+}
+
+/// `source` with what the compiler suggests for code that only edition 2024's lifetime rules allow.
+pub fn mend_lifetimes(mut source: String, diagnostics: &[Diagnostic]) -> String {
+    let is_about_lifetimes = |it: &&Diagnostic| {
+        it.code.as_ref().is_some_and(|it| ["E0700", "E0597"].contains(&it.code.as_str()))
+    };
+    let suggestions = diagnostics.iter().filter(is_about_lifetimes).filter_map(|error| {
+        error
+            .children
+            .iter()
+            .find(|it| it.message.contains("capture") || it.message.contains("new local variable"))
+    });
+    let spans =
+        suggestions.flat_map(|it| &it.spans).filter(|it| it.suggested_replacement.is_some());
+    let edits = spans.map(edit).sorted_by_key(|(range, _)| range.start).dedup_by(|a, b| a.0 == b.0);
+    for (range, text) in edits.collect_vec().into_iter().rev() {
+        if source.get(range.clone()).is_some() {
+            source.replace_range(range, &text);
+        }
+    }
+    source
+}
+
+/// The first place in a macro's rules whose meaning may depend on the edition.
+pub fn changed_in_macro(
+    rules: TokenStream,
+    own: u16,
+    bundled: u16,
+) -> Option<(Span, &'static str)> {
+    let mut found = None;
+    tokens::walk(rules, &mut |rest| {
+        let change =
+            if own < 2021 && is_punct(rest.first(), '.') && is_word(rest.get(1), "into_iter") {
+                "`into_iter` on an array now moves it"
+            } else if (own < 2024) != (bundled < 2024)
+                && is_word(rest.first(), "if")
+                && is_word(rest.get(1), "let")
+                && rest.iter().any(|it| is_word(Some(it), "else"))
+            {
+                "edition 2024 drops the temporaries of an `if let` before its `else`"
+            } else {
+                return;
+            };
+        found.get_or_insert((rest[0].span(), change));
+    });
+    found
 }
 
 fn sure_edits(suggestion: &Diagnostic) -> Vec<&DiagnosticSpan> {

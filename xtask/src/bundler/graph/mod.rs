@@ -58,6 +58,7 @@ pub struct Facts {
     pub cargo_env: HashMap<String, String>,
     /// Variables that the crate read from the shell.
     pub shell_env: HashMap<String, String>,
+    pub files_read: Vec<PathBuf>,
     pub links_native_code: bool,
     pub checks_overflow: bool,
 }

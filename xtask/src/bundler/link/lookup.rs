@@ -5,6 +5,37 @@ use super::{Added, Found, Names, Space, Step, Target};
 use crate::bundler::tree::{Kind, NodeId};
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
+/// The modules and enums that bind one name.
+type Binders = BTreeMap<NodeId, Vec<Binding>>;
+
+/// What a search has found. One way to each target is enough, unless a cfg may close that way.
+struct Answer<'a> {
+    names: &'a Names<'a>,
+    start: NodeId,
+    found: Vec<Found>,
+    certain: Vec<Target>,
+}
+
+impl Answer<'_> {
+    fn add(&mut self, meanings: Vec<Found>, steps: &[Step]) {
+        for found in meanings.into_iter().map(|it| it.after(steps)) {
+            let is_in_doubt = |step: &Step| matches!(step, Step::Node(id) if self.names.tree.may_be_absent(*id, self.start));
+            if !self.certain.contains(&found.target) {
+                if found.target != Target::Unknown && !found.via.iter().any(is_in_doubt) {
+                    self.certain.push(found.target.clone());
+                }
+                self.found.push(found);
+            }
+        }
+    }
+
+    /// Code that compiles gives a name one meaning, but two traits of one name are both in scope.
+    fn is_complete(&self) -> bool {
+        let is_trait = |id: NodeId| matches!(self.names.tree[id].item(), Some(syn::Item::Trait(_)));
+        self.certain.iter().any(|it| matches!(it, Target::Node(id) if !is_trait(*id)))
+    }
+}
+
 impl Names<'_> {
     /// What `name` means in `scope`, a module or an enum. The name `_` gives every `use .. as _`.
     pub fn in_scope(&self, scope: NodeId, name: &str, space: Space) -> Vec<Found> {
@@ -19,49 +50,52 @@ impl Names<'_> {
         found
     }
 
-    fn search(
-        &self,
-        start: NodeId,
-        name: &str,
-        binders: &BTreeMap<NodeId, Vec<Binding>>,
-        space: Space,
-    ) -> Vec<Found> {
-        let mut found = Vec::new();
+    fn search(&self, start: NodeId, name: &str, binders: &Binders, space: Space) -> Vec<Found> {
+        let mut answer = Answer { names: self, start, found: Vec::new(), certain: Vec::new() };
         let mut visited = HashSet::from([start]);
         // A scope, the module whose glob opened it, and the steps that led there.
         let mut queue = VecDeque::from([(start, start, Vec::new())]);
         while let Some((scope, viewer, steps)) = queue.pop_front() {
-            let mut settled = false;
-            for binding in binders.get(&scope).into_iter().flatten() {
-                let meanings = self.meanings(binding, name, space, scope);
-                let certain = meanings.iter().any(|it| it.node().is_some() || space == Space::Type);
-                settled |= certain && name != "_" && !self.tree.may_be_absent(binding.node, scope);
-                if scope == start || self.can_see(viewer, binding.visible_in) {
-                    found.extend(meanings.into_iter().map(|it| it.after(&steps)));
-                }
-            }
-            if settled {
+            let sees = |visible_in| {
+                scope == start || [viewer, start].iter().all(|&it| self.can_see(it, visible_in))
+            };
+            // `use super::*` sees all that the outer module does, and that answer can be shared.
+            if scope != start && viewer == start && self.tree.is_within(start, scope) {
+                answer.add(self.in_scope(scope, name, space), &steps);
                 continue;
             }
-            for glob in self.globs_to_follow(scope, name, binders, space) {
-                if scope != start && !self.can_see(viewer, scopes::visible_in(self.tree, glob)) {
-                    continue;
-                }
+            let mut hides_globs = false;
+            for binding in
+                binders.get(&scope).into_iter().flatten().filter(|it| sees(it.visible_in))
+            {
+                let meanings = self.meanings(binding, name, space, scope);
+                let binds = meanings.iter().any(|it| it.node().is_some() || space == Space::Type);
+                hides_globs |=
+                    binds && name != "_" && !self.tree.may_be_absent(binding.node, scope);
+                answer.add(meanings, &steps);
+            }
+            if name != "_" && answer.is_complete() {
+                break;
+            }
+            let globs = if hides_globs {
+                Vec::new()
+            } else {
+                self.globs_to_follow(scope, name, binders, space)
+            };
+            for glob in globs.into_iter().filter(|&glob| sees(scopes::visible_in(self.tree, glob)))
+            {
+                // Behind a cfg, a second glob of the same module may be the one that counts.
+                let is_last_word = scope != start || !self.tree.may_be_absent(glob, scope);
                 for opened in self.opened(glob) {
-                    let is_certain = !self.tree.may_be_absent(glob, scope);
                     if let Some(next) = opened.node().filter(|next| !visited.contains(next)) {
-                        // Behind a cfg, a second glob may be the one that counts.
-                        visited.extend((is_certain || scope != start).then_some(next));
-                        queue.push_back((
-                            next,
-                            scope,
-                            [&steps[..], &[Step::Node(glob)], &opened.via].concat(),
-                        ));
+                        visited.extend(is_last_word.then_some(next));
+                        let steps = [&steps[..], &[Step::Node(glob)], &opened.via].concat();
+                        queue.push_back((next, scope, steps));
                     }
                 }
             }
         }
-        found
+        answer.found
     }
 
     /// A module may glob hundreds of others. The code compiles, so one that surely has the name is
@@ -70,7 +104,7 @@ impl Names<'_> {
         &self,
         scope: NodeId,
         name: &str,
-        binders: &BTreeMap<NodeId, Vec<Binding>>,
+        binders: &Binders,
         space: Space,
     ) -> Vec<NodeId> {
         let all = self.globs_in(scope);

@@ -94,13 +94,23 @@ pub struct Names<'a> {
     understood: RefCell<HashSet<NodeId>>,
     /// The imports being resolved. An import never sees itself.
     pending: RefCell<Vec<NodeId>>,
+    /// The imports resolved on the way. Globs form cycles, which would be walked in every order.
+    meanwhile: RefCell<HashMap<(NodeId, Space), Vec<Found>>>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
-        let (globs, opened_by, cache, understood, pending) = Default::default();
-        let mut names =
-            Self { tree, scopes: Scopes::new(tree), globs, opened_by, cache, understood, pending };
+        let (globs, opened_by, cache, understood, pending, meanwhile) = Default::default();
+        let mut names = Self {
+            tree,
+            scopes: Scopes::new(tree),
+            globs,
+            opened_by,
+            cache,
+            understood,
+            pending,
+            meanwhile,
+        };
         // One glob's path may go through another, so repeat until none finds more.
         let known =
             |found: &[Found]| found.iter().filter(|it| it.target != Target::Unknown).count();
@@ -195,9 +205,18 @@ impl<'a> Names<'a> {
         if self.pending.borrow().contains(&id) || types_only(import) && space != Space::Type {
             return Vec::new();
         }
+        if let Some(known) = self.meanwhile.borrow().get(&(id, space)) {
+            return known.clone();
+        }
         self.pending.borrow_mut().push(id);
         let found = self.resolve(id, &import.path(), space);
         self.pending.borrow_mut().pop();
+        let mut meanwhile = self.meanwhile.borrow_mut();
+        if self.pending.borrow().is_empty() {
+            meanwhile.clear();
+        } else {
+            meanwhile.insert((id, space), found.clone());
+        }
         found
     }
 

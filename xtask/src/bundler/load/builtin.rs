@@ -3,7 +3,7 @@
 //! A call that cannot be worked out stays. If it survives shaking, the bundle is refused.
 
 use super::{Directory, Loader};
-use crate::bundler::graph::CrateId;
+use crate::bundler::graph::{CrateId, editions::real_path};
 use crate::bundler::tokens::{self, is_punct};
 use proc_macro2::{Group, Literal, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -69,8 +69,18 @@ impl Loader<'_> {
         Some(3)
     }
 
+    /// In a macro's body the path is relative to the call, so the compiler's own list decides.
     fn included_file(&self, arguments: &Group, call: Span, krate: CrateId) -> Option<PathBuf> {
-        Some(self.locate(call)?.file.parent()?.join(self.first_string(arguments, krate)?))
+        let relative = self.first_string(arguments, krate)?;
+        let beside = real_path(&self.locate(call)?.file.parent()?.join(&relative));
+        let read = &self.graph.crates[krate].facts.files_read;
+        let ending = relative.trim_start_matches("./").trim_start_matches("../");
+        match read.iter().filter(|file| file.ends_with(ending)).collect::<Vec<_>>()[..] {
+            _ if read.contains(&beside) => Some(beside),
+            [] => Some(beside),
+            [only] => Some(only.clone()),
+            _ => None,
+        }
     }
 
     fn first_string(&self, arguments: &Group, krate: CrateId) -> Option<String> {

@@ -111,3 +111,19 @@ fn decide(name: &str, value: Option<&str>, krate: &Crate) -> Option<bool> {
     (ours_to_decide || name == "feature" || name == "false" || NEVER_SET.contains(&name))
         .then_some(false)
 }
+
+/// Whether `tokens` start with a `cfg(..)` that was settled as false.
+pub fn is_false(tokens: &[TokenTree]) -> bool {
+    settled_as(tokens, "any")
+}
+
+pub fn is_true(tokens: &[TokenTree]) -> bool {
+    settled_as(tokens, "all")
+}
+
+fn settled_as(tokens: &[TokenTree], operator: &str) -> bool {
+    let [name, TokenTree::Group(predicate), ..] = tokens else { return false };
+    tokens::is_word(Some(name), "cfg")
+        && matches!(&tokens::list(predicate.stream())[..],
+            [word, TokenTree::Group(operands)] if tokens::is_word(Some(word), operator) && operands.stream().is_empty())
+}

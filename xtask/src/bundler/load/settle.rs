@@ -59,7 +59,9 @@ impl Loader<'_> {
                 index += 1;
                 continue;
             }
-            let qualified = tokens::ends_with_colons(&output) || is_punct(output.last(), '$');
+            let qualified = tokens::ends_with_colons(&output)
+                || is_punct(output.last(), '$')
+                || ends_with_variable(&output);
             if local_inner && !qualified && tokens::macro_call(&tokens[index..]).is_some() {
                 let root = tokens::placeholder(krate, token.span());
                 output.extend(quote!(#root::));
@@ -81,7 +83,16 @@ impl Loader<'_> {
         {
             self.mentioned.borrow_mut().entry(krate).or_default().insert(dependency);
         }
-        output.push(rest[0].clone());
+        let edition = self.graph.crates[krate].edition();
+        output.push(match &rest[0] {
+            // The lint for this misses a macro that only other crates call.
+            TokenTree::Ident(kind)
+                if kind == "pat" && edition < 2021 && ends_with_variable(output) =>
+            {
+                Ident::new("pat_param", kind.span()).into()
+            }
+            other => other.clone(),
+        });
         1
     }
 
@@ -140,4 +151,9 @@ impl Loader<'_> {
             Predicate::Open(predicate) => quote!(#name!(#predicate)),
         }
     }
+}
+
+/// Whether a fragment's kind comes next, after `$name:`.
+fn ends_with_variable(tokens: &[TokenTree]) -> bool {
+    matches!(tokens, [.., dollar, _, colon] if is_punct(Some(dollar), '$') && is_punct(Some(colon), ':'))
 }

@@ -1,6 +1,8 @@
 //! Removes the syntax whose cfg was settled as false, and the cfgs that were settled as true.
 
+use super::cfg;
 use crate::bundler::tokens;
+use proc_macro2::TokenTree;
 use quote::ToTokens;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
@@ -14,11 +16,11 @@ pub fn strip(file: &mut syn::File) {
 }
 
 pub fn is_off(attribute: &Attribute) -> bool {
-    is_cfg_of(attribute, "any ()")
+    is_cfg(attribute, cfg::is_false)
 }
 
-fn is_cfg_of(attribute: &Attribute, predicate: &str) -> bool {
-    matches!(&attribute.meta, syn::Meta::List(list) if list.path.is_ident("cfg") && list.tokens.to_string() == predicate)
+fn is_cfg(attribute: &Attribute, test: fn(&[TokenTree]) -> bool) -> bool {
+    attribute.path().is_ident("cfg") && test(&tokens::list(attribute.meta.to_token_stream()))
 }
 
 /// Looks at the attributes of whatever it visits. They always come first, so it goes no deeper.
@@ -99,7 +101,7 @@ impl VisitMut for Stripper {
     }
 
     fn visit_attributes_mut(&mut self, attributes: &mut Vec<Attribute>) {
-        attributes.retain(|attribute| !is_cfg_of(attribute, "all ()"));
+        attributes.retain(|attribute| !is_cfg(attribute, cfg::is_true));
     }
 
     /// Only a standard macro's arguments are known to be expressions.

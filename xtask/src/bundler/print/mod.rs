@@ -2,28 +2,35 @@
 
 mod assemble;
 mod compact;
+mod imports;
 mod modules;
 mod notice;
 mod paths;
 mod pretty;
 mod tidy;
 
-use super::graph::{CrateId, MAIN, Origin};
+use super::graph::{CrateId, MAIN, Origin, editions};
 use super::link::Names;
 use super::load::{Loader, Location};
 use super::shake::Kept;
 use super::tokens;
-use super::tree::Tree;
+use super::tree::{NodeId, Tree};
 use super::{Bundle, Options};
 use anyhow::Result;
 use assemble::Assembler;
 use itertools::Itertools;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 /// The comment by which a bundle is known from a file of the user's own.
 pub const MARK: &str = "// Made by `cargo xtask bundle`. Edit the package, not this file.";
+
+/// Only a readable bundle has an empty line after its header.
+pub fn is_minified(bundle: &str) -> bool {
+    bundle.lines().skip_while(|it| *it != MARK).nth(1).is_some_and(|it| !it.is_empty())
+}
 
 /// The code of one crate.
 struct Part {
@@ -36,6 +43,7 @@ struct Part {
 pub struct Draft<'a> {
     tree: &'a Tree<'a>,
     options: &'a Options,
+    kept: &'a Kept,
     /// The attributes of the whole file.
     preamble: TokenStream,
     parts: Vec<Part>,
@@ -46,7 +54,7 @@ impl<'a> Draft<'a> {
     pub fn new(
         names: &'a Names<'a>,
         loader: &Loader,
-        kept: &Kept,
+        kept: &'a Kept,
         options: &'a Options,
     ) -> Result<Self> {
         let tree = names.tree;
@@ -62,6 +70,7 @@ impl<'a> Draft<'a> {
         Ok(Self {
             tree,
             options,
+            kept,
             preamble: assembler.preamble(),
             parts,
             verbatim: assembler.into_verbatim(),
@@ -70,6 +79,19 @@ impl<'a> Draft<'a> {
 
     pub fn crates(&self) -> impl Iterator<Item = CrateId> {
         self.parts.iter().map(|part| part.krate)
+    }
+
+    /// The compiler's lints do not look into another crate's macro, so these are found by their words.
+    pub fn unmigrated_macros(&self, loader: &Loader) -> impl Iterator<Item = (Location, String)> {
+        let called_from_outside = |(id, callers): &(&NodeId, &BTreeSet<CrateId>)| {
+            callers.iter().any(|&it| it != self.tree[**id].krate)
+        };
+        self.kept.callers.iter().filter(called_from_outside).sorted().filter_map(move |(&id, _)| {
+            let edition = self.tree.graph.crates[self.tree[id].krate].edition();
+            let (span, message) =
+                editions::changed_in_macro(self.tree[id].tokens(), edition, self.options.edition)?;
+            Some((loader.locate(span)?, message.to_owned()))
+        })
     }
 
     /// A token in the bundle from this line of this file.

@@ -12,7 +12,7 @@ use proc_macro2::{Group, Ident, TokenStream, TokenTree};
 use quote::quote;
 
 #[derive(Clone, Copy)]
-pub struct Linker<'a> {
+pub struct Speller<'a> {
     assembler: &'a Assembler<'a>,
     krate: CrateId,
     /// The module that the code ends up in. Inside a macro's body that is not known.
@@ -23,7 +23,7 @@ pub struct Linker<'a> {
     in_predicate: bool,
 }
 
-impl<'a> Linker<'a> {
+impl<'a> Speller<'a> {
     pub fn new(assembler: &'a Assembler<'a>, id: NodeId) -> Self {
         let tree = assembler.tree;
         let module = if matches!(tree[id].kind, Kind::Module(_)) {
@@ -38,40 +38,42 @@ impl<'a> Linker<'a> {
         Self { assembler, krate: caller, module: None, narrows: false, in_predicate: false }
     }
 
-    pub fn link(self, stream: TokenStream) -> TokenStream {
+    pub fn respell(self, stream: TokenStream) -> TokenStream {
         let tokens = tokens::list(stream);
         let (mut output, mut rest) = (Vec::with_capacity(tokens.len()), &tokens[..]);
         while !rest.is_empty() {
-            rest = &rest[self.link_next(rest, &mut output)..];
+            rest = &rest[self.respell_next(rest, &mut output)..];
         }
         output.into_iter().collect()
     }
 
     /// Returns how many tokens it dealt with.
-    fn link_next(self, rest: &[TokenTree], output: &mut Vec<TokenTree>) -> usize {
+    fn respell_next(self, rest: &[TokenTree], output: &mut Vec<TokenTree>) -> usize {
         let root = self.assembler.modules.path(self.krate);
         if let Some((rules, length)) = tokens::macro_definition(rest) {
             let narrows =
                 self.narrows && !self.assembler.tidier.takes_literally(&rest[2].to_string());
             output.extend_from_slice(&rest[..length - 1]);
-            output
-                .push(regroup(rules, Self { module: None, narrows, ..self }.link(rules.stream())));
+            output.push(regroup(
+                rules,
+                Self { module: None, narrows, ..self }.respell(rules.stream()),
+            ));
             return length;
         }
         if let (Some((name, arguments)), TokenTree::Ident(ident)) =
             (tokens::macro_call(rest), &rest[0])
         {
-            self.link_call(ident, &name, arguments, rest, output);
+            self.respell_call(ident, &name, arguments, rest, output);
             return 3;
         }
         let (replacement, length) = match rest {
             [TokenTree::Group(group), after @ ..] if expand::is_fragment(group) => {
-                (expand::spell_fragment(group, self.link(group.stream()), after), 1)
+                (expand::spell_fragment(group, self.respell(group.stream()), after), 1)
             }
             [TokenTree::Group(group), ..] => {
                 let in_module = is_word(output.iter().nth_back(1), "mod");
                 let inner = Self { module: self.module.filter(|_| !in_module), ..self };
-                (regroup(group, inner.link(group.stream())).into(), 1)
+                (regroup(group, inner.respell(group.stream())).into(), 1)
             }
             [keyword, TokenTree::Group(scope), ..]
                 if is_word(Some(keyword), "pub") && is_whole_crate(scope) =>
@@ -134,7 +136,7 @@ impl<'a> Linker<'a> {
         length
     }
 
-    fn link_call(
+    fn respell_call(
         self,
         ident: &Ident,
         name: &str,
@@ -171,7 +173,7 @@ impl<'a> Linker<'a> {
         output.push(if is_text {
             call[2].clone()
         } else {
-            regroup(arguments, inner.link(arguments.stream()))
+            regroup(arguments, inner.respell(arguments.stream()))
         });
     }
 

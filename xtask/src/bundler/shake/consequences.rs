@@ -7,17 +7,22 @@ use itertools::Itertools;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use syn::Item;
 
+/// More traits than this with one member name are not told apart by their globs.
+const MANY_TRAITS: usize = 24;
+
 /// Lookups that the whole tree must be read for.
 #[derive(Default)]
 pub struct Index {
     /// For each name, the traits that have such a member, with the member.
     trait_members: HashMap<String, Vec<(NodeId, NodeId)>>,
-    /// The other names that each trait is imported under.
-    trait_aliases: HashMap<NodeId, BTreeSet<String>>,
+    /// Each trait's own name, and those that it is imported under.
+    trait_names: HashMap<NodeId, BTreeSet<String>>,
+    /// The traits that each module defines or imports by name.
+    traits_bound_in: HashMap<NodeId, Vec<NodeId>>,
     /// The names that standard traits are imported under.
     std_trait_names: BTreeSet<String>,
     /// Modules that bind names which cannot be listed: by a glob of `std`, or an unexpanded macro.
-    obscure: HashSet<NodeId>,
+    blind: HashSet<NodeId>,
 }
 
 impl Index {
@@ -30,44 +35,52 @@ impl Index {
                         index.trait_members.entry(name).or_default().push((owner, id));
                     }
                 }
+                Kind::Code(syntax @ Syntax::Item(Item::Trait(_))) => {
+                    index.bind_trait(id, syntax.name().unwrap_or_default(), node.scope)
+                }
                 Kind::Import(import) => {
                     let Some(name) = import.name() else { continue };
                     for found in names.import_targets(id, Space::Type) {
                         match found.target {
                             Target::Std(own) if std_traits::is_trait(&own) => {
-                                index.std_trait_names.insert(name.clone())
+                                index.std_trait_names.insert(name.clone());
                             }
-                            Target::Node(it) => {
-                                index.trait_aliases.entry(it).or_default().insert(name.clone())
+                            Target::Node(it) if matches!(tree[it].item(), Some(Item::Trait(_))) => {
+                                index.bind_trait(it, name.clone(), node.scope)
                             }
-                            _ => false,
-                        };
+                            _ => {}
+                        }
                     }
                 }
                 Kind::Call(Call { rules: None, .. }) if !uses::is_std_call(node) => {
-                    index.obscure.insert(node.scope);
+                    index.blind.insert(node.scope);
                 }
                 _ => {}
             }
         }
         loop {
-            let leaking = names
+            let through_globs = names
                 .all_globs()
-                .filter(|&glob| index.leaks(names, glob))
+                .filter(|&glob| index.is_blind(names, glob))
                 .map(|glob| tree[glob].scope);
-            let new = leaking.filter(|module| !index.obscure.contains(module)).collect_vec();
+            let new = through_globs.filter(|module| !index.blind.contains(module)).collect_vec();
             if new.is_empty() {
                 return index;
             }
-            index.obscure.extend(new);
+            index.blind.extend(new);
         }
     }
 
-    fn leaks(&self, names: &Names, glob: NodeId) -> bool {
+    fn bind_trait(&mut self, definition: NodeId, name: String, module: NodeId) {
+        self.trait_names.entry(definition).or_default().insert(name);
+        self.traits_bound_in.entry(module).or_default().push(definition);
+    }
+
+    fn is_blind(&self, names: &Names, glob: NodeId) -> bool {
         names
             .opened(glob)
             .iter()
-            .any(|it| it.node().is_none_or(|module| self.obscure.contains(&module)))
+            .any(|it| it.node().is_none_or(|module| self.blind.contains(&module)))
     }
 
     pub fn members_named(&self, owner: NodeId, name: &str) -> impl Iterator<Item = NodeId> {
@@ -117,10 +130,9 @@ impl Shaker<'_> {
                     _ => {}
                 }
             }
-            &Fact::Inhabited(module) => facts.push(Fact::Blind(module)),
             &Fact::Blind(module) => {
                 for &glob in
-                    names.globs_in(module).iter().filter(|&&glob| self.index.leaks(names, glob))
+                    names.globs_in(module).iter().filter(|&&glob| self.index.is_blind(names, glob))
                 {
                     facts.push(Fact::Whole(glob));
                     facts
@@ -144,20 +156,30 @@ impl Shaker<'_> {
     fn call_traits_in_scope(&self, module: NodeId, name: &str, how: How, facts: &mut Vec<Fact>) {
         let (tree, index) = (self.tree, &self.index);
         let in_scope = |name: &String| self.names.in_scope(module, name, Space::Type);
-        for &(owner, member) in index.trait_members.get(name).into_iter().flatten() {
-            let (Kind::Code(syntax), Some(Item::Trait(definition))) =
-                (&tree[member].kind, tree[owner].item())
-            else {
-                continue;
-            };
+        let mut candidates = index.trait_members.get(name).map_or(&[][..], Vec::as_slice);
+        let nearby: Vec<(NodeId, NodeId)>;
+        if candidates.len() > MANY_TRAITS {
+            // Asking about each would take quadratic time, so let every glob ask for itself.
+            let bound = index.traits_bound_in.get(&module).into_iter().flatten();
+            nearby = bound
+                .flat_map(|&owner| index.members_named(owner, name).map(move |it| (owner, it)))
+                .collect();
+            candidates = &nearby;
+            for &glob in self.names.globs_in(module) {
+                let opened = self.names.opened(glob).iter().filter_map(Found::node);
+                facts.extend(
+                    opened.flat_map(|it| [Fact::Whole(glob), Fact::CallFrom(it, name.into(), how)]),
+                );
+            }
+        }
+        for &(owner, member) in candidates {
+            let Kind::Code(syntax) = &tree[member].kind else { continue };
             if matches!(how, How::Method(count) if !syntax.arity().is_some_and(|it| it.contains(&count)))
             {
                 continue;
             }
-            let own_name = crate::bundler::tokens::name_of(&definition.ident);
-            let names =
-                index.trait_aliases.get(&owner).into_iter().flatten().chain([&own_name]).unique();
-            for found in names.flat_map(in_scope).filter(|it| it.node() == Some(owner)) {
+            let found = index.trait_names.get(&owner).into_iter().flatten().flat_map(in_scope);
+            for found in found.filter(|it| it.node() == Some(owner)) {
                 facts.extend(uses::steps(&found));
                 facts.push(Fact::Live(member));
             }

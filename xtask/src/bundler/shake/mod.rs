@@ -2,28 +2,28 @@
 //!
 //! The shaker derives facts, such as "this node is live" or "some crate calls a method `len`",
 //! until no more follow. One fact leads to others through `consequences`, and several together
-//! through `rules`. It knows no types, so it errs on the side of keeping:
+//! through `inferences`. It knows no types, so it errs on the side of keeping:
 //!
 //! - A method stays if its type or trait is in play and *any* call has its name.
 //! - An impl stays if every type and trait in its header does. That covers `Drop`.
 //! - An impl of a standard trait keeps all its methods.
 
 mod consequences;
+mod folding;
 mod headers;
+mod inferences;
 mod references;
-mod rules;
 mod std_traits;
 mod token_scan;
 mod uses;
 
-use crate::bundler::graph::{CrateId, Origin};
+use crate::bundler::graph::CrateId;
 use crate::bundler::link::{Added, Names};
 use crate::bundler::load::Loader;
-use crate::bundler::tokens;
-use crate::bundler::tree::{Call, Form, Kind, NodeId, Tree};
-use itertools::Itertools;
-use proc_macro2::TokenTree;
-use rules::Rules;
+
+use crate::bundler::tree::{Form, Kind, NodeId, Tree};
+
+use inferences::Inferences;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::rc::Rc;
 
@@ -54,8 +54,6 @@ enum Fact {
     Whole(NodeId),
     /// A trait is named as a bound or a type, so its methods can be called without an import.
     Bound(NodeId),
-    /// A module has live code of its own.
-    Inhabited(NodeId),
     /// A name may come from one of this module's globs that cannot be seen into.
     Blind(NodeId),
     Added(NodeId, Added),
@@ -118,9 +116,6 @@ pub struct Shaker<'a> {
     index: consequences::Index,
 }
 
-/// Each try at folding a macro shakes the whole tree again, so only the most promising get one.
-const FOLDING_TRIES: usize = 12;
-
 impl<'a> Shaker<'a> {
     pub fn new(names: &'a Names<'a>, loader: &'a Loader<'a>) -> Self {
         Self {
@@ -132,61 +127,11 @@ impl<'a> Shaker<'a> {
     }
 
     pub fn shake(&self, depth: Depth) -> Kept {
-        let (tree, rules) = (self.tree, Rules::new(self, depth));
-        // The user's own macro calls are left as written.
-        let is_own = |id: NodeId| tree.graph.crates[tree[id].krate].origin == Origin::Own;
-        let is_worth_it = |&id: &NodeId| {
-            depth != Depth::Members || !tokens::contains(tree[id].tokens(), is_false_cfg)
-        };
-        let (fixed, free): (Vec<NodeId>, Vec<NodeId>) = self
-            .foldable()
-            .filter(is_worth_it)
-            .partition(|&id| depth != Depth::Members || is_own(id));
-        let mut folded: HashSet<NodeId> = fixed.into_iter().collect();
-        let mut best = self.derive(&rules, &folded);
-
-        let mut lengths = HashMap::new();
-        let mut size = |nodes: &mut dyn Iterator<Item = NodeId>| -> usize {
-            nodes.map(|id| *lengths.entry(id).or_insert_with(|| length(tree, id))).sum()
-        };
-        let live_calls = free.into_iter().filter(|&id| best.holds(id));
-        let by_macro = live_calls.into_group_map_by(|&id| self.uses.expanded_by(id)).into_values();
-        let by_size = by_macro.map(|calls| {
-            let unfolded = calls.iter().flat_map(|&id| tree.descendants(id));
-            (
-                size(
-                    &mut unfolded
-                        .filter(|&id| best.holds(id) && !matches!(tree[id].kind, Kind::Call(_))),
-                ),
-                calls,
-            )
-        });
-        let candidates = by_size.sorted().rev().take(FOLDING_TRIES).collect_vec();
-        let mut smallest = size(&mut best.printed(tree));
-        for (_, calls) in candidates {
-            let with_these = folded.iter().copied().chain(calls).collect();
-            let trial = self.derive(&rules, &with_these);
-            let trial_size = size(&mut trial.printed(tree));
-            if trial_size < smallest {
-                (best, smallest, folded) = (trial, trial_size, with_these);
-            }
-        }
-        best
+        let rules = Inferences::new(self, depth);
+        self.with_best_folding(depth, |folded| self.derive(&rules, folded))
     }
 
-    /// The calls that may be printed either way. The calls inside one follow it.
-    fn foldable(&self) -> impl Iterator<Item = NodeId> {
-        let form = |id: NodeId| {
-            if let Kind::Call(Call { form, .. }) = &self.tree[id].kind { Some(*form) } else { None }
-        };
-        let is_outermost = move |id| {
-            self.tree.ancestry(id).skip(1).all(|it| form(it).is_none_or(|it| it == Form::Unfolded))
-        };
-        (0..self.tree.nodes.len())
-            .filter(move |&id| form(id) == Some(Form::Either) && is_outermost(id))
-    }
-
-    fn derive(&self, rules: &Rules, folded: &HashSet<NodeId>) -> Kept {
+    fn derive(&self, rules: &Inferences, folded: &HashSet<NodeId>) -> Kept {
         let (mut known, mut pending) = (HashSet::new(), rules.roots.clone());
         while let Some(fact) = pending.pop() {
             if known.insert(fact.clone()) {
@@ -213,19 +158,4 @@ impl<'a> Shaker<'a> {
         }
         kept
     }
-}
-
-/// A call with one of these in it would carry code that is switched off.
-fn is_false_cfg(rest: &[TokenTree]) -> bool {
-    tokens::is_word(rest.first(), "cfg")
-        && rest.get(1).is_some_and(|it| it.to_string() == "(any ())")
-}
-
-/// Roughly the bytes of a node when printed, without its doc comments.
-fn length(tree: &Tree, id: NodeId) -> usize {
-    let mut bytes = 0;
-    tokens::walk(tree[id].tokens(), &mut |rest| {
-        bytes += if let TokenTree::Ident(word) = &rest[0] { word.to_string().len() + 1 } else { 2 };
-    });
-    bytes
 }

@@ -30,6 +30,8 @@ pub struct References {
     pub arguments: HashSet<String>,
     /// Whether a macro puts a variable where a member's name goes.
     pub builds_names: bool,
+    /// Aliases declared in a body. Each may hide a type of the module, and stand for any other.
+    pub local_types: HashSet<String>,
     /// Variables in scope, which hide functions.
     pub(super) locals: Vec<String>,
     /// How many modules declared inside a body enclose the code being read.
@@ -64,6 +66,7 @@ impl References {
         self.members.extend(other.members.iter().cloned());
         self.imports.extend(other.imports.iter().cloned());
         self.arguments.extend(other.arguments.iter().cloned());
+        self.local_types.extend(other.local_types.iter().cloned());
         self.builds_names |= other.builds_names;
     }
 
@@ -196,6 +199,11 @@ impl Visit<'_> for References {
 
     fn visit_item_extern_crate(&mut self, item: &syn::ItemExternCrate) {
         self.add_import(&Import::from_extern_crate(item));
+    }
+
+    fn visit_item_type(&mut self, alias: &syn::ItemType) {
+        self.local_types.insert(name_of(&alias.ident));
+        visit::visit_item_type(self, alias);
     }
 
     fn visit_item_mod(&mut self, module: &syn::ItemMod) {

@@ -1,6 +1,7 @@
 //! References inside macros, where there are only tokens to go by.
 
 use super::references::{References, Usage};
+use crate::bundler::load::cfg;
 use crate::bundler::tokens::{self, is_punct, is_word, name_of};
 use crate::bundler::tree::{Import, Path};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
@@ -58,7 +59,8 @@ impl References {
         let defines = is_word(before.last(), "fn") || is_word(before.last(), "const");
         if let Some((brackets, length)) = tokens::attribute(rest) {
             self.scan_attribute(brackets.stream());
-            return length;
+            let is_off = cfg::is_false(&tokens::list(brackets.stream()));
+            return length + if is_off { switched_off(&rest[length..]) } else { 0 };
         }
         match rest {
             [TokenTree::Group(group), ..] => self.scan(group.stream(), plain),
@@ -78,6 +80,9 @@ impl References {
                 self.scan_import(rest)
             }
             [TokenTree::Ident(word), ..] if !tokens::is_keyword(&word.to_string()) => {
+                if is_word(before.last(), "type") {
+                    self.local_types.insert(name_of(word));
+                }
                 if defines || after_colons {
                     self.members.insert((name_of(word), None));
                 }
@@ -166,4 +171,16 @@ fn read_path(tokens: &[TokenTree]) -> (Path, usize) {
         next = length + 2;
     }
     (Path { absolute, segments }, length)
+}
+
+/// How many tokens after a false cfg surely belong to what it switches off.
+fn switched_off(tokens: &[TokenTree]) -> usize {
+    let is_block =
+        |it: &TokenTree| matches!(it, TokenTree::Group(it) if it.delimiter() == Delimiter::Brace);
+    let may_end =
+        |it: &TokenTree| is_block(it) || [';', ',', '$'].iter().any(|&end| is_punct(Some(it), end));
+    tokens
+        .iter()
+        .position(may_end)
+        .map_or(tokens.len(), |at| at + usize::from(is_block(&tokens[at])))
 }

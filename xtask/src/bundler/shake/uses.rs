@@ -211,7 +211,7 @@ impl Site<'_> {
 
     fn facts(&self, references: &References) -> Vec<Fact> {
         let module = self.names.tree[self.at].scope;
-        let mut facts = vec![Fact::Inhabited(module)];
+        let mut facts = vec![Fact::Blind(module)];
         facts.extend(self.globs.iter().map(|&it| Fact::Blind(it)));
         let mut calls = Vec::new();
         for (path, usage) in &references.paths {
@@ -221,6 +221,11 @@ impl Site<'_> {
                 Usage::Macro => &[Space::Macro],
                 Usage::Any => &Space::ALL,
             };
+            if let [alias, member] = &path.segments[..]
+                && references.local_types.contains(alias)
+            {
+                calls.push((member.as_str(), How::Anyhow));
+            }
             for found in spaces.iter().flat_map(|&space| self.resolve(path, space)) {
                 self.reach(path, *usage, &found, &mut facts, &mut calls);
             }

@@ -43,7 +43,7 @@ impl Builder<'_> {
         let (file, directory) = self.loader.load_crate(krate)?;
         self.add_dependencies(krate)?;
         self.ahead.clear();
-        self.look_ahead(&file.items);
+        self.look_ahead(&file.items, krate);
         let root = self.add_root(krate, file.attrs);
         for item in file.items {
             self.add(Syntax::Item(item), root, &directory)?;
@@ -104,12 +104,14 @@ impl Builder<'_> {
         id
     }
 
-    fn look_ahead(&mut self, items: &[Item]) {
+    fn look_ahead(&mut self, items: &[Item], krate: CrateId) {
         for item in items {
             match item {
-                Item::Mod(ItemMod { content: Some((_, items)), .. }) => self.look_ahead(items),
+                Item::Mod(ItemMod { content: Some((_, items)), .. }) => {
+                    self.look_ahead(items, krate)
+                }
                 Item::Macro(ItemMacro { ident: Some(name), mac, .. }) => {
-                    let rules = Rc::new(Rules::parse(mac.tokens.clone()));
+                    let rules = self.rules(mac, krate);
                     self.ahead.entry(name_of(name)).or_default().push(rules.clone());
                     self.parsed.insert(place(name), rules);
                 }
@@ -156,7 +158,7 @@ impl Builder<'_> {
         let rules = self
             .parsed
             .remove(&place(ident))
-            .unwrap_or_else(|| Rc::new(Rules::parse(item.mac.tokens.clone())));
+            .unwrap_or_else(|| self.rules(&item.mac, self.tree[parent].krate));
         let exported = item.attrs.iter().any(|it| it.path().is_ident("macro_export"));
         let mut reach = self.tree[parent].scope;
         while let Some(outer) =
@@ -167,6 +169,12 @@ impl Builder<'_> {
         let id = self
             .push(Kind::Macro(Macro { item, name: name.clone(), rules, exported, reach }), parent);
         self.tree.macros.entry(name).or_default().push(id);
+    }
+
+    fn rules(&self, body: &syn::Macro, krate: CrateId) -> Rc<Rules> {
+        Rc::new(
+            Rules::parse(body.tokens.clone()).for_edition(self.tree.graph.crates[krate].edition()),
+        )
     }
 
     pub fn push(&mut self, kind: Kind, parent: NodeId) -> NodeId {

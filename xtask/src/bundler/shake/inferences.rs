@@ -4,21 +4,35 @@ use super::headers::{Effects, Header};
 use super::{Depth, Fact, How, Shaker, uses};
 use crate::bundler::graph::MAIN;
 use crate::bundler::link::Space;
+use crate::bundler::tokens;
 use crate::bundler::tree::{Kind, NodeId, Path, Syntax};
 use std::collections::{HashMap, HashSet};
 use syn::Item;
 
 #[derive(Default)]
-pub struct Rules {
+pub struct Inferences {
     pub roots: Vec<Fact>,
     /// Premises, and their conclusion.
     rules: Vec<(Vec<Fact>, Fact)>,
     by_premise: HashMap<Fact, Vec<usize>>,
+    /// Macros that implement `Drop` for an argument. A call counts even in a function that is dead.
+    guard_macros: HashSet<String>,
 }
 
-impl Rules {
+impl Inferences {
     pub fn new(shaker: &Shaker, depth: Depth) -> Self {
         let (tree, mut rules) = (shaker.tree, Self::default());
+        let implements_drop = |&id: &NodeId| {
+            tokens::contains(tree[id].tokens(), |rest| {
+                tokens::is_word(rest.first(), "Drop") && tokens::is_punct(rest.get(2), '$')
+            })
+        };
+        rules.guard_macros = tree
+            .macros
+            .iter()
+            .filter(|(_, all)| all.iter().any(implements_drop))
+            .map(|(name, _)| name.clone())
+            .collect();
         let main =
             shaker.names.resolve(tree.roots[&MAIN], &Path::single("main".into()), Space::Value);
         rules
@@ -96,7 +110,12 @@ impl Rules {
 
     fn add_code(&mut self, shaker: &Shaker, depth: Depth, id: NodeId, syntax: &Syntax) {
         let (names, effects) = (shaker.names, Effects::of(syntax));
-        if effects.always {
+        let calls_guard_macro = || {
+            tokens::contains(shaker.tree[id].tokens(), |rest| {
+                tokens::macro_call(rest).is_some_and(|(name, _)| self.guard_macros.contains(&name))
+            })
+        };
+        if effects.always || !self.guard_macros.is_empty() && calls_guard_macro() {
             self.roots.push(Fact::Live(id));
         }
         for item in effects.far_reaching_impls() {
