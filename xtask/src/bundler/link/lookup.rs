@@ -3,6 +3,7 @@
 use super::scopes::{self, Binding};
 use super::{Added, Found, Names, Space, Step, Target};
 use crate::bundler::tree::{Kind, NodeId};
+use itertools::Itertools;
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
 /// The modules and enums that bind one name.
@@ -77,11 +78,7 @@ impl Names<'_> {
             if name != "_" && answer.is_complete() {
                 break;
             }
-            let globs = if hides_globs {
-                Vec::new()
-            } else {
-                self.globs_to_follow(scope, name, binders, space)
-            };
+            let globs = if hides_globs { Vec::new() } else { self.globs_to_follow(scope, binders) };
             for glob in globs.into_iter().filter(|&glob| sees(scopes::visible_in(self.tree, glob)))
             {
                 // Behind a cfg, a second glob of the same module may be the one that counts.
@@ -98,35 +95,14 @@ impl Names<'_> {
         answer.found
     }
 
-    /// A module may glob hundreds of others. The code compiles, so one that surely has the name is
-    /// the answer, and asking who binds it is quicker than asking each.
-    fn globs_to_follow(
-        &self,
-        scope: NodeId,
-        name: &str,
-        binders: &Binders,
-        space: Space,
-    ) -> Vec<NodeId> {
+    /// A module may glob hundreds of others, and asking who binds a name is quicker than asking each.
+    fn globs_to_follow(&self, scope: NodeId, binders: &Binders) -> Vec<NodeId> {
         let all = self.globs_in(scope);
-        if name != "_" && binders.len() < all.len() {
-            for (&binder, bindings) in binders {
-                let surely_defines = |binding: &Binding| {
-                    binding.visible_in.is_none()
-                        && binding.spaces.contains(&space)
-                        && matches!(self.tree[binding.node].kind, Kind::Code(_) | Kind::Module(_))
-                        && !self.tree.may_be_absent(binding.node, scope)
-                };
-                let is_sure = |glob: &&NodeId| {
-                    scopes::visible_in(self.tree, **glob).is_none()
-                        && !self.tree.may_be_absent(**glob, scope)
-                };
-                let glob = self.opened_by.get(&(scope, binder)).into_iter().flatten().find(is_sure);
-                if let Some(&glob) = glob.filter(|_| bindings.iter().any(surely_defines)) {
-                    return vec![glob];
-                }
-            }
+        if all.len() <= binders.len() {
+            return all.to_vec();
         }
-        all.to_vec()
+        let direct = binders.keys().filter_map(|&binder| self.opened_by.get(&(scope, binder)));
+        direct.chain(self.leading_on.get(&scope)).flatten().copied().unique().collect()
     }
 
     fn can_see(&self, viewer: NodeId, visible_in: Option<NodeId>) -> bool {

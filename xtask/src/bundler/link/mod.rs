@@ -11,6 +11,7 @@ pub use scopes::Extern;
 use crate::bundler::graph::{CrateId, MAIN};
 use crate::bundler::tokens;
 use crate::bundler::tree::{Import, Kind, NodeId, Path, Tree};
+use itertools::Itertools;
 use scopes::Scopes;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -89,6 +90,8 @@ pub struct Names<'a> {
     globs: HashMap<NodeId, Vec<Found>>,
     /// The globs in one module that open another.
     opened_by: HashMap<(NodeId, NodeId), Vec<NodeId>>,
+    /// The globs in each module that open one with further globs, other than straight back.
+    leading_on: HashMap<NodeId, Vec<NodeId>>,
     cache: RefCell<HashMap<Key, Vec<Found>>>,
     /// The imports known to resolve in some space.
     understood: RefCell<HashSet<NodeId>>,
@@ -100,12 +103,14 @@ pub struct Names<'a> {
 
 impl<'a> Names<'a> {
     pub fn new(tree: &'a Tree<'a>) -> Self {
-        let (globs, opened_by, cache, understood, pending, meanwhile) = Default::default();
+        let (globs, opened_by, leading_on, cache, understood, pending, meanwhile) =
+            Default::default();
         let mut names = Self {
             tree,
             scopes: Scopes::new(tree),
             globs,
             opened_by,
+            leading_on,
             cache,
             understood,
             pending,
@@ -132,7 +137,17 @@ impl<'a> Names<'a> {
             if !changed {
                 return names;
             }
+            names.leading_on = names
+                .all_globs()
+                .filter(|&glob| names.leads_on(glob))
+                .into_group_map_by(|&glob| tree[glob].scope);
         }
+    }
+
+    fn leads_on(&self, glob: NodeId) -> bool {
+        let modules = |glob| self.opened(glob).iter().filter_map(Found::node);
+        let further = modules(glob).flat_map(|module| self.globs_in(module));
+        further.flat_map(|&it| modules(it)).any(|module| module != self.tree[glob].scope)
     }
 
     pub fn all_globs(&self) -> impl Iterator<Item = NodeId> {
