@@ -18,6 +18,8 @@ pub struct Header {
     pub owner: Option<NodeId>,
     /// All that must be live for the impl to apply.
     pub needs: Vec<NodeId>,
+    /// The same without the type's arguments, which `Type::name` may infer from this very impl.
+    pub needs_by_path: Vec<NodeId>,
 }
 
 impl Header {
@@ -31,14 +33,15 @@ impl Header {
         }
         let owner = if let Type::Path(it) = plain { reader.only_node(&it.path) } else { None };
         let owner = owner.filter(|&it| !matches!(names.tree[it].item(), Some(Item::Type(_))));
-        let mut traits = Vec::new();
+        let (mut traits, in_type) = (Vec::new(), reader.found.len());
         if let Some((path, _)) = &item.trait_ {
             reader.visit_path(path);
             traits.extend(
                 names.resolve(at, &path.into(), Space::Type).iter().filter_map(|it| it.node()),
             );
         }
-        Self { traits, owner, needs: reader.found }
+        let needs_by_path = owner.iter().chain(&reader.found[in_type..]).copied().collect();
+        Self { traits, owner, needs: reader.found, needs_by_path }
     }
 }
 
