@@ -45,8 +45,8 @@ pub fn check(
     let mut diagnostics;
     (bundle.source, diagnostics) = compile(bundle.source)?;
     // Cargo caps a dependency's lints, and a newer edition denies more of them.
-    let codes = diagnostics.iter().filter(|it| is_error(it)).map(code);
-    let lints = codes.filter(|it| it.starts_with(char::is_lowercase) && !BUILD_LINTS.contains(it));
+    let lints = diagnostics.iter().filter(|it| is_error(it)).filter_map(lint);
+    let lints = lints.filter(|it| !BUILD_LINTS.contains(it));
     let allowed = lints.map(String::from).sorted().dedup().collect_vec();
     if !allowed.is_empty() {
         (bundle.source, diagnostics) = compile(draft.render(&allowed).source)?;
@@ -130,6 +130,13 @@ fn is_error(diagnostic: &Diagnostic) -> bool {
 
 fn is_hazard(diagnostic: &Diagnostic) -> bool {
     SILENT_CHANGES.contains(&code(diagnostic))
+}
+
+/// A few lints have an error's number for a code, and give their name only in a note.
+fn lint(diagnostic: &Diagnostic) -> Option<&str> {
+    let mut notes = diagnostic.children.iter().map(|it| it.message.as_str());
+    let noted = notes.find_map(|it| Some(it.strip_prefix("`#[deny(")?.split_once(')')?.0));
+    Some(code(diagnostic)).filter(|it| it.starts_with(char::is_lowercase)).or(noted)
 }
 
 /// `E0308`, or the name of a lint.

@@ -35,11 +35,10 @@ const NEVER_SET: [&str; 9] = [
 ];
 
 /// What any judge could be. A third-party crate's code for other machines is dead weight.
-const JUDGE_MACHINES: [(&str, &[&str]); 4] = [
+const JUDGE_MACHINES: [(&str, &[&str]); 3] = [
     ("target_os", &["linux", "windows", "macos"]),
     ("target_family", &["unix", "windows"]),
     ("target_arch", &["x86_64", "x86", "aarch64"]),
-    ("target_pointer_width", &["64", "32"]),
 ];
 
 pub fn simplify(predicate: &[TokenTree], krate: &Crate) -> Predicate {

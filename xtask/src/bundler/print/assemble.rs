@@ -133,8 +133,8 @@ impl<'a> Assembler<'a> {
             }
             _ => self.finish(id, self.with_imports_for_inner_modules(id)),
         };
-        // A macro that nothing calls can do no harm.
-        if !matches!(node.kind, Kind::Macro(_)) || self.kept.callers.contains_key(&id) {
+        // A macro can do no harm if each call was expanded, and so settled.
+        if !matches!(node.kind, Kind::Macro(_)) || self.kept.unexpanded.contains(&id) {
             refusals::check_settled(own.clone(), self.tree, self.loader)?;
         }
         let mut tokens = tokens::list(self.inherited_cfgs(id).into_iter().chain(own).collect());

@@ -148,7 +148,7 @@ impl Shaker<'_> {
                 let loaded = dependencies.filter(|it| tree.roots.contains_key(it));
                 facts.extend(loaded.map(|&it| Fact::CallInto(it, name.clone(), *how)));
             }
-            Fact::Bound(_) | Fact::Added(..) | Fact::MacroUsed(..) => {}
+            Fact::Bound(_) | Fact::Added(..) | Fact::MacroUsed(..) | Fact::Unexpanded(_) => {}
         }
     }
 

@@ -58,6 +58,8 @@ enum Fact {
     Blind(NodeId),
     Added(NodeId, Added),
     MacroUsed(NodeId, CrateId),
+    /// A macro has a call whose expansion is not known.
+    Unexpanded(NodeId),
     /// Code in this module names a member.
     CallFrom(NodeId, Rc<str>, How),
     /// Code in this crate, or in one that depends on it, names a member.
@@ -77,6 +79,7 @@ enum How {
 }
 
 /// What goes into the bundle.
+#[derive(Default)]
 pub struct Kept {
     live: Vec<bool>,
     whole: HashSet<NodeId>,
@@ -84,6 +87,8 @@ pub struct Kept {
     pub added: BTreeMap<NodeId, BTreeSet<Added>>,
     /// The crates that call each macro.
     pub callers: HashMap<NodeId, BTreeSet<CrateId>>,
+    /// The macros that have a call whose expansion is not known.
+    pub unexpanded: HashSet<NodeId>,
 }
 
 impl Kept {
@@ -139,8 +144,7 @@ impl<'a> Shaker<'a> {
                 pending.extend(rules.fired_by(&fact, &known));
             }
         }
-        let (whole, added, callers) = Default::default();
-        let mut kept = Kept { live: vec![false; self.tree.nodes.len()], whole, added, callers };
+        let mut kept = Kept { live: vec![false; self.tree.nodes.len()], ..Kept::default() };
         for fact in known {
             match fact {
                 Fact::Live(id) => kept.live[id] = true,
@@ -152,6 +156,9 @@ impl<'a> Shaker<'a> {
                 }
                 Fact::MacroUsed(id, krate) => {
                     kept.callers.entry(id).or_default().insert(krate);
+                }
+                Fact::Unexpanded(id) => {
+                    kept.unexpanded.insert(id);
                 }
                 _ => {}
             }

@@ -114,14 +114,20 @@ impl<'a> Uses<'a> {
                 .flat_map(|(path, _)| site.resolve(path, Space::Macro))
                 .filter_map(|it| it.node());
             let new = found.filter(|&it| called.insert(it)).collect_vec();
-            if new.is_empty() || self.expanded_by(id).is_some() {
+            if new.is_empty() {
                 break;
+            }
+            if self.expanded_by(id).is_some() {
+                return site.facts(&references);
             }
             for definition in new {
                 references.merge(&self.body(definition, tree[id].krate));
             }
         }
         site.facts(&references)
+            .into_iter()
+            .chain(called.into_iter().map(Fact::Unexpanded))
+            .collect()
     }
 
     fn body(&self, definition: NodeId, caller: CrateId) -> Rc<References> {
