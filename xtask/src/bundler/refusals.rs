@@ -1,7 +1,7 @@
 //! What can never be put in one file, named by its crate.
 
 use crate::bundler::graph::MAIN;
-use crate::bundler::load::Loader;
+use crate::bundler::load::{Loader, cfg};
 use crate::bundler::shake::Kept;
 use crate::bundler::tokens;
 use crate::bundler::tree::{Call, Form, Kind, Tree};
@@ -67,13 +67,12 @@ pub fn check_settled(code: TokenStream, tree: &Tree, loader: &Loader) -> Result<
         }
         let call = tokens::macro_call(rest)
             .filter(|(name, _)| is_builtin(name) && !local_macros.contains(name));
-        let is_cfg =
-            tokens::is_word(rest.first(), "cfg") || tokens::is_word(rest.first(), "cfg_attr");
-        let names_feature = |token: &TokenTree| {
-            tokens::contains(token.to_token_stream(), |it| {
+        let names_feature = |predicate: TokenStream| {
+            tokens::contains(predicate, |it| {
                 tokens::is_word(it.first(), "feature") && tokens::is_punct(it.get(1), '=')
             })
         };
+        let is_built = call.as_ref().is_some_and(|(_, it)| cfg::has_variables(it.stream()));
         let fault = match call.as_ref().map(|(name, _)| name.as_str()) {
             Some("env") => {
                 "this `env!` gives a path of this machine, or a value that only a build knows"
@@ -81,14 +80,8 @@ pub fn check_settled(code: TokenStream, tree: &Tree, loader: &Loader) -> Result<
             Some("include" | "include_str" | "include_bytes") => {
                 "cannot tell which file this includes"
             }
-            _ if is_cfg
-                && rest
-                    .iter()
-                    .skip(1)
-                    .take(2)
-                    .find(|it| matches!(it, TokenTree::Group(_)))
-                    .is_some_and(names_feature) =>
-            {
+            Some("option_env") if is_built => "cannot tell which variable this reads",
+            _ if cfg::predicate_of(rest).is_some_and(names_feature) => {
                 "a macro builds this feature's name, so it cannot be settled"
             }
             _ => return,

@@ -89,6 +89,41 @@ fn combine(
     }
 }
 
+/// The arguments of the `cfg(..)`, `cfg!(..)` or `cfg_attr(..)` that `tokens` start with.
+pub fn predicate_of(tokens: &[TokenTree]) -> Option<TokenStream> {
+    let is_cfg = ["cfg", "cfg_attr"].iter().any(|name| tokens::is_word(tokens.first(), name));
+    match tokens.get(1 + usize::from(is_punct(tokens.get(1), '!')))? {
+        TokenTree::Group(arguments) if is_cfg => Some(arguments.stream()),
+        _ => None,
+    }
+}
+
+/// Whether a predicate tests a feature, or a cfg that the build script set.
+pub fn needs_cargo(predicate: TokenStream, krate: &Crate) -> bool {
+    let words = tokens::words(predicate);
+    let mut names = krate.facts.cfgs.iter().filter_map(|cfg| cfg.split('=').next());
+    words.contains("feature") || names.any(|name| words.contains(name))
+}
+
+/// Settles each whole argument that is such a predicate. A macro's other arguments may be any code.
+pub fn settle_arguments(arguments: TokenStream, krate: &Crate) -> TokenStream {
+    let tokens = tokens::list(arguments);
+    let is_separator = |it: &TokenTree| [',', ';', '>'].iter().any(|&end| is_punct(Some(it), end));
+    let settle = |piece: &[TokenTree]| -> TokenStream {
+        let separator = match piece {
+            [.., first, last] if is_punct(Some(first), '=') && is_punct(Some(last), '>') => 2,
+            [.., last] => usize::from(is_separator(last)),
+            [] => 0,
+        };
+        let (argument, separator) = piece.split_at(piece.len() - separator);
+        if !needs_cargo(argument.iter().cloned().collect(), krate) {
+            return piece.iter().cloned().collect();
+        }
+        simplify(argument, krate).into_tokens().into_iter().chain(separator.to_vec()).collect()
+    };
+    tokens.split_inclusive(is_separator).map(settle).collect()
+}
+
 pub fn has_variables(stream: TokenStream) -> bool {
     tokens::contains(stream, |rest| is_punct(rest.first(), '$'))
 }

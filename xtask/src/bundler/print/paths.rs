@@ -172,6 +172,9 @@ impl<'a> Speller<'a> {
         let is_text = name == "stringify" && !has_variables();
         output.push(if is_text {
             call[2].clone()
+        } else if inner.in_predicate {
+            let settled = cfg::settle_arguments(arguments.stream(), &tree.graph.crates[self.krate]);
+            regroup(arguments, inner.respell(settled))
         } else {
             regroup(arguments, inner.respell(arguments.stream()))
         });

@@ -4,7 +4,7 @@
 use super::{compact, pretty};
 use crate::bundler::expand::Rules;
 use crate::bundler::graph::Origin;
-use crate::bundler::load::cfg::has_variables;
+use crate::bundler::load::cfg::{has_variables, predicate_of};
 use crate::bundler::shake::Kept;
 use crate::bundler::tokens::{self, is_word, regroup};
 use crate::bundler::tree::{Import, Kind, Rename, Tree};
@@ -77,10 +77,7 @@ impl Tidier {
         literal.insert("stringify".into());
         let cfg_builders = named(|_, rules| {
             tokens::contains(rules.clone(), |rest| {
-                let arguments =
-                    rest.iter().skip(1).take(2).find(|it| matches!(it, TokenTree::Group(_)));
-                is_word(rest.first(), "cfg")
-                    && arguments.is_some_and(|it| has_variables(it.clone().into()))
+                is_word(rest.first(), "cfg") && predicate_of(rest).is_some_and(has_variables)
             })
         });
         bodies.extend(renames);

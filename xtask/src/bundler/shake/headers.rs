@@ -18,8 +18,6 @@ pub struct Header {
     pub owner: Option<NodeId>,
     /// All that must be live for the impl to apply.
     pub needs: Vec<NodeId>,
-    /// The same without the type's arguments, which `Type::name` may infer from this very impl.
-    pub needs_by_path: Vec<NodeId>,
 }
 
 impl Header {
@@ -27,21 +25,22 @@ impl Header {
         let mut reader =
             TypeReader { names, at, generics: &item.generics, found: Vec::new(), aliases_left: 8 };
         reader.visit_type(&item.self_ty);
+        // `Door::new()` may infer `Door<Closed>` from this very impl, so arguments are not needed.
+        reader.found.truncate(1);
         let mut plain = &*item.self_ty;
         while let Type::Group(group) = plain {
             plain = &group.elem;
         }
         let owner = if let Type::Path(it) = plain { reader.only_node(&it.path) } else { None };
         let owner = owner.filter(|&it| !matches!(names.tree[it].item(), Some(Item::Type(_))));
-        let (mut traits, in_type) = (Vec::new(), reader.found.len());
+        let mut traits = Vec::new();
         if let Some((path, _)) = &item.trait_ {
             reader.visit_path(path);
             traits.extend(
                 names.resolve(at, &path.into(), Space::Type).iter().filter_map(|it| it.node()),
             );
         }
-        let needs_by_path = owner.iter().chain(&reader.found[in_type..]).copied().collect();
-        Self { traits, owner, needs: reader.found, needs_by_path }
+        Self { traits, owner, needs: reader.found }
     }
 }
 

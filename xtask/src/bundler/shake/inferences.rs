@@ -154,9 +154,6 @@ impl Inferences {
     fn add_impl(&mut self, shaker: &Shaker, id: NodeId, item: &syn::ItemImpl) {
         let header = Header::of(shaker.names, id, item);
         let applies: Vec<Fact> = header.needs.iter().copied().map(Fact::Live).collect();
-        if header.needs_by_path != header.needs {
-            self.add_inferred(shaker, id, &header);
-        }
         if item.trait_.is_none() {
             let by_path = header.owner.map_or(How::OnSomeType, How::OnType);
             return members(shaker, id).for_each(|(member, syntax)| {
@@ -177,19 +174,6 @@ impl Inferences {
             for declaration in declared {
                 self.add([Fact::Live(id), Fact::Live(declaration)], Fact::Live(member));
                 self.add([Fact::Live(member)], Fact::Live(declaration));
-            }
-        }
-    }
-
-    /// `Door::new()` may mean `Door<Closed>`, though no live code names `Closed`.
-    fn add_inferred(&mut self, shaker: &Shaker, id: NodeId, header: &Header) {
-        let Some(owner) = header.owner else { return };
-        for (member, syntax) in members(shaker, id) {
-            let name = syntax.name().unwrap_or_default();
-            for how in [How::OnType(owner), How::Anyhow] {
-                let call = Fact::CallInto(shaker.tree[member].krate, name.as_str().into(), how);
-                let named = header.needs_by_path.iter().copied().map(Fact::Live);
-                self.add(named.chain([call]), Fact::Live(member));
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::{Call, Form, Kind, NodeId, Path, Syntax};
 use crate::bundler::expand::{self, Rules};
-use crate::bundler::load::{self, Directory};
+use crate::bundler::load::{self, Directory, cfg};
 use crate::bundler::tokens::{self, is_word, name_of};
 use anyhow::Result;
 use itertools::Itertools;
@@ -98,15 +98,17 @@ impl Builder<'_> {
         in_named.exactly_one().ok().or(all.exactly_one().ok()).and_then(rules)
     }
 
-    /// Whether the call, left as it is, would need a file, a crate or a feature on the judge.
+    /// Whether the call, left as it is, would need a file, a crate or a cfg of Cargo's.
     fn needs_unfolding(&self, call: NodeId, expansion: &TokenStream) -> bool {
-        let reaches_out = |rest: &[TokenTree]| match tokens::macro_call(rest) {
-            Some((name, _))
-                if name.starts_with("include") || name == "env" || name == "module_path" =>
-            {
-                true
-            }
-            _ => is_word(rest.first(), "feature") && tokens::is_punct(rest.get(1), '='),
+        let krate = &self.tree.graph.crates[self.tree[call].krate];
+        let reaches_out = |rest: &[TokenTree]| {
+            let is_builtin = tokens::macro_call(rest).is_some_and(|(name, _)| {
+                name.starts_with("include")
+                    || ["env", "option_env", "module_path"].contains(&&*name)
+            });
+            is_builtin
+                || is_word(rest.first(), "feature") && tokens::is_punct(rest.get(1), '=')
+                || cfg::predicate_of(rest).is_some_and(|it| cfg::needs_cargo(it, krate))
         };
         let is_special = |id: NodeId| match &self.tree[id].kind {
             Kind::Module(module) => module.semi.is_some(),
