@@ -1,5 +1,6 @@
 //! Puts each crate's kept nodes back together as tokens.
 
+use super::made_modules::{self, MadeModules};
 use super::modules::Modules;
 use super::paths::Speller;
 use super::tidy::{Tidier, Verbatim};
@@ -21,6 +22,7 @@ pub struct Assembler<'a> {
     pub names: &'a Names<'a>,
     pub loader: &'a Loader<'a>,
     pub modules: Modules,
+    pub made_modules: MadeModules,
     pub tidier: Tidier,
     pub kept: &'a Kept,
     minify: bool,
@@ -39,6 +41,7 @@ impl<'a> Assembler<'a> {
             names,
             loader,
             modules: Modules::new(names),
+            made_modules: made_modules::find(names, loader, kept),
             tidier,
             kept,
             minify: options.minify,
@@ -131,6 +134,9 @@ impl<'a> Assembler<'a> {
             Kind::Macro(definition) if definition.exported => {
                 self.exported_macro(id, definition)?
             }
+            Kind::Macro(_) | Kind::Call(_) => {
+                self.finish(id, self.with_imports_for_made_modules(node.tokens()))
+            }
             _ => self.finish(id, self.with_imports_for_inner_modules(id)),
         };
         // A macro can do no harm if each call was expanded, and so settled.
@@ -170,7 +176,8 @@ impl<'a> Assembler<'a> {
             self.kept.callers.get(&id).map_or(vec![krate], |it| it.iter().copied().collect());
         let mut versions = callers.into_iter().map(|caller| {
             let mut item = definition.item.clone();
-            item.mac.tokens = self.loader.settle(item.mac.tokens, caller);
+            item.mac.tokens =
+                self.with_imports_for_made_modules(self.loader.settle(item.mac.tokens, caller));
             if self.names.is_renamed(id) {
                 item.attrs.retain(|it| !it.path().is_ident("macro_export"));
                 item.attrs.push(syn::parse_quote!(#[macro_export]));

@@ -71,7 +71,7 @@ impl Assembler<'_> {
         )
     }
 
-    fn added_import(
+    pub fn added_import(
         &self,
         krate: CrateId,
         added: &Added,

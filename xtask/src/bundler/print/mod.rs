@@ -3,6 +3,7 @@
 mod assemble;
 mod compact;
 mod imports;
+mod made_modules;
 mod modules;
 mod notice;
 mod paths;

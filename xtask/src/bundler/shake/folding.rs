@@ -20,7 +20,6 @@ impl Shaker<'_> {
         derive: impl Fn(&HashSet<NodeId>) -> Kept,
     ) -> Kept {
         let tree = self.tree;
-        let derive = |folded: &HashSet<NodeId>| self.unfold_for_imports(derive(folded));
         if depth != Depth::Members {
             return derive(&foldable(tree).collect());
         }
@@ -50,24 +49,6 @@ impl Shaker<'_> {
             }
         }
         best
-    }
-
-    /// A call has no place for the imports that a module inside it needs in a bundle.
-    fn unfold_for_imports(&self, mut kept: Kept) -> Kept {
-        let tree = self.tree;
-        let needs_import = |id: NodeId| {
-            kept.added.contains_key(&id) || kept.holds(id) && self.names.respelling(id).is_some()
-        };
-        let calls = foldable(tree)
-            .filter(|&id| kept.is_folded(tree, id) && tree.descendants(id).any(needs_import))
-            .filter(|&id| self.uses.expanded_by(id).is_some())
-            .collect_vec();
-        for id in calls.into_iter().flat_map(|id| tree.descendants(id).chain([id])) {
-            if self.uses.expanded_by(id).is_some() {
-                kept.whole.remove(&id);
-            }
-        }
-        kept
     }
 }
 

@@ -112,7 +112,11 @@ impl Builder<'_> {
         };
         let is_special = |id: NodeId| match &self.tree[id].kind {
             Kind::Module(module) => module.semi.is_some(),
-            Kind::Import(import) => import.is_extern_crate,
+            // An import added for a crate would clash with one of its name.
+            Kind::Import(import) => {
+                import.is_extern_crate
+                    || import.name().is_some_and(|it| krate.dependencies.contains_key(&it))
+            }
             Kind::Macro(definition) => definition.exported,
             Kind::Call(inner) => inner.form == Form::Unfolded,
             _ => false,
