@@ -32,7 +32,6 @@ pub struct Workload {
 }
 
 /// An input, and the generator's choices that made it.
-#[derive(Clone)]
 pub struct Generated {
     pub choices: Vec<u64>,
     pub input: Vec<u8>,

@@ -77,9 +77,12 @@ impl Workspace {
     }
 }
 
+/// Their names, each on a line of its own after a message.
+pub fn list(packages: &[&Package]) -> String {
+    packages.iter().map(|it| format!("\n  {}", it.name)).join("")
+}
+
 pub fn choose<'a>(packages: &[&'a Package], patterns: &[String]) -> Result<Vec<&'a Package>> {
-    let list =
-        |packages: &[&Package]| packages.iter().map(|it| format!("\n  {}", it.name)).join("");
     if packages.is_empty() {
         bail!(
             "no package here is a solver; a solver has a [package.metadata.solver] table in its Cargo.toml"

@@ -37,14 +37,15 @@ pub fn draw(input: &mut Reader) -> Result<Picture> {
     let cell = (560.0 / near.0.max(near.1) as f64).clamp(56.0, 170.0);
     let panel = MARGIN + cell * near.1 as f64 + 32.0;
     let title = format!("Rolling a die on a {rows} × {columns} board, K = {moves}");
-    let answer = format!("Answer: {}", Walk::new(&board).play(moves).total);
+    let outcome = Walk::new(&board).play(moves);
+    let answer = format!("Answer: {}", outcome.total);
     let width = (panel + TABLE_WIDTH).max(MARGIN + MAP_CELL.0 * far.1 as f64) + MARGIN;
     let mut picture = Picture::new(width, &title, &answer);
 
     draw_regions(&mut picture, &board, &mut walk, near, (cell, cell), TOP);
     draw_path(&mut picture, &path, cell);
     let mut y = draw_table(&mut picture, &board, &path, panel) + 34.0;
-    if let Some(cycle) = Walk::new(&board).play(u64::MAX).cycle {
+    if let Some(cycle) = outcome.cycle.or_else(|| Walk::new(&board).play(u64::MAX).cycle) {
         y = draw_cycle(&mut picture, &cycle, moves, (panel, y)) + 34.0;
     }
     draw_legend(&mut picture, (panel, y));

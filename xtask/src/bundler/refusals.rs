@@ -67,11 +67,8 @@ pub fn check_settled(code: TokenStream, tree: &Tree, loader: &Loader) -> Result<
         }
         let call = tokens::macro_call(rest)
             .filter(|(name, _)| is_builtin(name) && !local_macros.contains(name));
-        let names_feature = |predicate: TokenStream| {
-            tokens::contains(predicate, |it| {
-                tokens::is_word(it.first(), "feature") && tokens::is_punct(it.get(1), '=')
-            })
-        };
+        let names_feature =
+            |predicate: TokenStream| tokens::contains(predicate, cfg::is_feature_test);
         let is_built = call.as_ref().is_some_and(|(_, it)| cfg::has_variables(it.stream()));
         let fault = match call.as_ref().map(|(name, _)| name.as_str()) {
             Some("env") => {

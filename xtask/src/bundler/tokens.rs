@@ -20,6 +20,13 @@ pub fn placeholder_crate(name: &str) -> Option<CrateId> {
     name.strip_prefix(PLACEHOLDER)?.parse().ok()
 }
 
+/// A file, a line and a column: a key for the token that starts there.
+pub type Place = (String, usize, usize);
+
+pub fn place(span: Span) -> Place {
+    (span.file(), span.start().line, span.start().column)
+}
+
 /// The name without `r#`.
 pub fn name_of(ident: &Ident) -> String {
     ident.unraw().to_string()

@@ -1,7 +1,7 @@
 use crate::judge::{Profile, port};
 use crate::solver::Solver;
 use crate::submission::{Builder, Style};
-use crate::workspace::Workspace;
+use crate::workspace::{self, Workspace};
 use crate::{bundler, files, platform, ui};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Package;
@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let wants_one =
         arguments.stdout || arguments.copy || arguments.output.is_some() || arguments.bin.is_some();
     if wants_one && packages.len() > 1 {
-        let choices = packages.iter().map(|it| format!("\n  {}", it.name)).join("");
+        let choices = workspace::list(&packages);
         bail!("--stdout, --output, --copy and --bin take one solver; name one of:{choices}");
     }
     let builder = Builder::new(&workspace, &arguments.style)?;
@@ -83,10 +83,7 @@ fn packages<'a>(
     let programs =
         workspace.members().into_iter().filter(|it| it.targets.iter().any(is_wanted)).collect_vec();
     ensure!(!is_foreign || !programs.is_empty(), "no package here has such a binary to bundle");
-    crate::workspace::choose(
-        &if is_foreign { programs } else { workspace.solvers() },
-        &arguments.solvers,
-    )
+    workspace::choose(&if is_foreign { programs } else { workspace.solvers() }, &arguments.solvers)
 }
 
 fn bundle(

@@ -3,7 +3,7 @@ use crate::judge::{self, Judge, port};
 use crate::kit::Kit;
 use crate::solver::Solver;
 use crate::submission::{Builder, Style};
-use crate::workspace::Workspace;
+use crate::workspace::{self, Workspace};
 use crate::{files, ui};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Package;
@@ -37,10 +37,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let packages = workspace.choose(&arguments.solvers)?;
     if arguments.fixtures.is_some() && packages.len() != 1 {
-        bail!(
-            "--fixtures takes one solver; name one of:{}",
-            packages.iter().map(|it| format!("\n  {}", it.name)).join("")
-        );
+        bail!("--fixtures takes one solver; name one of:{}", workspace::list(&packages));
     }
     let builder = Builder::new(&workspace, &arguments.style)?;
     let mut tester = Tester {

@@ -98,6 +98,11 @@ pub fn predicate_of(tokens: &[TokenTree]) -> Option<TokenStream> {
     }
 }
 
+/// Whether `tokens` start with `feature =`.
+pub fn is_feature_test(tokens: &[TokenTree]) -> bool {
+    tokens::is_word(tokens.first(), "feature") && is_punct(tokens.get(1), '=')
+}
+
 /// Whether a predicate tests a feature, or a cfg that the build script set.
 pub fn needs_cargo(predicate: TokenStream, krate: &Crate) -> bool {
     let words = tokens::words(predicate);

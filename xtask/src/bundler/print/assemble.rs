@@ -41,7 +41,7 @@ impl<'a> Assembler<'a> {
             names,
             loader,
             modules: Modules::new(names),
-            made_modules: made_modules::find(names, loader, kept),
+            made_modules: made_modules::find(names, kept),
             tidier,
             kept,
             minify: options.minify,

@@ -103,20 +103,11 @@ impl<'a> Speller<'a> {
                     {
                         (self.shortest_root(after).unwrap_or(root), 1)
                     }
-                    None if word == "feature"
-                        && self.in_predicate
-                        && after.len() > 1
-                        && is_punct(after.first(), '=') =>
-                    {
-                        (
-                            cfg::simplify(
-                                &rest[..3],
-                                &self.assembler.tree.graph.crates[self.krate],
-                            )
+                    None if self.in_predicate && after.len() > 1 && cfg::is_feature_test(rest) => (
+                        cfg::simplify(&rest[..3], &self.assembler.tree.graph.crates[self.krate])
                             .into_tokens(),
-                            3,
-                        )
-                    }
+                        3,
+                    ),
                     None => (quote!(#word), 1),
                 }
             }

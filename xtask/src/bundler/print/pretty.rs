@@ -18,16 +18,21 @@ pub fn is_blank_line(name: &str) -> bool {
     BLANK_LINE.strip_suffix("!();") == Some(name)
 }
 
-/// `None` for syntax that prettyplease does not know, on which it panics, or where it loses a name.
+/// `None` where prettyplease fails, or loses a name.
 pub fn print(code: TokenStream) -> Option<String> {
-    let file: syn::File = syn::parse2(avoid_misprints(code.clone())).ok()?;
+    let text = unparse(code.clone())?;
+    let mut lines = text.split('\n').map(|it| if it.trim_start() == BLANK_LINE { "" } else { it });
+    (names(text.parse().ok()?) == names(code)).then(|| lines.join("\n"))
+}
+
+/// `None` for syntax that prettyplease does not know, on which it panics.
+fn unparse(code: TokenStream) -> Option<String> {
+    let file: syn::File = syn::parse2(avoid_misprints(code)).ok()?;
     let hook = panic::take_hook();
     panic::set_hook(Box::new(|_| {}));
     let text = panic::catch_unwind(panic::AssertUnwindSafe(|| prettyplease::unparse(&file)));
     panic::set_hook(hook);
-    let text = text.ok()?;
-    let mut lines = text.split('\n').map(|it| if it.trim_start() == BLANK_LINE { "" } else { it });
-    (names(text.parse().ok()?) == names(code)).then(|| lines.join("\n"))
+    text.ok()
 }
 
 fn names(code: TokenStream) -> Vec<String> {
@@ -70,6 +75,6 @@ pub fn keeps_tokens(inner: TokenStream) -> bool {
     let definition = quote!(
         macro_rules! m { (#inner) => { #inner }; }
     );
-    let printed = print(definition.clone()).and_then(|text| text.parse().ok());
+    let printed = unparse(definition.clone()).and_then(|text| text.parse().ok());
     printed.is_some_and(|printed| compact::print(printed) == compact::print(definition))
 }

@@ -5,7 +5,7 @@
 //! through `inferences`. It knows no types, so it errs on the side of keeping:
 //!
 //! - A method stays if its type or trait is in play and *any* call has its name.
-//! - An impl stays if every type and trait in its header does. That covers `Drop`.
+//! - An impl stays if its type does, and its trait with that trait's arguments. That covers `Drop`.
 //! - An impl of a standard trait keeps all its methods.
 
 mod consequences;

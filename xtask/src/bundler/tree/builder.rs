@@ -4,7 +4,7 @@ use super::{Import, Kind, Macro, Node, NodeId, Syntax, Tree};
 use crate::bundler::expand::Rules;
 use crate::bundler::graph::{CrateId, MAIN};
 use crate::bundler::load::{Directory, Loader};
-use crate::bundler::tokens::{self, name_of};
+use crate::bundler::tokens::{self, Place, name_of, place};
 use anyhow::Result;
 use proc_macro2::TokenTree;
 use std::collections::HashMap;
@@ -17,7 +17,7 @@ pub struct Builder<'a> {
     /// The macros of the crate being built, which a path may name before the walk reaches them.
     pub ahead: HashMap<String, Vec<Rc<Rules>>>,
     /// Those same rules, for their nodes to take, by the place of their name.
-    parsed: HashMap<(String, usize, usize), Rc<Rules>>,
+    parsed: HashMap<Place, Rc<Rules>>,
 }
 
 pub fn build<'a>(loader: &'a Loader<'a>) -> Result<Tree<'a>> {
@@ -113,7 +113,7 @@ impl Builder<'_> {
                 Item::Macro(ItemMacro { ident: Some(name), mac, .. }) => {
                     let rules = self.rules(mac, krate);
                     self.ahead.entry(name_of(name)).or_default().push(rules.clone());
-                    self.parsed.insert(place(name), rules);
+                    self.parsed.insert(place(name.span()), rules);
                 }
                 _ => {}
             }
@@ -157,7 +157,7 @@ impl Builder<'_> {
         let name = name_of(ident);
         let rules = self
             .parsed
-            .remove(&place(ident))
+            .remove(&place(ident.span()))
             .unwrap_or_else(|| self.rules(&item.mac, self.tree[parent].krate));
         let exported = item.attrs.iter().any(|it| it.path().is_ident("macro_export"));
         let mut reach = self.tree[parent].scope;
@@ -185,8 +185,4 @@ impl Builder<'_> {
         self.tree.nodes[parent].children.push(id);
         id
     }
-}
-
-fn place(name: &syn::Ident) -> (String, usize, usize) {
-    (name.span().file(), name.span().start().line, name.span().start().column)
 }

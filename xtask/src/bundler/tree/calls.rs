@@ -4,7 +4,7 @@ use super::builder::Builder;
 use super::{Call, Form, Kind, NodeId, Path, Syntax};
 use crate::bundler::expand::{self, Rules};
 use crate::bundler::load::{self, Directory, cfg};
-use crate::bundler::tokens::{self, is_word, name_of};
+use crate::bundler::tokens::{self, name_of};
 use anyhow::Result;
 use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
@@ -107,7 +107,7 @@ impl Builder<'_> {
                     || ["env", "option_env", "module_path"].contains(&&*name)
             });
             is_builtin
-                || is_word(rest.first(), "feature") && tokens::is_punct(rest.get(1), '=')
+                || cfg::is_feature_test(rest)
                 || cfg::predicate_of(rest).is_some_and(|it| cfg::needs_cargo(it, krate))
         };
         let is_special = |id: NodeId| match &self.tree[id].kind {
