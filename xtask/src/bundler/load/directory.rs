@@ -38,13 +38,20 @@ impl Directory {
             let folder = named.unwrap_or(folder);
             return (None, Self { by_name: folder.clone(), by_path_attribute: folder, trail });
         }
-        let flat_file = self.by_name.join(format!("{name}.rs"));
         let (file, directory) = match named {
             Some(file) => (file.clone(), Self::beside(&file)),
-            None if files.exists(&flat_file, krate) => {
-                (flat_file.clone(), Self { by_name: folder, ..Self::beside(&flat_file) })
+            None => {
+                let flat_file = self.by_name.join(format!("{name}.rs"));
+                let nested_file = folder.join("mod.rs");
+                // Both are always looked for, since the crate stops compiling once it has both.
+                if let (true, false) =
+                    (files.exists(&flat_file, krate), files.exists(&nested_file, krate))
+                {
+                    (flat_file.clone(), Self { by_name: folder, ..Self::beside(&flat_file) })
+                } else {
+                    (nested_file.clone(), Self::beside(&nested_file))
+                }
             }
-            None => (folder.join("mod.rs"), Self::beside(&folder.join("mod.rs"))),
         };
         trail.push(real_path(&file));
         (Some(file), Self { trail, ..directory })
