@@ -1,5 +1,6 @@
 //! Short views of a program's bytes, with nothing in them that a terminal would act on.
 
+use super::bytes;
 use itertools::Itertools;
 
 const LINE_BYTES: usize = 160;
@@ -17,7 +18,7 @@ pub fn around(line: &[u8], at: usize) -> String {
 
 /// The first lines of a text.
 pub fn start(text: &[u8]) -> String {
-    let more = lines(text).count().saturating_sub(FIRST_LINES);
+    let more = (bytes::count(text.trim_ascii_end(), b'\n') + 1).saturating_sub(FIRST_LINES);
     let note = (more > 0).then(|| format!("… and {more} more lines"));
     lines(text).take(FIRST_LINES).map(|line| cut(line, 0, LINE_BYTES)).chain(note).join("\n")
 }
@@ -37,8 +38,12 @@ pub fn is_inside_character(byte: u8) -> bool {
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let lines = text.trim_ascii_end().split(|byte| *byte == b'\n');
-    lines.map(|line| line.strip_suffix(b"\r").unwrap_or(line))
+    let mut rest = Some(text.trim_ascii_end());
+    std::iter::from_fn(move || {
+        let (line, after) = rest?.split_at(bytes::length_before(rest?, b"\n"));
+        rest = after.get(1..);
+        Some(line.strip_suffix(b"\r").unwrap_or(line))
+    })
 }
 
 /// About `line[from..to]`, in whole characters, with `…` where it was cut.

@@ -1,5 +1,6 @@
 //! A local judge: compiles as a judge does, runs under its limits, and compares.
 
+mod bytes;
 pub mod cases;
 mod compare;
 mod compile;
@@ -7,6 +8,7 @@ mod dialogue;
 pub mod excerpt;
 mod interaction;
 mod libraries;
+mod named_files;
 mod offers;
 mod profile;
 pub mod range;
@@ -15,10 +17,11 @@ mod trial;
 mod validator;
 mod verdict;
 
-pub use compare::{Comparison, JsonRules, Spacing, TextRules};
+pub use compare::{Comparison, JsonRules, Spacing, TextRules, Tolerance};
 pub use compile::{Rustc, SOURCE_FILE, Source};
 pub use interaction::Audience;
 pub use libraries::Libraries;
+pub use named_files::NamedFiles;
 pub use profile::Profile;
 pub use trial::{Judge, Outcome, Rules};
 pub use validator::{Protocol, Validator};

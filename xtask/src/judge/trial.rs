@@ -3,6 +3,7 @@
 use super::compare::{Compared, Comparison};
 use super::dialogue::Dialogue;
 use super::interaction::{self, Audience, Interaction};
+use super::named_files::NamedFiles;
 use super::validator::{Files, Validator};
 use super::verdict::{Fault, Verdict};
 use crate::function::{Signature, parse_arguments};
@@ -18,6 +19,16 @@ pub struct Rules {
     pub interactor: Option<Validator>,
     /// For a function, whose arguments each input must be.
     pub signature: Option<Signature>,
+    pub files: NamedFiles,
+    /// Of the solver on one case. `None` if the problem does not say.
+    pub most_passes: Option<u32>,
+}
+
+impl Rules {
+    pub fn new(comparison: Comparison) -> Self {
+        let files = NamedFiles::default();
+        Self { comparison, interactor: None, signature: None, files, most_passes: None }
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -17,3 +17,6 @@ pub use types::{Exit, Group, Restrictions, Sample, Usage};
 pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
+
+/// Reading it gives nothing.
+pub const EMPTY_FILE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };

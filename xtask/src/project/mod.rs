@@ -9,6 +9,7 @@ pub mod named_case;
 pub mod numbered_cases;
 pub mod own_tests;
 pub mod panic;
+pub mod problem;
 pub mod rules;
 pub mod scaffold;
 pub mod selection;

@@ -1,9 +1,9 @@
 //! Finds a case by the name that `test` shows for it.
 
-use super::kit;
 use super::solver::Solver;
 use super::workspace::Workspace;
-use crate::judge::cases::{self, Case};
+use super::{kit, problem};
+use crate::judge::cases::Case;
 use crate::ui;
 use anyhow::{Result, bail};
 use itertools::Itertools;
@@ -18,8 +18,11 @@ pub fn find(
     folder: Option<&Path>,
     name: &str,
 ) -> Result<Case> {
-    let fixtures = workspace.fixtures(solver.name());
-    let mut cases = cases::find(folder.unwrap_or(&fixtures))?.cases;
+    let fixtures = problem::fixtures(workspace, solver);
+    let mut cases = match folder {
+        Some(folder) => problem::at(folder, solver)?.cases,
+        None => problem::of(workspace, solver)?.cases,
+    };
     if folder.is_none() && name.starts_with("generated/") {
         cases.extend(kit::judged_cases(workspace, solver)?);
     }

@@ -1,49 +1,76 @@
-//! Turns a solver's settings into the rules by which its answers are judged.
+//! Turns a problem into the rules by which answers are judged, by compiling its validators.
 
 use super::function;
 use super::helper::{self, Role};
-use super::settings::HelperName;
+use super::problem::{self, Judging, Problem, ValidatorSource};
 use super::solver::Solver;
 use super::workspace::Workspace;
 use crate::function::Signature;
-use crate::judge::{Comparison, JsonRules, Rules, Validator};
+use crate::judge::{Comparison, JsonRules, Judge, Rules, TextRules, Validator};
+use crate::process::Program;
 use anyhow::Result;
 
-/// Compiles the checker and the interactor, if they need it.
+/// For the solver's own problem.
 pub fn of(workspace: &Workspace, solver: &Solver) -> Result<Rules> {
-    if solver.is_only_a_function() {
-        return of_function(workspace, solver, &function::require(workspace, solver)?.signature);
-    }
-    of_binary(workspace, solver)
+    of_problem(workspace, solver, &problem::of(workspace, solver)?)
+}
+
+/// Holds `program` to the problem's limits and rules.
+pub fn judge(
+    workspace: &Workspace,
+    solver: &Solver,
+    problem: &Problem,
+    program: Program,
+) -> Result<Judge> {
+    Ok(Judge::new(program, problem.limits(solver), of_problem(workspace, solver, problem)?))
 }
 
 /// For a program that calls a function: the `.js`, a port, or the Rust function itself.
 pub fn of_function(workspace: &Workspace, solver: &Solver, signature: &Signature) -> Result<Rules> {
-    let comparison = match of_binary(workspace, solver)?.comparison {
+    let problem = problem::of(workspace, solver)?;
+    let comparison = match of_binary(workspace, solver, &problem)?.comparison {
         Comparison::Text(text) if solver.settings.function.is_some() => {
             Comparison::Json(JsonRules { answer_type: signature.result.clone(), text })
         }
         other => other,
     };
-    Ok(Rules { comparison, interactor: None, signature: Some(signature.clone()) })
+    Ok(Rules { signature: Some(signature.clone()), ..Rules::new(comparison) })
 }
 
-fn of_binary(workspace: &Workspace, solver: &Solver) -> Result<Rules> {
-    let settings = &solver.settings;
-    let validator = |role: Role, name: &Option<HelperName>| -> Result<Option<Validator>> {
-        let Some(name) = name else { return Ok(None) };
-        let helper = helper::prepare(workspace, solver, role, name, solver.folder())?;
-        Ok(Some(Validator {
+fn of_problem(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<Rules> {
+    if solver.is_only_a_function() {
+        return of_function(workspace, solver, &function::require(workspace, solver)?.signature);
+    }
+    of_binary(workspace, solver, problem)
+}
+
+fn of_binary(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<Rules> {
+    let prepare = |role: Role, source: &ValidatorSource| -> Result<Validator> {
+        let helper = helper::prepare(workspace, solver, role, &source.name, &source.folder)?;
+        Ok(Validator {
             program: helper.program,
             folder: helper.folder,
-            protocol: settings.protocol,
-            flags: settings.validator_flags.clone(),
-        }))
+            protocol: source.protocol,
+            flags: source.flags.clone(),
+        })
     };
-    let comparison = match validator(Role::Checker, &settings.checker)? {
-        Some(checker) => Comparison::Checker(checker),
-        None => Comparison::Text(settings.text_rules()),
+    let comparison = match &problem.judging {
+        Some(Judging::Text(rules)) => Comparison::Text(*rules),
+        Some(Judging::Checker(checker) | Judging::Interactor { checker: Some(checker), .. }) => {
+            Comparison::Checker(prepare(Role::Checker, checker)?)
+        }
+        _ => Comparison::Text(TextRules::EXACT),
     };
-    let interactor = validator(Role::Interactor, &settings.interactor)?;
-    Ok(Rules { comparison, interactor, signature: None })
+    let interactor = match &problem.judging {
+        Some(Judging::Interactor { interactor, .. }) => {
+            Some(prepare(Role::Interactor, interactor)?)
+        }
+        _ => None,
+    };
+    Ok(Rules {
+        interactor,
+        files: problem.files.clone(),
+        most_passes: problem.most_passes,
+        ..Rules::new(comparison)
+    })
 }

@@ -1,10 +1,11 @@
 //! A solver's `[package.metadata.solver]` table.
 
-use crate::judge::{Protocol, Spacing, TextRules};
+use crate::judge::{NamedFiles, Protocol, Spacing, TextRules, Tolerance};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 pub const DEFAULT_TIME_MS: u64 = 2000;
@@ -20,15 +21,20 @@ pub struct Settings {
     pub judge: Option<String>,
     pub title: Option<String>,
     pub url: Option<String>,
-    time_limit_ms: Option<u64>,
-    memory_limit_mb: Option<u64>,
+    pub time_limit_ms: Option<u64>,
+    pub memory_limit_mb: Option<u64>,
     cargo_test_limit_ms: Option<u64>,
     /// Whether the bundle leaves out the crates that the judge has.
     pub judge_crates: bool,
 
+    /// A folder of cases or a problem package, in place of `fixtures/NAME`.
+    pub fixtures: Option<PathBuf>,
+    pub input_file: Option<String>,
+    pub output_file: Option<String>,
+
     compare: Option<Spacing>,
     ignore_case: bool,
-    tolerance: Option<f64>,
+    tolerance: Option<Value>,
 
     pub checker: Option<HelperName>,
     pub interactor: Option<HelperName>,
@@ -75,11 +81,17 @@ impl Settings {
         let settings = Self::deserialize(table)?;
         settings.check_limits()?;
         // Cargo hands the table over as JSON, in which `nan` and `inf` become null.
-        let is_sound = |tolerance: f64| tolerance > 0.0 && tolerance <= LOOSEST_TOLERANCE;
+        let is_sound = |Tolerance { absolute, relative }| {
+            absolute + relative > 0.0
+                && absolute >= 0.0
+                && (0.0..=LOOSEST_TOLERANCE).contains(&relative)
+        };
         ensure!(
-            table.get("tolerance").is_none() || settings.tolerance.is_some_and(is_sound),
-            "`tolerance` must be above 0 and at most {LOOSEST_TOLERANCE}, such as 1e-6"
+            table.get("tolerance").is_none() || settings.tolerance().is_some_and(is_sound),
+            "`tolerance` must be above 0 and at most {LOOSEST_TOLERANCE}, such as 1e-6; \
+             for one kind of error only, write {{ absolute = 1e-6 }} or {{ relative = 1e-6 }}"
         );
+        settings.check_files()?;
         settings.check_who_decides()?;
         settings.check_function()?;
         Ok(settings)
@@ -97,11 +109,20 @@ impl Settings {
         Duration::from_millis(self.cargo_test_limit_ms.unwrap_or(DEFAULT_CARGO_TEST_MS))
     }
 
-    pub fn text_rules(&self) -> TextRules {
-        TextRules {
+    /// `None` if no key says how to compare.
+    pub fn text_rules(&self) -> Option<TextRules> {
+        let is_set = self.compare.is_some() || self.ignore_case || self.tolerance.is_some();
+        is_set.then(|| TextRules {
             spacing: self.compare.unwrap_or_default(),
             ignore_case: self.ignore_case,
-            tolerance: self.tolerance,
+            tolerance: self.tolerance(),
+        })
+    }
+
+    fn tolerance(&self) -> Option<Tolerance> {
+        match self.tolerance.as_ref()? {
+            Value::Number(error) => error.as_f64().map(Tolerance::either),
+            table => Tolerance::deserialize(table).ok(),
         }
     }
 
@@ -120,6 +141,16 @@ impl Settings {
             ensure!(is_sound, "`{key}` must be from 1 to {most}");
         }
         Ok(())
+    }
+
+    fn check_files(&self) -> Result<()> {
+        let files = NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() };
+        let uses_streams = self.function.is_some() || self.interactive || self.interactor.is_some();
+        ensure!(
+            files == NamedFiles::default() || !uses_streams,
+            "a function or an interactive problem can have no `input-file` or `output-file`"
+        );
+        files.check()
     }
 
     fn check_function(&self) -> Result<()> {
@@ -151,6 +182,11 @@ impl Settings {
             }
         }
         ensure!(
+            self.validator_flags.is_empty() || self.checker.is_some() || self.interactor.is_some(),
+            "`validator-flags` needs a `checker` or an `interactor` to take them; \
+             without one, set `tolerance`, `compare` or `ignore-case`"
+        );
+        ensure!(
             self.protocol != Protocol::Kattis
                 || self.checker.is_none()
                 || self.interactor.is_none(),
@@ -171,7 +207,10 @@ mod tests {
             (json!({ "tolerance": null }), "`tolerance` must be above 0"),
             (json!({ "tolerance": 0.5 }), "`tolerance` must be above 0"),
             (json!({ "time-limit-ms": 0 }), "`time-limit-ms` must be from 1"),
-            (json!({ "compare": "words" }), "expected `lines` or `tokens`"),
+            (json!({ "compare": "words" }), "`lines`, `tokens`, `exact`"),
+            (json!({ "tolerance": { "absolut": 0.5 } }), "{ absolute = 1e-6 }"),
+            (json!({ "validator-flags": ["x"] }), "needs a `checker`"),
+            (json!({ "input-file": "../x" }), "no folder"),
             (json!({ "protocol": "icpc" }), "expected `testlib` or `kattis`"),
             (
                 json!({ "ignore-case": true, "checker": "c" }),

@@ -5,9 +5,9 @@ use super::failure::Language;
 use super::function::FunctionTest;
 use super::options::Tester;
 use super::report::{Event, Failure, Report};
-use crate::judge::Judge;
-use crate::judge::cases::{Case, find};
+use crate::judge::cases::Case;
 use crate::process::Program;
+use crate::project::problem::{self, Problem};
 use crate::project::solver::Solver;
 use crate::project::{function, kit, rules};
 use crate::ui;
@@ -61,14 +61,15 @@ fn judge_solver(tester: &Tester, package: &Package, report: &Report) -> Result<(
 }
 
 fn judge_program(tester: &Tester, solver: &Solver, program: &Path, report: &Report) -> Result<()> {
-    if solver.settings.lacks_interactor() {
+    let problem = chosen_problem(tester, solver)?;
+    if solver.settings.lacks_interactor() && !problem.is_interactive() {
         report.skip("the cases: this interactive problem names no `interactor`");
         return Ok(());
     }
-    let rules = tester.machine.share(|| rules::of(tester.workspace, solver)).0?;
-    let judge = Judge::new(Program::new(program), solver.limits(), rules);
+    let judge = || rules::judge(tester.workspace, solver, &problem, Program::new(program));
+    let judge = tester.machine.share(judge).0?;
 
-    let mut cases = chosen_cases(tester, solver, report)?;
+    let mut cases = chosen_cases(tester, solver, problem, report)?;
     cases::judge_all(tester, solver, &judge, Language::Rust, &cases, report)?;
     let generated = generated_cases(tester, solver)?;
     cases::judge_all(tester, solver, &judge, Language::Rust, &generated, report)?;
@@ -82,7 +83,8 @@ fn judge_program(tester: &Tester, solver: &Solver, program: &Path, report: &Repo
 /// For a solver with no binary, and so no bundle.
 fn judge_function(tester: &Tester, solver: &Solver, report: &Report) -> Result<()> {
     let Some(mut function) = FunctionTest::new(tester, solver, report)? else { return Ok(()) };
-    function.build_and_judge(&chosen_cases(tester, solver, report)?)?;
+    let problem = chosen_problem(tester, solver)?;
+    function.build_and_judge(&chosen_cases(tester, solver, problem, report)?)?;
     if function.has_compiled() {
         function.judge_more(&generated_cases(tester, solver)?)?;
         function.check_range(None)?;
@@ -90,10 +92,22 @@ fn judge_function(tester: &Tester, solver: &Solver, report: &Report) -> Result<(
     Ok(())
 }
 
-fn chosen_cases(tester: &Tester, solver: &Solver, report: &Report) -> Result<Vec<Case>> {
+fn chosen_problem(tester: &Tester, solver: &Solver) -> Result<Problem> {
+    match &tester.arguments.fixtures {
+        Some(path) => problem::at(path, solver),
+        None => problem::of(tester.workspace, solver),
+    }
+}
+
+fn chosen_cases(
+    tester: &Tester,
+    solver: &Solver,
+    problem: Problem,
+    report: &Report,
+) -> Result<Vec<Case>> {
     match &tester.arguments.case {
         Some(name) => Ok(vec![named_case(tester, solver, name)?]),
-        None => fixtures(tester, solver, report),
+        None => Ok(fixtures(tester, solver, problem, report)),
     }
 }
 
@@ -109,27 +123,17 @@ fn named_case(tester: &Tester, solver: &Solver, name: &str) -> Result<Case> {
     crate::project::named_case::find(tester.workspace, solver, folder, name)
 }
 
-fn fixtures(tester: &Tester, solver: &Solver, report: &Report) -> Result<Vec<Case>> {
-    let folder =
-        tester.arguments.fixtures.clone().unwrap_or(tester.workspace.fixtures(solver.name()));
-    let found = find(&folder)?;
-    for answer in &found.unused_answers {
-        report.warn(format!("no input goes with {}", ui::path(answer)));
-    }
-    let has_validator = solver.settings.checker.is_some() || solver.settings.interactor.is_some();
-    if let Some(validator) = found.validator.filter(|_| !has_validator) {
-        report.warn(format!(
-            "the package's own {} is not used; name it as the solver's `checker` or `interactor`",
-            ui::path(&validator)
-        ));
-    }
-    if found.cases.is_empty() {
-        let subject = format!("no cases in {}", ui::path(&folder));
-        let advice = match solver.settings.interactor {
-            Some(_) => "add NAME.in, which the interactor reads",
-            None => "add NAME.in with its answer in NAME.out",
+fn fixtures(tester: &Tester, solver: &Solver, problem: Problem, report: &Report) -> Vec<Case> {
+    problem.warnings.iter().for_each(|warning| report.warn(warning));
+    if problem.cases.is_empty() {
+        let own_folder = problem::fixtures(tester.workspace, solver);
+        let folder = tester.arguments.fixtures.as_ref().unwrap_or(&own_folder);
+        let advice = if problem.is_interactive() {
+            "add NAME.in, which the interactor reads"
+        } else {
+            "add NAME.in with its answer in NAME.out"
         };
-        report.fail(Failure::Missing, subject, advice);
+        report.fail(Failure::Missing, format!("no cases in {}", ui::path(folder)), advice);
     }
-    Ok(found.cases)
+    problem.cases
 }

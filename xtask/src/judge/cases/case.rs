@@ -1,10 +1,11 @@
 //! One test case, and reading its files.
 
 use super::names::answer_names;
-use crate::judge::compare::is_same_text;
+use crate::judge::compare::{TextRules, is_same_text};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use std::fs;
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
@@ -12,6 +13,18 @@ pub struct Case {
     pub name: String,
     pub input: PathBuf,
     pub expected: Expected,
+    pub rules: CaseRules,
+}
+
+/// What a package sets for one case or its group, in place of what it sets for the problem.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct CaseRules {
+    pub text: Option<TextRules>,
+    pub validator_flags: Option<Vec<String>>,
+    /// For the solver's command line.
+    pub arguments: Vec<String>,
+    /// A folder whose contents the solver finds in its own.
+    pub files: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -24,6 +37,10 @@ pub enum Expected {
 }
 
 impl Case {
+    pub fn new(name: String, input: PathBuf, expected: Expected) -> Self {
+        Self { name, input, expected, rules: CaseRules::default() }
+    }
+
     /// For an input that the user names. Its answer is looked for beside it.
     pub fn of_file(input: &Path) -> Self {
         let name = input.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -32,7 +49,7 @@ impl Case {
         answers.retain(|answer| answer.is_file());
         let expected =
             if answers.is_empty() { Expected::Missing } else { Expected::Answer(answers) };
-        Self { name, input: input.to_owned(), expected }
+        Self::new(name, input.to_owned(), expected)
     }
 
     /// What the solver gets. A refused input is left as it is, since its encoding may be the point.
@@ -74,8 +91,13 @@ pub fn plain_text(bytes: Vec<u8>) -> Vec<u8> {
     if !text.contains(&b'\r') {
         return text;
     }
-    let is_kept = |offset: &usize| !text[*offset..].starts_with(b"\r\n");
-    (0..text.len()).filter(is_kept).map(|offset| text[offset]).collect()
+    let (mut rest, mut plain) = (&text[..], Vec::with_capacity(text.len()));
+    while let Ok(1..) = rest.read_until(b'\r', &mut plain) {
+        if rest.starts_with(b"\n") {
+            plain.pop();
+        }
+    }
+    plain
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {

@@ -4,7 +4,7 @@ mod case;
 mod names;
 mod package;
 
-pub use case::{Case, Expected, plain_text};
+pub use case::{Case, CaseRules, Expected, plain_text};
 
 use super::excerpt;
 use anyhow::{Context, Result};
@@ -71,8 +71,7 @@ impl Listing {
 
     fn add_subfolder(&mut self, folder: &Path, name: &str) {
         if self.add_folder(folder, &format!("{name}/")).is_err() {
-            let case =
-                Case { name: name.into(), input: folder.into(), expected: Expected::Missing };
+            let case = Case::new(name.into(), folder.into(), Expected::Missing);
             self.unreadable_folders.push(case);
         }
     }
@@ -97,7 +96,7 @@ impl Listing {
                 continue;
             };
             let name = names::case_name(file).to_owned();
-            found.cases.push(Case { name, input: path.clone(), expected });
+            found.cases.push(Case::new(name, path.clone(), expected));
         }
         found.cases.sort_by_cached_key(|case| {
             (case.expected == Expected::Refusal, names::natural_order(&case.name))

@@ -1,11 +1,11 @@
 //! Tells when a wrong answer would pass under a looser setting.
 
 use super::text;
-use super::words::{Spacing, TextRules};
+use super::words::{Spacing, TextRules, Tolerance};
 use itertools::Itertools;
 
 /// A float that is further off than this is simply wrong.
-const LARGEST_ERROR: f64 = 1e-2;
+const LARGEST_ERROR: Tolerance = Tolerance::either(1e-2);
 
 #[derive(Clone, Copy, Debug)]
 enum Leniency {

@@ -109,6 +109,7 @@ mod tests {
 
     fn compare(kind: &str, tolerance: Option<f64>, expected: &str, actual: &str) -> Option<String> {
         let answer_type = parse_signature(&format!("fn f(n: i32) -> {kind}")).unwrap().result;
+        let tolerance = tolerance.map(crate::judge::Tolerance::either);
         let rules = JsonRules { answer_type, text: TextRules { tolerance, ..TextRules::EXACT } };
         let difference = rules.difference(expected.as_bytes(), actual.as_bytes());
         let text = difference.unwrap_or_else(|error| Some(format!("error: {error}")))?;

@@ -1,12 +1,13 @@
 //! Whether an output is right.
 
+mod difference;
 mod hints;
 mod json;
 mod text;
 mod words;
 
 pub use json::JsonRules;
-pub use words::{Spacing, TextRules};
+pub use words::{Spacing, TextRules, Tolerance};
 
 use super::validator::Validator;
 use anyhow::Result;

@@ -1,29 +1,19 @@
 //! Finds the first place where two texts differ.
 
+use super::difference::{Difference, Place};
 use super::words::{Spacing, TextRules, WordMatch};
-use crate::judge::excerpt;
+use crate::judge::{bytes, excerpt};
 use itertools::{EitherOrBoth, Itertools};
-use std::fmt;
+
+const LINE_BREAKS: &[u8] = b"\r\n";
+const WHITE_SPACE: &[u8] = b" \n\r\t\x0b\x0c";
+/// More than a report shows before a difference.
+const CONTEXT_BYTES: usize = 64;
 
 #[derive(Debug, Default)]
 pub struct Agreement {
     /// The first expected and actual integers that agree only through the tolerance.
     pub unequal_integers: Option<(String, String)>,
-}
-
-/// `None` is the end of a text.
-#[derive(Debug)]
-pub struct Difference<'a> {
-    line_number: usize,
-    expected: Option<Place<'a>>,
-    actual: Option<Place<'a>>,
-}
-
-/// A byte in a line.
-#[derive(Clone, Copy, Debug)]
-struct Place<'a> {
-    line: &'a [u8],
-    offset: usize,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -37,15 +27,52 @@ pub fn compare<'a>(
     expected: &'a [u8],
     actual: &'a [u8],
 ) -> Result<Agreement, Difference<'a>> {
-    let mut comparer = Comparer { rules, agreement: Agreement::default() };
-    // With a tolerance, even the same text fails if it holds NaN.
-    if expected != actual || rules.tolerance.is_some() {
-        match rules.spacing {
-            Spacing::Lines => comparer.compare_lines(expected, actual)?,
-            Spacing::Tokens => comparer.compare_tokens(expected, actual)?,
-        }
+    if expected == actual {
+        return Ok(Agreement::default());
     }
-    Ok(comparer.agreement)
+    let (skipped, expected) = expected.split_at(skippable_start(expected, actual));
+    let actual = &actual[skipped.len()..];
+    let mut comparer = Comparer { rules, agreement: Agreement::default() };
+    let compared = match rules.spacing {
+        Spacing::Lines => comparer.compare_lines(expected, actual),
+        Spacing::Tokens => comparer.compare_tokens(expected, actual),
+        Spacing::Exact => comparer
+            .compare_tokens(expected, actual)
+            .and_then(|()| compare_white_space(expected, actual)),
+    };
+    compared.map(|()| comparer.agreement).map_err(|difference| Difference { skipped, ..difference })
+}
+
+/// The bytes that both texts start with, up to the start of a word that is well before their end.
+fn skippable_start(expected: &[u8], actual: &[u8]) -> usize {
+    let shared = &expected[..bytes::shared_start(expected, actual).saturating_sub(CONTEXT_BYTES)];
+    bytes::start_after(shared.trim_ascii_end(), b" \r\n")
+}
+
+/// For texts whose words agree.
+fn compare_white_space<'a>(expected: &'a [u8], actual: &'a [u8]) -> Result<(), Difference<'a>> {
+    let (mut wanted, mut found) = (0, 0);
+    while wanted < expected.len() || found < actual.len() {
+        let space =
+            |text: &[u8], at| text.get(at).copied().filter(|byte| WHITE_SPACE.contains(byte));
+        if space(expected, wanted) != space(actual, found) {
+            // With its line break, which may be the difference.
+            let place = |text: &'a [u8], at: usize| {
+                let start = bytes::start_after(&text[..at], b"\n");
+                let end = text.len().min(at + bytes::length_before(&text[at..], b"\n") + 1);
+                Some(Place { line: &text[start..end], offset: at - start })
+            };
+            let line_number = 1 + bytes::count(&actual[..found], b'\n');
+            return Err(Difference::new(
+                line_number,
+                place(expected, wanted),
+                place(actual, found),
+            ));
+        }
+        wanted += bytes::length_before(&expected[wanted..], WHITE_SPACE).max(1);
+        found += bytes::length_before(&actual[found..], WHITE_SPACE).max(1);
+    }
+    Ok(())
 }
 
 #[derive(Debug)]
@@ -64,9 +91,12 @@ impl Comparer {
             let EitherOrBoth::Both(expected, actual) = pair else {
                 let start = |line| Place { line, offset: 0 };
                 let (expected, actual) = pair.map_any(start, start).left_and_right();
-                return Err(Difference { line_number, expected, actual });
+                return Err(Difference::new(line_number, expected, actual));
             };
-            let split = |line| words(line, |byte| *byte == b' ');
+            if expected == actual {
+                continue;
+            }
+            let split = |line| words(line, b" ");
             for pair in split(expected).zip_longest(split(actual)) {
                 let (wanted, found) = pair.left_and_right();
                 self.compare_words(line_number, wanted, found).map_err(|difference| {
@@ -74,7 +104,7 @@ impl Comparer {
                     Difference {
                         expected: difference.expected.or(end(expected)),
                         actual: difference.actual.or(end(actual)),
-                        line_number,
+                        ..difference
                     }
                 })?;
             }
@@ -117,22 +147,7 @@ impl Comparer {
         }
         let place =
             |word: Word<'a>| Place { offset: word.place.offset + shared_bytes, ..word.place };
-        Err(Difference { line_number, expected: expected.map(place), actual: actual.map(place) })
-    }
-}
-
-impl fmt::Display for Difference<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let before = self.actual.map_or(&[][..], |place| &place.line[..place.offset]);
-        let column = 1 + before.iter().filter(|byte| !excerpt::is_inside_character(**byte)).count();
-        let show = |place: Option<Place>| match place {
-            Some(place) => excerpt::around(place.line, place.offset),
-            None => "(no more lines)".into(),
-        };
-        let (expected, actual) = (show(self.expected), show(self.actual));
-        let width = expected.chars().count().max("expected".len());
-        writeln!(formatter, "first difference at line {}, column {column}", self.line_number)?;
-        write!(formatter, "{:width$} | actual\n{expected:width$} | {actual}", "expected")
+        Err(Difference::new(line_number, expected.map(place), actual.map(place)))
     }
 }
 
@@ -146,7 +161,7 @@ fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
         if text.is_empty() {
             return None;
         }
-        let end = text.iter().position(|byte| matches!(byte, b'\r' | b'\n')).unwrap_or(text.len());
+        let end = bytes::length_before(text, LINE_BREAKS);
         let (mut line, rest) = text.split_at(end);
         text = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
         while let [shorter @ .., b' '] = line {
@@ -157,26 +172,27 @@ fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 /// Two separators in a row have an empty word between them.
-fn words(line: &[u8], is_separator: fn(&u8) -> bool) -> impl Iterator<Item = Word<'_>> {
+fn words<'a>(line: &'a [u8], separators: &'static [u8]) -> impl Iterator<Item = Word<'a>> {
     let mut offset = 0;
-    line.split(is_separator).map(move |text| {
-        let place = Place { line, offset };
+    std::iter::from_fn(move || {
+        let (rest, place) = (line.get(offset..)?, Place { line, offset });
+        let text = &rest[..bytes::length_before(rest, separators)];
         offset += text.len() + 1;
-        Word { text, place }
+        Some(Word { text, place })
     })
 }
 
 /// Every word that is not empty, with the number of its line.
 fn tokens(text: &[u8]) -> impl Iterator<Item = (usize, Word<'_>)> {
     (1..).zip(lines(text)).flat_map(|(line_number, line)| {
-        let tokens = words(line, u8::is_ascii_whitespace).filter(|word| !word.text.is_empty());
+        let tokens = words(line, WHITE_SPACE).filter(|word| !word.text.is_empty());
         tokens.map(move |word| (line_number, word))
     })
 }
 
 /// The bytes of the whole characters that both words start with.
 fn shared_start(one: &[u8], other: &[u8]) -> usize {
-    let mut length = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    let mut length = bytes::shared_start(one, other);
     while length > 0 && other.get(length).is_some_and(|byte| excerpt::is_inside_character(*byte)) {
         length -= 1;
     }
@@ -186,6 +202,7 @@ fn shared_start(one: &[u8], other: &[u8]) -> usize {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::judge::Tolerance;
 
     fn check(rules: TextRules, table: &[(&str, &str, Option<&str>)]) {
         for (expected, actual, place) in table {
@@ -216,16 +233,42 @@ mod tests {
     }
 
     #[test]
+    fn exact_spacing_counts_to_the_end() {
+        let table = [
+            ("a\t1\n", "A\t1\n", None),
+            ("1\n", "1", Some("line 1, column 2")),
+            ("1\n2\n", "1\n2 \n", Some("line 2, column 2")),
+            ("1 2\n", "1\t2\n", Some("line 1, column 2")),
+            (" 1", "1 ", Some("line 1, column 1")),
+        ];
+        check(TextRules { spacing: Spacing::Exact, ignore_case: true, tolerance: None }, &table);
+    }
+
+    #[test]
+    fn a_long_shared_start_only_moves_the_place() {
+        for (start, place) in [
+            ("가 ".repeat(3000), "line 1, column 6002"),
+            ("x".repeat(9000), "line 1, column 9002"),
+            ("1 2\r\n\n".repeat(900), "line 1801, column 2"),
+            ("1\r".repeat(900) + &"1 ".repeat(900), "line 901, column 1802"),
+        ] {
+            let [expected, wrong, right] = ["12\n", "13\n", "12 "].map(|end| start.clone() + end);
+            check(TextRules::EXACT, &[(&expected, &wrong, Some(place)), (&expected, &right, None)]);
+        }
+    }
+
+    #[test]
     fn a_tolerance_still_wants_the_same_spacing() {
         let table = [
             ("x 0.5", "x 0.5000009", None),
             ("0.5", "0.500002", Some("line 1, column 4")),
-            ("NaN", "NaN", Some("line 1, column 4")),
+            ("NaN 1", "NaN 1.0", None),
+            ("0", "NaN", Some("line 1, column 1")),
             ("1 2", "1", Some("line 1, column 2")),
             ("1", "1 2", Some("line 1, column 3")),
             ("1 2", "1\n2", Some("line 1, column 2")),
         ];
-        check(TextRules { tolerance: Some(1e-6), ..TextRules::EXACT }, &table);
+        check(TextRules { tolerance: Some(Tolerance::either(1e-6)), ..TextRules::EXACT }, &table);
     }
 
     #[test]
@@ -236,8 +279,11 @@ mod tests {
             ("1 2", "1", Some("line 2, column 1")),
             ("1", "1\n\n 2", Some("line 3, column 2")),
         ];
-        let rules =
-            TextRules { spacing: Spacing::Tokens, ignore_case: true, tolerance: Some(1e-6) };
+        let rules = TextRules {
+            spacing: Spacing::Tokens,
+            ignore_case: true,
+            tolerance: Some(Tolerance::either(1e-6)),
+        };
         check(rules, &table);
     }
 }

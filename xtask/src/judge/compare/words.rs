@@ -1,5 +1,6 @@
 //! The settings for comparing text, and when two words agree under them.
 
+use crate::judge::bytes;
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -7,8 +8,29 @@ pub struct TextRules {
     pub spacing: Spacing,
     /// Of the letters A to Z.
     pub ignore_case: bool,
-    /// The absolute or relative error that a number may have.
-    pub tolerance: Option<f64>,
+    pub tolerance: Option<Tolerance>,
+}
+
+/// A number passes if it is within either error.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tolerance {
+    pub absolute: f64,
+    pub relative: f64,
+}
+
+impl Tolerance {
+    pub const fn either(error: f64) -> Self {
+        Self { absolute: error, relative: error }
+    }
+
+    fn allows(self, wanted: f64, found: f64) -> bool {
+        let allowed = self.absolute.max(self.relative * wanted.abs());
+        // Reading each decimal number rounds it by up to half an epsilon of its size, and so does
+        // each step here. An error of exactly the tolerance must not fail by that much.
+        let rounding = f64::EPSILON * (wanted.abs() + 4.0 * allowed);
+        (wanted - found).abs() <= allowed + rounding
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
@@ -19,6 +41,8 @@ pub enum Spacing {
     Lines,
     /// Any white space is as good as any other.
     Tokens,
+    /// All white space must match, to the last line break.
+    Exact,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,18 +57,22 @@ impl TextRules {
     pub const EXACT: Self = Self { spacing: Spacing::Lines, ignore_case: false, tolerance: None };
 
     pub fn match_words(&self, expected: &[u8], actual: &[u8]) -> WordMatch {
+        if expected == actual {
+            return WordMatch::Same;
+        }
         if let Some(tolerance) = self.tolerance
             && let (Some(wanted), Some(found)) = (number(expected), number(actual))
-            && (wanted.is_finite() || found.is_nan())
+            && wanted.is_finite()
         {
             return match (integer(expected), integer(actual)) {
-                _ if !is_close(wanted, found, tolerance) => WordMatch::Different,
+                _ if !tolerance.allows(wanted, found) => WordMatch::Different,
                 (Some(wanted), Some(found)) if wanted != found => WordMatch::CloseIntegers,
                 _ => WordMatch::Same,
             };
         }
+        let shared = bytes::shared_start(expected, actual);
         let is_same =
-            expected == actual || self.ignore_case && expected.eq_ignore_ascii_case(actual);
+            self.ignore_case && expected[shared..].eq_ignore_ascii_case(&actual[shared..]);
         if is_same { WordMatch::Same } else { WordMatch::Different }
     }
 }
@@ -61,20 +89,12 @@ fn integer(word: &[u8]) -> Option<(bool, &str)> {
     digits.bytes().all(|byte| byte.is_ascii_digit()).then_some((is_negative, digits))
 }
 
-fn is_close(wanted: f64, found: f64, tolerance: f64) -> bool {
-    let allowed = tolerance * wanted.abs().max(1.0);
-    // Reading each decimal number rounds it by up to half an epsilon of its size, and so does each
-    // step here. An error of exactly the tolerance must not fail by that much.
-    let rounding = f64::EPSILON * (wanted.abs() + 4.0 * allowed);
-    (wanted - found).abs() <= allowed + rounding
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn matches(tolerance: f64, expected: &str, actual: &str) -> WordMatch {
-        let rules = TextRules { tolerance: Some(tolerance), ..TextRules::EXACT };
+        let rules = TextRules { tolerance: Some(Tolerance::either(tolerance)), ..TextRules::EXACT };
         rules.match_words(expected.as_bytes(), actual.as_bytes())
     }
 
@@ -101,6 +121,14 @@ mod tests {
     }
 
     #[test]
+    fn one_kind_of_error_does_not_allow_the_other() {
+        let absolute = Tolerance { absolute: 1e-6, relative: 0.0 };
+        let relative = Tolerance { absolute: 0.0, relative: 1e-6 };
+        assert!(relative.allows(3e6, 3e6 + 0.5) && !absolute.allows(3e6, 3e6 + 0.5));
+        assert!(absolute.allows(1e-9, 2e-9) && !relative.allows(1e-9, 2e-9));
+    }
+
+    #[test]
     fn integers_and_what_is_no_finite_number() {
         for (expected, actual, result) in [
             ("1000000", "1000000.9", WordMatch::Same),
@@ -109,7 +137,7 @@ mod tests {
             ("10000000", "10000001", WordMatch::CloseIntegers),
             ("9007199254740992", "9007199254740993", WordMatch::CloseIntegers),
             ("0.5", "NaN", WordMatch::Different),
-            ("NaN", "NaN", WordMatch::Different),
+            ("NaN", "NaN", WordMatch::Same),
             ("inf", "1e308", WordMatch::Different),
             ("0.5", "inf", WordMatch::Different),
             ("x", "y", WordMatch::Different),

@@ -143,6 +143,7 @@ pub fn judged_cases(workspace: &Workspace, solver: &Solver) -> Result<Vec<Case>>
             name: format!("generated/{}", workload.name),
             input: folder.join("in"),
             expected: Expected::Answer(vec![folder.join("out")]),
+            rules: Default::default(),
         });
     }
     Ok(cases)

@@ -1,0 +1,35 @@
+//! The problem as a solver's `[package.metadata.solver]` describes it.
+
+use super::{Judging, Problem, ValidatorSource};
+use crate::judge::NamedFiles;
+use crate::project::settings::HelperName;
+use crate::project::solver::Solver;
+use std::time::Duration;
+
+pub fn read(solver: &Solver) -> Problem {
+    let settings = &solver.settings;
+    let source = |name: &Option<HelperName>| {
+        Some(ValidatorSource {
+            name: name.clone()?,
+            folder: solver.folder().to_owned(),
+            protocol: settings.protocol,
+            flags: settings.validator_flags.clone(),
+            include: Vec::new(),
+        })
+    };
+    let judging = match (source(&settings.interactor), source(&settings.checker)) {
+        (Some(interactor), checker) => Some(Judging::Interactor { interactor, checker }),
+        (None, Some(checker)) => Some(Judging::Checker(checker)),
+        (None, None) => settings.text_rules().map(Judging::Text),
+    };
+    Problem {
+        time_limit: settings.time_limit_ms.map(Duration::from_millis),
+        memory_bytes: settings.memory_limit_mb.map(|megabytes| megabytes << 20),
+        judging,
+        files: NamedFiles {
+            input: settings.input_file.clone(),
+            output: settings.output_file.clone(),
+        },
+        ..Problem::default()
+    }
+}

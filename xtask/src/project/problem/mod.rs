@@ -1,0 +1,153 @@
+//! What a problem is: its cases, its limits, and how an output is judged.
+//!
+//! A solver's metadata describes one, and so does each outside format. A format is one file here
+//! with a `read` that gives a [`Problem`], and a line in [`read`].
+
+mod metadata;
+mod yaml;
+
+use super::settings::HelperName;
+use super::solver::Solver;
+use super::workspace::Workspace;
+use crate::judge::cases::{self, Case};
+use crate::judge::{NamedFiles, Protocol, TextRules};
+use crate::process::Limits;
+use anyhow::Result;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// `None` is something that the description leaves open.
+#[derive(Debug, Default)]
+pub struct Problem {
+    /// Such as "Kattis package". `None` for a plain folder of cases.
+    pub format: Option<&'static str>,
+    pub title: Option<String>,
+    pub time_limit: Option<Duration>,
+    pub memory_bytes: Option<u64>,
+    pub output_bytes: Option<u64>,
+    pub judging: Option<Judging>,
+    pub files: NamedFiles,
+    /// How often the solver may be run for one case, if a validator asks for more passes.
+    pub most_passes: Option<u32>,
+    pub cases: Vec<Case>,
+    /// What the user should know before trusting the verdicts.
+    pub warnings: Vec<String>,
+    /// The files and folders that a copy of the package needs, each with its path in the copy.
+    pub parts: Vec<(PathBuf, PathBuf)>,
+}
+
+/// Who decides whether an output is right.
+#[derive(Debug)]
+pub enum Judging {
+    Text(TextRules),
+    Checker(ValidatorSource),
+    Interactor { interactor: ValidatorSource, checker: Option<ValidatorSource> },
+}
+
+/// A checker or an interactor that has not been compiled yet.
+#[derive(Clone, Debug)]
+pub struct ValidatorSource {
+    pub name: HelperName,
+    /// Where its name starts from, and where it runs.
+    pub folder: PathBuf,
+    pub protocol: Protocol,
+    pub flags: Vec<String>,
+    /// Folders with its headers.
+    pub include: Vec<PathBuf>,
+}
+
+/// The problem that a folder or a file describes by itself.
+pub fn read(path: &Path) -> Result<Problem> {
+    let found = cases::find(path)?;
+    let unused = found.unused_answers.iter();
+    let mut warnings: Vec<String> =
+        unused.map(|answer| format!("no input goes with {}", crate::ui::path(answer))).collect();
+    warnings.extend(found.validator.map(|path| format!("{} is not used", crate::ui::path(&path))));
+    Ok(Problem { cases: found.cases, warnings, ..Problem::default() })
+}
+
+/// Where the solver's cases are: a folder, a package, or a file that lists them.
+pub fn fixtures(workspace: &Workspace, solver: &Solver) -> PathBuf {
+    match &solver.settings.fixtures {
+        Some(path) => solver.folder().join(path),
+        None => workspace.fixtures(solver.name()),
+    }
+}
+
+/// The solver's own problem. What its metadata leaves open comes from its fixtures.
+pub fn of(workspace: &Workspace, solver: &Solver) -> Result<Problem> {
+    let path = fixtures(workspace, solver);
+    let stored = if path.exists() || solver.settings.fixtures.is_some() {
+        read(&path)?
+    } else {
+        Problem::default()
+    };
+    Ok(metadata::read(solver).or(stored))
+}
+
+/// A problem that the user points the solver at. What it leaves open comes from the metadata, and
+/// so does a checker or an interactor that is named there.
+pub fn at(path: &Path, solver: &Solver) -> Result<Problem> {
+    let (mut chosen, own) = (read(path)?, metadata::read(solver));
+    if !matches!(own.judging, None | Some(Judging::Text(_))) {
+        chosen.give_way_to(&own);
+    }
+    Ok(chosen.or(own))
+}
+
+impl Problem {
+    /// The solver's limits, with those of this problem in their place.
+    pub fn limits(&self, solver: &Solver) -> Limits {
+        let own = solver.limits();
+        let memory = self.memory_bytes.or(own.memory);
+        Limits {
+            time: self.time_limit.unwrap_or(own.time),
+            memory,
+            reserved_memory: own.reserved_memory.and(memory),
+            stack: solver.profile.stack.or(memory),
+            output: self.output_bytes.unwrap_or(own.output),
+        }
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        matches!(self.judging, Some(Judging::Interactor { .. }))
+    }
+
+    /// This problem, with what it leaves open taken from `other`.
+    fn or(mut self, mut other: Self) -> Self {
+        if self.judging.is_some() {
+            other.give_way_to(&self);
+        }
+        self.cases.append(&mut other.cases);
+        self.warnings.append(&mut other.warnings);
+        Self {
+            format: self.format.or(other.format),
+            title: self.title.or(other.title),
+            time_limit: self.time_limit.or(other.time_limit),
+            memory_bytes: self.memory_bytes.or(other.memory_bytes),
+            output_bytes: self.output_bytes.or(other.output_bytes),
+            judging: self.judging.or(other.judging),
+            files: NamedFiles {
+                input: self.files.input.or(other.files.input),
+                output: self.files.output.or(other.files.output),
+            },
+            most_passes: self.most_passes.or(other.most_passes),
+            ..self
+        }
+    }
+
+    /// Drops this problem's judging for that of `other`. The cases keep their flags only for a
+    /// Kattis validator that has none of its own.
+    fn give_way_to(&mut self, other: &Self) {
+        let takes_flags = matches!(
+            &other.judging,
+            Some(Judging::Checker(source) | Judging::Interactor { interactor: source, .. })
+                if source.protocol == Protocol::Kattis && source.flags.is_empty()
+        );
+        self.judging = None;
+        for case in &mut self.cases {
+            case.rules.text = None;
+            case.rules.validator_flags.take_if(|_| !takes_flags);
+        }
+    }
+}
