@@ -47,7 +47,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ui::result(ui::GOOD, "Timing", &package.name);
         if Solver::is_declared(package) {
             let only = arguments.only.as_deref().unwrap_or_default();
-            bench_solver(&workspace, &Solver::new(package)?, only)?;
+            bench_solver(&workspace, &Solver::new(&workspace, package)?, only)?;
         } else {
             bench_library(&workspace, package, arguments.only.as_deref())?;
         }

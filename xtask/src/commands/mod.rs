@@ -8,10 +8,3 @@ pub mod new;
 pub mod run;
 pub mod stress;
 pub mod test;
-
-use crate::judge::Profile;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-
-fn judge_parser() -> impl TypedValueParser<Value = Profile> {
-    PossibleValuesParser::new(Profile::names()).try_map(|name| Profile::named(&name))
-}

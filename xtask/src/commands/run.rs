@@ -52,7 +52,7 @@ fn solver_and_case<'a>(
     if let (Some(word), None, Some(package)) =
         (&arguments.solver, &arguments.input, workspace.solver_here())
     {
-        let solver = Solver::new(package)?;
+        let solver = Solver::new(workspace, package)?;
         match find_case(workspace, &solver, word) {
             Ok(case) => return Ok((solver, case)),
             Err(error) if workspace.choose_one(Some(word)).is_err() => return Err(error),

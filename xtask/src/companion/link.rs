@@ -1,15 +1,7 @@
 //! What a problem's link says: its judge, which problem it is, and a name for its solver.
 
-use crate::judge::Profile;
+use crate::judge::{Judges, Profile};
 use crate::project::scaffold::names;
-
-/// Other hosts of a judge, each with the host that its profile knows.
-const MIRRORS: [(&str, &str); 4] = [
-    ("codeforces.net", "codeforces.com"),
-    ("codeforces.ml", "codeforces.com"),
-    ("codeforc.es", "codeforces.com"),
-    ("old.yosupo.jp", "judge.yosupo.jp"),
-];
 
 /// Parts of a path that do not tell a site's problems apart.
 #[rustfmt::skip]
@@ -27,7 +19,7 @@ pub struct Link {
     pub judge: Option<Profile>,
     /// In lower case, and without `www.`.
     host: String,
-    /// All that follows the host and its `/`.
+    /// What follows the host and its `/`, without a query that names nothing.
     rest: String,
     /// At a known judge, what tells this problem from its others, such as `1999-a`. It is the same
     /// for every link to the problem.
@@ -41,13 +33,13 @@ impl Link {
         text.contains("://") || text.split_once('/').is_some_and(|(start, _)| is_host(start))
     }
 
-    pub fn parse(url: &str) -> Self {
+    pub fn parse(url: &str, judges: &Judges) -> Self {
         let url = url.trim();
         let address = url.split_once("://").map_or(url, |(_, address)| address);
         let (host, rest) = address.split_once('/').unwrap_or((address, ""));
         let host = host.to_lowercase().trim_start_matches("www.").to_owned();
-        let judge = judge_at(&host);
-        let rest = rest.trim_end_matches('/').to_owned();
+        let judge = judges.for_host(&host);
+        let rest = without_idle_query(rest.trim_end_matches('/'));
         let problem_id = judge.and_then(|judge| problem_id(&judge, &path_parts(&rest)));
         Self { url: url.to_owned(), judge, host, rest, problem_id }
     }
@@ -66,25 +58,25 @@ impl Link {
     }
 
     /// Whether `name` is how someone would name this problem: `abc351-a`, or `cf-1999-a`.
-    pub fn fits_package_name(&self, name: &str) -> bool {
+    pub fn fits_package_name(&self, name: &str, judges: &Judges) -> bool {
         let Some(problem_id) = &self.problem_id else { return false };
         let name = names::from_text(name);
         let after_judge = name.split_once('-').map(|(_, rest)| rest);
-        Profile::for_package(&name).map(|judge| judge.name) == self.judge_name()
+        judges.for_package(&name).map(|judge| judge.name) == self.judge_name()
             && (name == *problem_id
                 || after_judge == Some(problem_id)
                 || self.package_name() == Some(name.clone()))
     }
 
     /// If this is the Codeforces page of all of a contest's problems, the link to one of them.
-    pub fn problem_of_contest(&self, letter: &str) -> Option<Self> {
+    pub fn problem_of_contest(&self, letter: &str, judges: &Judges) -> Option<Self> {
         let is_letter = (1..=3).contains(&letter.len())
             && letter.chars().all(|character| character.is_ascii_alphanumeric());
         if self.judge_name() != Some("codeforces") || !is_letter {
             return None;
         }
         let contest = without_query(&self.url).trim_end_matches('/').strip_suffix("/problems")?;
-        Some(Self::parse(&format!("{contest}/problem/{letter}")))
+        Some(Self::parse(&format!("{contest}/problem/{letter}"), judges))
     }
 
     /// The site and the problem, such as `codeforces-1999-a` or `kattis-hello`, if the link has both.
@@ -94,7 +86,7 @@ impl Link {
         let problem = match &self.problem_id {
             Some(id) if is_gym && site == "codeforces" => format!("gym-{id}"),
             Some(id) => id.clone(),
-            None if self.judge.is_some() => return None,
+            None if self.judge.is_some_and(|judge| !judge.links.is_empty()) => return None,
             None => self.telling_words(),
         };
         (!problem.is_empty()).then(|| names::from_text(&format!("{site}-{problem}")))
@@ -111,7 +103,7 @@ impl Link {
         self.judge.map(|judge| judge.name)
     }
 
-    /// `open.kattis.com` gives `kattis`, and `acm.hdu.edu.cn` gives `hdu`.
+    /// `www.spoj.com` gives `spoj`, and `acm.hdu.edu.cn` gives `hdu`.
     fn site_name(&self) -> Option<String> {
         if let Some(name) = self.judge_name() {
             return Some(name.to_owned());
@@ -132,9 +124,8 @@ impl Link {
                 Some((_key, value)) => value,
                 None => part.split('.').next().unwrap_or_default(),
             };
-            let is_script = [".php", ".asp", ".jsp"].iter().any(|ending| part.contains(ending));
             let is_escaped = word.contains('%');
-            if !word.is_empty() && !is_script && !is_escaped && !COMMON_PATH_PARTS.contains(&word) {
+            if !word.is_empty() && !is_escaped && !is_common(part) && !is_common(word) {
                 words.push(word);
             }
         }
@@ -142,31 +133,28 @@ impl Link {
     }
 }
 
-fn judge_at(host: &str) -> Option<Profile> {
-    let is_within = |domain: &str| host == domain || host.ends_with(&format!(".{domain}"));
-    let mirror = MIRRORS.iter().find(|(mirror, _)| is_within(mirror));
-    Profile::for_host(mirror.map_or(host, |(_, original)| original))
+fn problem_id(judge: &Profile, path: &[String]) -> Option<String> {
+    let parts = judge.links.iter().find_map(|shape| shape.problem(path))?;
+    Some(names::from_text(&parts.join("-")))
 }
 
-fn problem_id(judge: &Profile, path: &[String]) -> Option<String> {
-    let path: Vec<&str> = path.iter().map(String::as_str).collect();
-    let parts = match (judge.name, path.as_slice()) {
-        // A task's name repeats its contest's.
-        ("atcoder", [.., "tasks", task]) => vec![*task],
-        ("boj", ["contest", "problem", contest, number]) => vec![*contest, *number],
-        ("boj", ["problem", "preview", number]) => vec!["preview", *number],
-        ("boj" | "library-checker", ["problem", problem]) => vec![*problem],
-        ("codeforces", [.., "acmsguru", "problem", _, number]) => vec!["acmsguru", *number],
-        ("codeforces", ["problemset", "problem" | "gymproblem", contest, letter])
-        | ("codeforces", [.., "contest" | "gym", contest, "problem", letter]) => {
-            vec![*contest, *letter]
-        }
-        ("cses", ["problemset", "task", number]) => vec![*number],
-        ("cses", [contest, "task", letter]) => vec![*contest, *letter],
-        ("programmers", [.., "lessons", number]) => vec![*number],
-        _ => return None,
+/// A query names the problem only where the path does not, as in `showproblem.php?pid=1000`.
+/// Elsewhere it holds such things as a language, or a place in a list.
+fn without_idle_query(rest: &str) -> String {
+    let path_names_problem = match &path_parts(rest)[..] {
+        [.., parent, _] if parent.starts_with("contest") => false,
+        [.., last] => !is_common(last),
+        [] => false,
     };
-    Some(names::from_text(&parts.join("-")))
+    let (before_fragment, fragment) = rest.split_at(rest.find('#').unwrap_or(rest.len()));
+    let kept = if path_names_problem { without_query(rest) } else { before_fragment };
+    format!("{}{fragment}", kept.trim_end_matches('/'))
+}
+
+/// Whether this part of a link is the same for all of a site's problems.
+fn is_common(part: &str) -> bool {
+    let is_script = [".php", ".asp", ".jsp"].iter().any(|ending| part.contains(ending));
+    is_script || COMMON_PATH_PARTS.contains(&part.split('.').next().unwrap_or_default())
 }
 
 fn path_parts(rest: &str) -> Vec<String> {
@@ -184,6 +172,13 @@ fn starts_with_letter(text: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::sync::LazyLock;
+
+    static JUDGES: LazyLock<Judges> = LazyLock::new(Judges::built_in);
+
+    fn parse(url: &str) -> Link {
+        Link::parse(url, &JUDGES)
+    }
 
     #[test]
     fn a_name_has_the_site_and_the_problem() {
@@ -202,19 +197,30 @@ mod tests {
             ("https://open.kattis.com/problems/hello", "kattis-hello"),
             ("https://www.luogu.com.cn/problem/P1001", "luogu-p1001"),
             ("https://acm.hdu.edu.cn/showproblem.php?pid=1000&lang=en", "hdu-1000"),
+            ("https://open.kattis.com/contests/x7/problems/hello?tab=a", "kattis-hello"),
+            ("https://yukicoder.me/problems/no/9", "yukicoder-9"),
+            ("https://dmoj.ca/problem/ccc24j1", "dmoj-ccc24j1"),
+            ("https://www.codechef.com/START1/problems/SUM", "codechef-sum"),
+            ("https://contest.ucup.ac/contest/12/problem/345", "qoj-12-345"),
+            ("https://leetcode.cn/problems/two-sum/description/?envId=5", "leetcode-two-sum"),
+            ("https://www.codingame.com/ide/puzzle/descent", "codingame-ide-puzzle-descent"),
+            ("https://jungol.co.kr/problem/1000?cursor=eyJwcm9i", "jungol-1000"),
+            ("https://oj.example/contest/5?problem=B", "oj-5-b"),
             ("https://vjudge.net/contest/123#problem/A", "vjudge-123-a"),
         ] {
-            assert_eq!(Link::parse(url).package_name().as_deref(), Some(name));
+            assert_eq!(parse(url).package_name().as_deref(), Some(name));
         }
         for url in ["https://atcoder.jp/contests/abc300", "http://10.0.0.1/p/1", "https://a.b", ""]
         {
-            assert_eq!(Link::parse(url).package_name(), None, "{url}");
+            assert_eq!(parse(url).package_name(), None, "{url}");
         }
     }
 
     #[test]
     fn one_problem_has_many_links() {
-        let problems: [&[&str]; 7] = [
+        let problems: [&[&str]; 9] = [
+            &["open.kattis.com/problems/hello", "nus.kattis.com/contests/x7/problems/hello"],
+            &["jungol.co.kr/problem/1000?cursor=a", "jungol.co.kr/problem/1000/?cursor=b"],
             &["http://acmicpc.net/problem/1780/", "https://WWW.acmicpc.net/problem/1780#sample"],
             &["https://cses.fi/problemset/task/1780"],
             &[
@@ -236,21 +242,21 @@ mod tests {
             numbered.flat_map(|(problem, urls)| urls.iter().map(move |url| (problem, *url)))
         };
         for ((problem, url), (other_problem, other_url)) in itertools::iproduct!(links(), links()) {
-            let is_same = Link::parse(url).is_same_page(&Link::parse(other_url));
+            let is_same = parse(url).is_same_page(&parse(other_url));
             assert_eq!(is_same, problem == other_problem, "{url} and {other_url}");
         }
-        assert!(!Link::parse("").is_same_page(&Link::parse("")));
+        assert!(!parse("").is_same_page(&parse("")));
     }
 
     #[test]
     fn names_that_people_give_a_problem() {
-        let atcoder = Link::parse("https://atcoder.jp/contests/abc351/tasks/abc351_a");
-        let codeforces = Link::parse("https://codeforces.com/contest/1999/problem/A");
-        assert!(atcoder.fits_package_name("abc351_a"));
-        assert!(atcoder.fits_package_name("atcoder-abc351-a"));
-        assert!(codeforces.fits_package_name("cf-1999-a"));
+        let atcoder = parse("https://atcoder.jp/contests/abc351/tasks/abc351_a");
+        let codeforces = parse("https://codeforces.com/contest/1999/problem/A");
+        assert!(atcoder.fits_package_name("abc351_a", &JUDGES));
+        assert!(atcoder.fits_package_name("atcoder-abc351-a", &JUDGES));
+        assert!(codeforces.fits_package_name("cf-1999-a", &JUDGES));
         for name in ["cses-1999-a", "codeforces-1999-a2", "codeforces-11999-a", "abc351-a"] {
-            assert!(!codeforces.fits_package_name(name), "{name}");
+            assert!(!codeforces.fits_package_name(name, &JUDGES), "{name}");
         }
     }
 }

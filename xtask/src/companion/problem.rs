@@ -1,8 +1,8 @@
 //! A problem as the extension sends it.
 
 use super::link::Link;
+use crate::judge::{Judges, MOST_MEMORY_MB, MOST_TIME_MS};
 use crate::project::numbered_cases::CaseText;
-use crate::project::settings::{MOST_MEMORY_MB, MOST_TIME_MS};
 use serde::Deserialize;
 
 const LONGEST_TITLE: usize = 200;
@@ -49,16 +49,16 @@ impl Problem {
     }
 
     /// The problem's own link, even if it was sent from a page of all of a contest's problems.
-    pub fn link(&self) -> Link {
-        let link = Link::parse(&self.url);
+    pub fn link(&self, judges: &Judges) -> Link {
+        let link = Link::parse(&self.url, judges);
         let letter = self.name.split('.').next().unwrap_or_default().trim();
-        link.problem_of_contest(letter).unwrap_or(link)
+        link.problem_of_contest(letter, judges).unwrap_or(link)
     }
 
     /// Names for a new solver, best first. Several problems may have come with one link, so the
     /// second has the title too.
-    pub fn name_stems(&self) -> [String; 2] {
-        let link = self.link();
+    pub fn name_stems(&self, judges: &Judges) -> [String; 2] {
+        let link = self.link(judges);
         let group = self.group.as_deref().unwrap_or_default();
         let with_title = link.package_name_with_title(group, &self.name);
         let name = link.package_name().unwrap_or(with_title.clone());
@@ -117,7 +117,7 @@ mod tests {
             ("codeforces.com/contest/9/problem/B", "A. Sum", "codeforces.com/contest/9/problem/B"),
             ("codeforces.com/contest/9/problems", "No letter", "codeforces.com/contest/9/problems"),
         ] {
-            let found = problem(&format!("https://{page}"), title).link();
+            let found = problem(&format!("https://{page}"), title).link(&Judges::built_in());
             assert_eq!(found.url, format!("https://{link}"));
         }
     }
@@ -130,7 +130,7 @@ mod tests {
             ("https://toph.co/problems", "Sum", ["toph-sum", "toph-sum"]),
             ("", "A", ["domjudge-finals-a", "domjudge-finals-a"]),
         ] {
-            assert_eq!(problem(url, title).name_stems(), stems);
+            assert_eq!(problem(url, title).name_stems(&Judges::built_in()), stems);
         }
     }
 

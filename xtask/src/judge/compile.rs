@@ -73,7 +73,8 @@ impl Rustc {
     /// Compiles with the judge's command, and returns the program.
     pub fn build(&self, source: &Source, stack_bytes: u64) -> Result<PathBuf> {
         // The standard library's debug information would be nine tenths of the program.
-        let mut flags = vec![source.profile.optimisation.to_owned(), "-Cstrip=debuginfo".into()];
+        let mut flags = vec!["-Cstrip=debuginfo".to_owned()];
+        flags.extend(source.profile.flags.iter().map(ToString::to_string));
         flags.extend(platform::stack_flags(stack_bytes));
         let key = self.key(source, &flags, ()).with_suffix(EXE_SUFFIX);
         self.cache.find_or_make(&key, |program| {

@@ -79,9 +79,7 @@ impl Libraries<'_> {
         let mut built = BTreeMap::new();
         for message in Message::parse_stream(&run.stdout[..]).flatten() {
             let Message::CompilerArtifact(artifact) = message else { continue };
-            let is_offer = |offer: &&Offer| {
-                artifact.package_id.repr.ends_with(&format!("#{}@{}", offer.package, offer.version))
-            };
+            let is_offer = |offer: &&Offer| offer.is_package(&artifact.package_id);
             // A crate that a macro depends on is built a second time, for the compiler to run.
             let is_for_program =
                 artifact.profile.opt_level != "0" || artifact.target.is_proc_macro();
@@ -100,7 +98,7 @@ impl Libraries<'_> {
              [lib]\npath = \"lib.rs\"\n\
              [dependencies]\n",
         );
-        for Offer { package, version, features } in offers {
+        for Offer { package, known_version: version, features, .. } in offers {
             manifest +=
                 &format!("{package} = {{ version = \"={version}\", features = {features:?} }}\n");
         }

@@ -1,19 +1,33 @@
-//! What each judge does with a submission.
+//! What a judge does with a submission, and how that is read from its table.
 
-use super::offers::{self, Offer};
-use anyhow::{Context, Result};
-use itertools::Itertools;
+use super::offers::Offer;
+use super::problem_path::ProblemPath;
+use anyhow::{Context, Result, bail, ensure};
+use serde::Deserialize;
+use serde_json::Value;
 use std::fmt;
 
+pub const MOST_TIME_MS: u64 = 3_600_000;
+pub const MOST_MEMORY_MB: u64 = 65_536;
+const FIRST_WITH_EDITION_2024: RustVersion = RustVersion(85);
+
+const KEYS: &str = "`edition`, `rust`, `flags`, `source-limit`, `stack-mb`, `hosts`, `crates`, \
+                    `submit`, `fetch`, `prefixes`, `links`, `time-limit-ms`, `memory-limit-mb`, \
+                    `takes-rust` and `counts-reserved-memory`";
+
+/// Its texts and lists are never freed, so that a profile is as cheap to pass as a number.
 #[derive(Clone, Copy, Debug, Hash)]
 pub struct Profile {
     pub name: &'static str,
     /// How the names of its solvers may begin, besides with its own name.
-    prefixes: &'static [&'static str],
-    host: &'static str,
+    pub(super) prefixes: &'static [&'static str],
+    pub(super) hosts: &'static [&'static str],
+    /// The shapes of the links to its problems. Empty where they are not known.
+    pub links: &'static [ProblemPath],
     pub takes_rust: bool,
     pub edition: u16,
-    pub optimisation: &'static str,
+    /// Its compiler's flags, but for `--cfg`.
+    pub flags: &'static [&'static str],
     /// The names that it gives to `--cfg`.
     pub cfgs: &'static [&'static str],
     /// `None` where it is not known.
@@ -24,6 +38,13 @@ pub struct Profile {
     pub stack: Option<u64>,
     /// Whether memory that is allocated and never touched may count against the limit.
     pub counts_reserved_memory: bool,
+    /// For a problem that states none.
+    pub time_limit_ms: Option<u64>,
+    pub memory_limit_mb: Option<u64>,
+    /// The user's command that submits `{file}` to `{url}`. It has at least one word.
+    pub submit: Option<&'static [&'static str]>,
+    /// The user's command that brings the cases of `{url}` into `{dir}`. It has at least one word.
+    pub fetch: Option<&'static [&'static str]>,
 }
 
 /// Rust 1.N.
@@ -36,39 +57,32 @@ impl fmt::Display for RustVersion {
     }
 }
 
-const fn rust(minor: u32) -> Option<RustVersion> {
-    Some(RustVersion(minor))
-}
-
 const NONE: Profile = Profile {
     name: "no judge",
     prefixes: &[],
-    host: "",
+    hosts: &[],
+    links: &[],
     takes_rust: true,
     edition: 2021,
-    optimisation: "-O",
+    flags: &["-O"],
     cfgs: &[],
     rust_version: None,
     crates: &[],
     source_limit: None,
     stack: None,
     counts_reserved_memory: false,
+    time_limit_ms: None,
+    memory_limit_mb: None,
+    submit: None,
+    fetch: None,
 };
 
-const LEVEL_3: &str = "-Copt-level=3";
-
-/// Where a judge says KB, the smaller reading is taken.
-#[rustfmt::skip]
-const PROFILES: [Profile; 6] = [
-    Profile { name: "boj", prefixes: &["baekjoon"], host: "acmicpc.net", source_limit: Some(512 << 10), ..NONE },
-    Profile { name: "programmers", host: "programmers.co.kr", takes_rust: false, ..NONE },
-    Profile { name: "atcoder", prefixes: &["abc", "arc", "agc"], host: "atcoder.jp", rust_version: rust(89), cfgs: &["atcoder"], crates: &offers::ATCODER, edition: 2024, optimisation: LEVEL_3, source_limit: Some(512 << 10), ..NONE },
-    Profile { name: "codeforces", prefixes: &["cf"], host: "codeforces.com", edition: 2024, rust_version: rust(89), cfgs: &["ONLINE_JUDGE"], source_limit: Some(64_000), stack: Some(256 << 20), counts_reserved_memory: true, ..NONE },
-    Profile { name: "library-checker", prefixes: &["yosupo"], host: "judge.yosupo.jp", rust_version: rust(94), edition: 2024, optimisation: LEVEL_3, source_limit: Some(1 << 20), ..NONE },
-    Profile { name: "cses", host: "cses.fi", rust_version: rust(75), source_limit: Some(128_000), ..NONE },
-];
-
 impl Profile {
+    /// For a package that names no judge.
+    pub fn for_edition(edition: u16) -> Self {
+        Self { edition: edition.max(NONE.edition), ..NONE }
+    }
+
     pub fn with_edition(self, edition: u16) -> Self {
         Self { edition, ..self }
     }
@@ -77,40 +91,124 @@ impl Profile {
         self.cfgs.iter().map(|name| format!("--cfg={name}")).collect()
     }
 
-    pub fn names() -> [&'static str; 6] {
-        PROFILES.map(|profile| profile.name)
+    /// A judge of which nothing is known yet.
+    pub(super) fn named(name: &'static str) -> Self {
+        Self { name, ..NONE }
     }
 
-    pub fn named(name: &str) -> Result<Self> {
-        let found = PROFILES.into_iter().find(|profile| profile.name == name);
-        found.with_context(|| {
-            format!(
-                "there is no judge `{name}`; the choices are {}",
-                Self::names().iter().join(", ")
-            )
-        })
+    /// Each key of `table` replaces what was known.
+    pub(super) fn apply(&mut self, table: &'static Value) -> Result<()> {
+        for (key, value) in table.as_object().context("it must be a table")? {
+            self.set(key, value).with_context(|| format!("`{key}`"))?;
+        }
+        if let Some(version) = self.rust_version {
+            ensure!(
+                self.edition < 2024 || version >= FIRST_WITH_EDITION_2024,
+                "Rust {version} has no edition {}; set `edition = 2021`",
+                self.edition
+            );
+        }
+        Ok(())
     }
 
-    /// For a package that names no judge.
-    pub fn for_edition(edition: u16) -> Self {
-        Self { edition: edition.max(NONE.edition), ..NONE }
+    fn set(&mut self, key: &str, value: &'static Value) -> Result<()> {
+        match key {
+            "edition" => self.edition = edition(value)?,
+            "rust" => self.rust_version = Some(rust_version(value)?),
+            "flags" => self.set_flags(words(value)?)?,
+            "source-limit" => self.source_limit = Some(limit(value, u32::MAX.into())? as usize),
+            "stack-mb" => self.stack = Some(limit(value, MOST_MEMORY_MB)? << 20),
+            "hosts" => self.hosts = hosts(value)?,
+            "crates" => self.crates = crates(value)?,
+            "submit" => self.submit = Some(command(value)?),
+            "fetch" => self.fetch = Some(command(value)?),
+            "prefixes" => self.prefixes = words(value)?,
+            "links" => self.links = links(value)?,
+            "time-limit-ms" => self.time_limit_ms = Some(limit(value, MOST_TIME_MS)?),
+            "memory-limit-mb" => self.memory_limit_mb = Some(limit(value, MOST_MEMORY_MB)?),
+            "takes-rust" => self.takes_rust = bool::deserialize(value)?,
+            "counts-reserved-memory" => self.counts_reserved_memory = bool::deserialize(value)?,
+            _ => bail!("there is no such key; the keys are {KEYS}"),
+        }
+        Ok(())
     }
 
-    /// From a name such as `boj-1000` or `abc300-a`.
-    pub fn for_package(name: &str) -> Option<Self> {
-        let begins = |prefix: &&str| {
-            name.strip_prefix(prefix)
-                .is_some_and(|rest| rest.starts_with(|next: char| !next.is_alphabetic()))
-        };
-        PROFILES
-            .into_iter()
-            .find(|profile| profile.prefixes.iter().chain([&profile.name]).any(begins))
+    /// The bundler resolves cfgs itself, so they are kept apart from the other flags.
+    fn set_flags(&mut self, all: &[&'static str]) -> Result<()> {
+        let (mut flags, mut cfgs) = (Vec::new(), Vec::new());
+        let mut words = all.iter().copied();
+        while let Some(word) = words.next() {
+            ensure!(!word.starts_with("--edition"), "give the edition as `edition`");
+            ensure!(
+                !word.starts_with('-') || !word.contains(' ') || word.contains("link-arg"),
+                "{word:?} is more than one word; write it as in [\"-C\", \"opt-level=3\"]"
+            );
+            match word.strip_prefix("--cfg=") {
+                Some(cfg) => cfgs.push(cfg),
+                None if word == "--cfg" => cfgs.push(words.next().context("--cfg needs a name")?),
+                None => flags.push(word),
+            }
+        }
+        (self.flags, self.cfgs) = (flags.leak(), cfgs.leak());
+        Ok(())
     }
+}
 
-    pub fn for_host(host: &str) -> Option<Self> {
-        PROFILES.into_iter().find(|profile| {
-            host.strip_suffix(profile.host)
-                .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
-        })
+fn words(value: &'static Value) -> Result<&'static [&'static str]> {
+    let words = Vec::<&str>::deserialize(value).ok();
+    Ok(words.context("it must be a list of words, each in quotes, as in [\"a\", \"b\"]")?.leak())
+}
+
+fn command(value: &'static Value) -> Result<&'static [&'static str]> {
+    let words = words(value)?;
+    ensure!(words.first().is_some_and(|program| !program.is_empty()), "it names no program");
+    Ok(words)
+}
+
+fn limit(value: &Value, most: u64) -> Result<u64> {
+    let limit = value.as_u64().filter(|limit| (1..=most).contains(limit));
+    limit.with_context(|| format!("it must be a whole number from 1 to {most}"))
+}
+
+/// A manifest has its edition in quotes, so that is taken too.
+fn edition(value: &Value) -> Result<u16> {
+    match value.to_string().trim_matches('"') {
+        "2021" => Ok(2021),
+        "2024" => Ok(2024),
+        other => bail!("a bundle can be of edition 2021 or 2024, and not {other}"),
     }
+}
+
+/// Without quotes, 1.80 would arrive as 1.8.
+fn rust_version(value: &Value) -> Result<RustVersion> {
+    let minor = || value.as_str()?.strip_prefix("1.")?.split('.').next()?.parse().ok();
+    minor().map(RustVersion).context("it must be a version in quotes, such as \"1.85\"")
+}
+
+fn hosts(value: &'static Value) -> Result<&'static [&'static str]> {
+    let mut hosts = Vec::new();
+    for host in words(value)? {
+        let name = host.trim_start_matches("*.").trim_start_matches("www.");
+        ensure!(
+            !name.is_empty() && !name.contains(['/', '*', ' ']),
+            "{host:?} is not a host's name, such as \"open.kattis.com\""
+        );
+        hosts.push(name);
+    }
+    Ok(hosts.leak())
+}
+
+fn links(value: &'static Value) -> Result<&'static [ProblemPath]> {
+    let patterns = words(value)?.iter().map(|pattern| ProblemPath::parse(pattern));
+    Ok(patterns.collect::<Result<Vec<_>>>()?.leak())
+}
+
+fn crates(value: &'static Value) -> Result<&'static [Offer]> {
+    let table =
+        value.as_object().context("it must be a table, as in { itertools = \"0.14.0\" }")?;
+    let mut offers = Vec::new();
+    for (package, entry) in table {
+        offers.push(Offer::parse(package, entry).with_context(|| format!("`{package}`"))?);
+    }
+    Ok(offers.leak())
 }

@@ -1,6 +1,8 @@
 //! A solver's `[package.metadata.solver]` table.
 
-use crate::judge::{NamedFiles, Protocol, Spacing, TextRules, Tolerance};
+use crate::judge::{
+    MOST_MEMORY_MB, MOST_TIME_MS, NamedFiles, Protocol, Spacing, TextRules, Tolerance,
+};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde_json::Value;
@@ -10,8 +12,6 @@ use std::time::Duration;
 
 pub const DEFAULT_TIME_MS: u64 = 2000;
 pub const DEFAULT_MEMORY_MB: u64 = 256;
-pub const MOST_TIME_MS: u64 = 3_600_000;
-pub const MOST_MEMORY_MB: u64 = 65_536;
 const DEFAULT_CARGO_TEST_MS: u64 = 60_000;
 const LOOSEST_TOLERANCE: f64 = 0.1;
 

@@ -1,6 +1,7 @@
 //! A package that solves a problem, with its checked settings.
 
 use super::settings::Settings;
+use super::workspace::Workspace;
 use crate::judge::Profile;
 use crate::process::Limits;
 use anyhow::{Context, Result, bail};
@@ -23,18 +24,18 @@ impl<'a> Solver<'a> {
     }
 
     /// A package with no table gets the defaults.
-    pub fn new(package: &'a Package) -> Result<Self> {
-        Self::checked(package)
+    pub fn new(workspace: &Workspace, package: &'a Package) -> Result<Self> {
+        Self::checked(workspace, package)
             .with_context(|| format!("in [package.metadata.solver] of {}", package.manifest_path))
     }
 
-    fn checked(package: &'a Package) -> Result<Self> {
+    fn checked(workspace: &Workspace, package: &'a Package) -> Result<Self> {
         let settings = match package.metadata.get("solver") {
             Some(table) => Settings::parse(table)?,
             None => Settings::default(),
         };
         let profile = match &settings.judge {
-            Some(name) => Profile::named(name)?,
+            Some(name) => workspace.judges.named(name)?,
             None => Profile::for_edition(package.edition.as_str().parse()?),
         };
         Ok(Self { package, settings, profile })

@@ -3,6 +3,7 @@
 use super::selection;
 use super::solver::{Solver, folder_of};
 use crate::cache::Cache;
+use crate::judge::Judges;
 use crate::process::{self, temporary};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
@@ -13,6 +14,7 @@ use std::process::{Command, Stdio};
 #[derive(Debug)]
 pub struct Workspace {
     pub metadata: Metadata,
+    pub judges: Judges,
 }
 
 impl Workspace {
@@ -36,8 +38,12 @@ impl Workspace {
             "Cargo cannot read the project: {}",
             run.stderr_text().trim().trim_start_matches("error: ")
         );
-        let metadata = MetadataCommand::parse(run.stdout_text());
-        Ok(Self { metadata: metadata.context("cannot read what Cargo says of the project")? })
+        let metadata = MetadataCommand::parse(run.stdout_text())
+            .context("cannot read what Cargo says of the project")?;
+        let judges = Judges::new(&metadata.workspace_metadata["judges"]).with_context(|| {
+            format!("cannot use {}", metadata.workspace_root.join("Cargo.toml"))
+        })?;
+        Ok(Self { metadata, judges })
     }
 
     pub fn root(&self) -> &Path {
@@ -110,10 +116,10 @@ impl Workspace {
         let Some(pattern) = pattern else {
             let choices =
                 || format!("name one of the solvers:{}", selection::list(&self.solvers()));
-            return Solver::new(self.solver_here().with_context(choices)?);
+            return Solver::new(self, self.solver_here().with_context(choices)?);
         };
         match self.choose(&[pattern.to_owned()])?[..] {
-            [only] => Solver::new(only),
+            [only] => Solver::new(self, only),
             ref several => {
                 bail!("`{pattern}` fits more than one solver:{}", selection::list(several))
             }

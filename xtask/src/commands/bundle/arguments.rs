@@ -1,6 +1,5 @@
 //! The flags of `bundle`, and the packages and targets that they choose.
 
-use crate::judge::Profile;
 use crate::project::selection;
 use crate::project::solver::Solver;
 use crate::project::submission::Style;
@@ -38,8 +37,8 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "stdout")]
     pub(super) copy: bool,
     /// Use this judge's edition, flags and limit
-    #[arg(long, value_parser = crate::commands::judge_parser())]
-    pub(super) judge: Option<Profile>,
+    #[arg(long)]
+    pub(super) judge: Option<String>,
     #[command(flatten)]
     pub(super) style: Style,
 }

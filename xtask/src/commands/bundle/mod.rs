@@ -19,9 +19,10 @@ use std::path::{Path, PathBuf};
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(arguments.manifest().as_deref())?;
+    let judge = workspace.judges.chosen(arguments.judge.as_deref())?;
     let packages = arguments.packages(&workspace)?;
     let builder = Builder::new(&workspace, &arguments.style)?;
-    let command = Command { arguments, workspace: &workspace, builder };
+    let command = Command { arguments, workspace: &workspace, builder, judge };
     if let [only] = packages[..] {
         return command.bundle(only);
     }
@@ -41,14 +42,16 @@ struct Command<'a> {
     arguments: &'a Arguments,
     workspace: &'a Workspace,
     builder: Builder<'a>,
+    /// That of `--judge`.
+    judge: Option<Profile>,
 }
 
 impl Command<'_> {
     fn bundle(&self, package: &Package) -> Result<()> {
         let path = self.rust_file(package);
         self.remove_old_files(package, path.as_deref())?;
-        let mut solver = Solver::new(package)?;
-        solver.profile = self.arguments.judge.unwrap_or(solver.profile);
+        let mut solver = Solver::new(self.workspace, package)?;
+        solver.profile = self.judge.unwrap_or(solver.profile);
         if solver.is_only_a_function() && !self.arguments.is_example() {
             return self.bundle_function(&solver);
         }

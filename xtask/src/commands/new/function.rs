@@ -1,7 +1,7 @@
 //! `--signature` and `--examples`: a function problem, from the two parts of its page.
 
 use crate::function::{Signature, Table, starter};
-use crate::judge::{Profile, cases};
+use crate::judge::cases;
 use crate::project::function;
 use crate::project::numbered_cases::{CaseText, NumberedCases};
 use crate::project::scaffold::Blueprint;
@@ -12,9 +12,13 @@ use std::io::{IsTerminal, Read};
 use std::path::Path;
 
 /// Makes the blueprint that of a function solver.
-pub fn apply(signature: &Signature, blueprint: &mut Blueprint) -> Result<()> {
+pub fn apply(
+    workspace: &Workspace,
+    signature: &Signature,
+    blueprint: &mut Blueprint,
+) -> Result<()> {
     blueprint.metadata.function = Some(signature.name.clone());
-    blueprint.metadata.judge.get_or_insert(Profile::named("programmers")?);
+    blueprint.metadata.judge.get_or_insert(workspace.judges.named("programmers")?);
     blueprint.files.push(("src/lib.rs", starter::library(signature)));
     blueprint.files.push(("kit/main.rs", starter::kit(signature)));
     Ok(())

@@ -4,8 +4,7 @@ use super::report;
 use crate::companion::{Event, Link, Listener, Problem};
 use crate::judge::Profile;
 use crate::project::numbered_cases::NumberedCases;
-use crate::project::scaffold::{self, Blueprint, Metadata, names};
-use crate::project::settings::{DEFAULT_MEMORY_MB, DEFAULT_TIME_MS};
+use crate::project::scaffold::{Blueprint, Metadata, names};
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
 use crate::ui;
@@ -69,14 +68,14 @@ fn import(problem: &Problem, options: &Options) -> Result<String> {
     let name = match existing_solver(&workspace, problem) {
         Some(package) => {
             report::found(package);
-            warn_of_other_limits(problem, package);
+            warn_of_other_limits(&workspace, problem, package);
             package.name.to_string()
         }
         None => {
             let mut blueprint = blueprint(&workspace, problem);
             blueprint.metadata.judge = options.judge.or(blueprint.metadata.judge);
             blueprint.metadata.interactive = is_interactive;
-            scaffold::create(&workspace, std::slice::from_ref(&blueprint))?;
+            super::create(&workspace, std::slice::from_mut(&mut blueprint))?;
             report::created(&workspace, &blueprint);
             warn_of_default_limits(&blueprint);
             report::next_steps_after_import(&blueprint);
@@ -101,8 +100,8 @@ fn import(problem: &Problem, options: &Options) -> Result<String> {
 pub fn solvers_with_link<'a>(workspace: &'a Workspace, link: &Link) -> Vec<&'a Package> {
     let mut solvers = workspace.solvers();
     solvers.retain(|package| match metadata_text(package, "url") {
-        Some(url) => link.is_same_page(&Link::parse(url)),
-        None => link.fits_package_name(&package.name),
+        Some(url) => link.is_same_page(&Link::parse(url, &workspace.judges)),
+        None => link.fits_package_name(&package.name, &workspace.judges),
     });
     solvers.sort_by_key(|package| metadata_text(package, "url").is_none());
     solvers
@@ -111,15 +110,16 @@ pub fn solvers_with_link<'a>(workspace: &'a Workspace, link: &Link) -> Vec<&'a P
 /// For a name such as `abc351-a`, when `atcoder-abc351-a` is there already.
 pub fn warn_if_imported(workspace: &Workspace, name: &str) {
     for package in workspace.solvers().into_iter().filter(|package| package.name != name) {
-        if metadata_text(package, "url").is_some_and(|url| Link::parse(url).fits_package_name(name))
-        {
+        if metadata_text(package, "url").is_some_and(|url| {
+            Link::parse(url, &workspace.judges).fits_package_name(name, &workspace.judges)
+        }) {
             ui::warn(format!("{} is a solver for this problem already", package.name));
         }
     }
 }
 
 fn existing_solver<'a>(workspace: &'a Workspace, problem: &Problem) -> Option<&'a Package> {
-    let link = problem.link();
+    let link = problem.link(&workspace.judges);
     let solvers = solvers_with_link(workspace, &link);
     if link.names_one_problem() {
         return solvers.first().copied();
@@ -147,12 +147,12 @@ fn metadata_text<'a>(package: &'a Package, key: &str) -> Option<&'a str> {
 }
 
 fn blueprint(workspace: &Workspace, problem: &Problem) -> Blueprint {
-    let [short_name, longer_name] = problem.name_stems();
+    let [short_name, longer_name] = problem.name_stems(&workspace.judges);
     let name = match names::check(workspace, &short_name) {
         Ok(()) => short_name,
         Err(_) => names::first_free(workspace, &longer_name),
     };
-    let link = problem.link();
+    let link = problem.link(&workspace.judges);
     let metadata = Metadata {
         judge: link.judge,
         title: Some(problem.title()),
@@ -166,8 +166,8 @@ fn blueprint(workspace: &Workspace, problem: &Problem) -> Blueprint {
 
 fn warn_of_default_limits(Blueprint { name, metadata, .. }: &Blueprint) {
     for (resource, limit, key, default) in [
-        ("time", metadata.time_limit_ms, "time-limit-ms", DEFAULT_TIME_MS),
-        ("memory", metadata.memory_limit_mb, "memory-limit-mb", DEFAULT_MEMORY_MB),
+        ("time", metadata.time_limit_ms, "time-limit-ms", metadata.time_limit()),
+        ("memory", metadata.memory_limit_mb, "memory-limit-mb", metadata.memory_limit()),
     ] {
         if limit.is_none() {
             ui::warn(format!(
@@ -178,8 +178,8 @@ fn warn_of_default_limits(Blueprint { name, metadata, .. }: &Blueprint) {
     }
 }
 
-fn warn_of_other_limits(problem: &Problem, package: &Package) {
-    let Ok(solver) = Solver::new(package) else { return };
+fn warn_of_other_limits(workspace: &Workspace, problem: &Problem, package: &Package) {
+    let Ok(solver) = Solver::new(workspace, package) else { return };
     let own = solver.limits();
     for (key, given, own) in [
         ("time-limit-ms", problem.time_limit_ms(), own.time.as_millis() as u64),

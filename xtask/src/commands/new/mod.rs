@@ -6,11 +6,11 @@ mod report;
 
 use crate::companion::Link;
 use crate::function::parse_signature;
-use crate::judge::Profile;
 use crate::project::scaffold::{self, Blueprint, Metadata, names};
 use crate::project::workspace::Workspace;
 use crate::ui;
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -24,9 +24,9 @@ pub struct Arguments {
     #[arg(value_name = "NAME", required_unless_present_any = ["listen", "from"])]
     #[arg(conflicts_with_all = ["listen", "port", "once"])]
     names: Vec<String>,
-    /// The judge [default: from the start of the name, or from the link]
-    #[arg(long, value_name = "J", value_parser = super::judge_parser())]
-    judge: Option<Profile>,
+    /// The judge, such as atcoder [default: from the start of the name, or from the link]
+    #[arg(long, value_name = "J")]
+    judge: Option<String>,
     /// Start from a copy of this solution; without NAME, the file's name is used
     #[arg(long, value_name = "FILE.rs", conflicts_with = "listen")]
     from: Option<PathBuf>,
@@ -53,7 +53,8 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open_resolved(None)?;
     if arguments.listen {
-        let Arguments { judge, interactive, port, once, .. } = *arguments;
+        let Arguments { interactive, port, once, .. } = *arguments;
+        let judge = workspace.judges.chosen(arguments.judge.as_deref())?;
         return import::listen(&import::Options { judge, interactive, port, once });
     }
     match (&arguments.signature, &arguments.examples) {
@@ -63,11 +64,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         }
         (None, None) => {}
     }
-    let blueprints = blueprints(&workspace, arguments)?;
+    let mut blueprints = blueprints(&workspace, arguments)?;
     if blueprints.is_empty() {
         return Ok(());
     }
-    scaffold::create(&workspace, &blueprints)?;
+    create(&workspace, &mut blueprints)?;
     for blueprint in &blueprints {
         report::created(&workspace, blueprint);
     }
@@ -75,17 +76,34 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
+/// With no network the judge's usual crates may be out of reach, and a solver can do without them.
+fn create(workspace: &Workspace, blueprints: &mut [Blueprint]) -> Result<()> {
+    let usual_crates = blueprints.iter().flat_map(|blueprint| blueprint.metadata.usual_crates());
+    let lines = usual_crates.map(|offer| format!("\n  {} = {}", offer.package, offer.dependency()));
+    let lines = lines.unique().join("");
+    let result = scaffold::create(workspace, blueprints);
+    if result.is_ok() || lines.is_empty() {
+        return result;
+    }
+    for blueprint in &mut *blueprints {
+        blueprint.has_usual_crates = false;
+    }
+    scaffold::create(workspace, blueprints)?;
+    ui::warn(format!("Cargo could not get these [dependencies], so they were left out:{lines}"));
+    Ok(())
+}
+
 fn create_function(workspace: &Workspace, arguments: &Arguments, signature: &str) -> Result<()> {
     ensure!(arguments.names.len() == 1, "--signature makes one solver, so give one name");
     let signature = parse_signature(signature).context("cannot use the signature")?;
     let mut blueprint = blueprints(workspace, arguments)?.pop().context("nothing was changed")?;
-    function::apply(&signature, &mut blueprint)?;
+    function::apply(workspace, &signature, &mut blueprint)?;
     // Before the table, which the user may have to paste.
     names::check_all(workspace, &[&blueprint.name])?;
     let examples = arguments.examples.as_deref();
     let table = examples.map(|file| function::read_examples(file, &signature)).transpose()?;
 
-    scaffold::create(workspace, std::slice::from_ref(&blueprint))?;
+    create(workspace, std::slice::from_mut(&mut blueprint))?;
     report::created(workspace, &blueprint);
     if let Some(table) = table {
         function::save_examples(workspace, &blueprint.name, table)?;
@@ -96,14 +114,15 @@ fn create_function(workspace: &Workspace, arguments: &Arguments, signature: &str
 
 /// One for each name, and for each link that has no solver yet.
 fn blueprints(workspace: &Workspace, arguments: &Arguments) -> Result<Vec<Blueprint>> {
+    let judge = workspace.judges.chosen(arguments.judge.as_deref())?;
     let mut blueprints = Vec::new();
     for name in &arguments.names {
         if !Link::is_link(name) {
             import::warn_if_imported(workspace, name);
-            blueprints.push(blueprint_for_name(name));
+            blueprints.push(blueprint_for_name(workspace, name));
             continue;
         }
-        let link = Link::parse(name);
+        let link = Link::parse(name, &workspace.judges);
         match import::solvers_with_link(workspace, &link).first() {
             Some(package) if arguments.from.is_none() => report::found(package),
             _ => blueprints.push(blueprint_for_link(workspace, link)?),
@@ -111,7 +130,7 @@ fn blueprints(workspace: &Workspace, arguments: &Arguments) -> Result<Vec<Bluepr
     }
     if let Some(file) = &arguments.from {
         if blueprints.is_empty() {
-            blueprints.push(blueprint_for_name(&name_of_file(file)));
+            blueprints.push(blueprint_for_name(workspace, &name_of_file(file)));
         }
         ensure!(blueprints.len() == 1, "--from makes one solver, so give one name");
         let solution = fs::read_to_string(file)
@@ -119,19 +138,20 @@ fn blueprints(workspace: &Workspace, arguments: &Arguments) -> Result<Vec<Bluepr
         blueprints[0].files.push(("src/main.rs", solution));
     }
     for blueprint in &mut blueprints {
-        blueprint.metadata.judge = arguments.judge.or(blueprint.metadata.judge);
+        blueprint.metadata.judge = judge.or(blueprint.metadata.judge);
         blueprint.metadata.interactive = arguments.interactive;
     }
     Ok(blueprints)
 }
 
-fn blueprint_for_name(name: &str) -> Blueprint {
+fn blueprint_for_name(workspace: &Workspace, name: &str) -> Blueprint {
     // A BOJ name such as `boj-1000-sum` gives the link, by which a later import finds the solver.
     let boj_number = name.strip_prefix("boj-").and_then(|rest| rest.split('-').next());
     let url = boj_number
         .and_then(|number| number.parse::<u32>().ok())
         .map(|number| format!("https://www.acmicpc.net/problem/{number}"));
-    let metadata = Metadata { judge: Profile::for_package(name), url, ..Metadata::default() };
+    let metadata =
+        Metadata { judge: workspace.judges.for_package(name), url, ..Metadata::default() };
     Blueprint::new(name.to_owned(), metadata)
 }
 

@@ -36,7 +36,7 @@ fn build_and_run(tester: &Tester, package: &Package, report: &Report) -> Result<
         cargo.args(["--", "--test-threads", &(2 * parallel::cores()).to_string()]);
     }
     if Solver::is_declared(package) {
-        limits.time = Solver::new(package)?.settings.cargo_test_limit();
+        limits.time = Solver::new(tester.workspace, package)?.settings.cargo_test_limit();
     }
     let (output, writer) = std::io::pipe()?;
     let streams =

@@ -25,7 +25,8 @@ pub fn test(tester: &Tester, package: &Package, report: &Report) {
 
 /// The verdicts come from a draft of the bundle, so that they need not wait for its check.
 fn judge_solver(tester: &Tester, package: &Package, report: &Report) -> Result<()> {
-    let (solver, Tester { builder, machine, .. }) = (Solver::new(package)?, tester);
+    let (solver, Tester { builder, machine, .. }) =
+        (Solver::new(tester.workspace, package)?, tester);
     if solver.is_only_a_function() {
         return judge_function(tester, &solver, report);
     }

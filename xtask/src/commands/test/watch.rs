@@ -65,7 +65,7 @@ fn watched_paths(
     for package in packages {
         paths.insert(workspace.fixtures(&package.name));
         paths.extend(workspace.local_folders(package));
-        let Ok(solver) = Solver::new(package) else { continue };
+        let Ok(solver) = Solver::new(workspace, package) else { continue };
         for helper in [&solver.settings.checker, &solver.settings.interactor] {
             if let Some(HelperName::File(file)) = helper {
                 paths.insert(solver.folder().join(file));

@@ -1,6 +1,6 @@
 //! Writes a new solver's `Cargo.toml`.
 
-use crate::judge::Profile;
+use crate::judge::{Offer, Profile};
 use crate::project::settings::{DEFAULT_MEMORY_MB, DEFAULT_TIME_MS};
 use itertools::Itertools;
 
@@ -19,6 +19,21 @@ pub struct Metadata {
 }
 
 impl Metadata {
+    /// The judge's crates that a new solver starts with.
+    pub fn usual_crates(&self) -> impl Iterator<Item = &'static Offer> + use<> {
+        self.judge.into_iter().flat_map(|judge| judge.crates).filter(|offer| offer.in_new_solvers)
+    }
+
+    /// In milliseconds: the problem's, or else what is usual at its judge.
+    pub fn time_limit(&self) -> u64 {
+        self.time_limit_ms.or_else(|| self.judge?.time_limit_ms).unwrap_or(DEFAULT_TIME_MS)
+    }
+
+    /// In MiB.
+    pub fn memory_limit(&self) -> u64 {
+        self.memory_limit_mb.or_else(|| self.judge?.memory_limit_mb).unwrap_or(DEFAULT_MEMORY_MB)
+    }
+
     fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (key, text) in [
@@ -40,10 +55,8 @@ impl Metadata {
             lines.push(format!("interactor = \"{INTERACTOR_FILE}\""));
         }
         // The limits are written even when they are the defaults, to show where they are set.
-        let time_limit = self.time_limit_ms.unwrap_or(DEFAULT_TIME_MS);
-        let memory_limit = self.memory_limit_mb.unwrap_or(DEFAULT_MEMORY_MB);
-        lines.push(format!("time-limit-ms = {time_limit}"));
-        lines.push(format!("memory-limit-mb = {memory_limit}"));
+        lines.push(format!("time-limit-ms = {}", self.time_limit()));
+        lines.push(format!("memory-limit-mb = {}", self.memory_limit()));
         lines
     }
 }
@@ -56,6 +69,10 @@ pub struct Dependency {
 }
 
 impl Dependency {
+    pub fn offered(offer: &Offer) -> Self {
+        Self { package: offer.package.to_owned(), source: Some(offer.dependency()) }
+    }
+
     fn line(&self) -> String {
         match &self.source {
             Some(source) => format!("{} = {source}", self.package),

@@ -24,25 +24,30 @@ pub struct Blueprint {
     pub metadata: Metadata,
     /// Files by their path in the crate. One may stand in place of a template, as `src/main.rs`.
     pub files: Vec<(&'static str, String)>,
+    /// Whether it depends on the crates that most use at its judge, such as proconio.
+    pub has_usual_crates: bool,
 }
 
 impl Blueprint {
     pub fn new(name: String, metadata: Metadata) -> Self {
-        Self { name, metadata, files: Vec::new() }
+        Self { name, metadata, files: Vec::new(), has_usual_crates: true }
     }
 
     pub fn folder(&self, workspace: &Workspace) -> PathBuf {
         workspace.root().join("crates").join(&self.name)
     }
 
-    /// The workspace's defaults, and the crates that a given solution uses.
+    /// The workspace's defaults, the crates that a given solution uses, and the judge's usual ones.
     fn dependencies(&self, workspace: &Workspace, defaults: &Defaults) -> Vec<Dependency> {
         let mut dependencies = Vec::new();
         for package in &defaults.dependencies {
             dependencies.push(Dependency { package: package.clone(), source: None });
         }
         for (_, source) in self.files.iter().filter(|(path, _)| path.starts_with("src/")) {
-            dependencies.extend(used_crates::find(workspace, source));
+            dependencies.extend(used_crates::find(workspace, self.metadata.judge, source));
+        }
+        if self.has_usual_crates {
+            dependencies.extend(self.metadata.usual_crates().map(Dependency::offered));
         }
         dependencies.into_iter().unique_by(|dependency| dependency.package.clone()).collect()
     }

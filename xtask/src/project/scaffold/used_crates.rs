@@ -8,9 +8,9 @@ use cargo_metadata::Target;
 use std::collections::BTreeSet;
 use syn::visit::{self, Visit};
 
-/// Those of the workspace's libraries and of AtCoder's crates that `solution` names. Contestants
-/// use AtCoder's on other judges too, and the compiler reports any other crate as missing.
-pub fn find(workspace: &Workspace, solution: &str) -> Vec<Dependency> {
+/// Those of the workspace's libraries, the judge's crates and AtCoder's that `solution` names.
+/// Contestants use AtCoder's on other judges too. The compiler reports any other crate as missing.
+pub fn find(workspace: &Workspace, judge: Option<Profile>, solution: &str) -> Vec<Dependency> {
     let used = outside_names(solution);
     let mut dependencies = Vec::new();
     for member in workspace.members() {
@@ -23,18 +23,12 @@ pub fn find(workspace: &Workspace, solution: &str) -> Vec<Dependency> {
             dependencies.push(Dependency { package: member.name.to_string(), source });
         }
     }
-    for offer in Profile::named("atcoder").map_or(&[][..], |atcoder| atcoder.crates) {
+    let judges = [judge, workspace.judges.named("atcoder").ok()];
+    for offer in judges.iter().flatten().flat_map(|judge| judge.crates) {
         // Of these crates, only ac-library-rs has a library that is not named after it.
         let library = offer.package.replace("ac-library-rs", "ac_library").replace('-', "_");
         if used.contains(&library) {
-            let source = match offer.features {
-                [] => format!("\"{}\"", offer.version),
-                features => {
-                    format!("{{ version = \"{}\", features = {features:?} }}", offer.version)
-                }
-            };
-            dependencies
-                .push(Dependency { package: offer.package.to_owned(), source: Some(source) });
+            dependencies.push(Dependency::offered(offer));
         }
     }
     dependencies

@@ -37,7 +37,7 @@ impl Submission {
         let packages = choices.packages_named_in(&self.bundle.source);
         let left_out = profile.crates.iter().filter(|offer| packages.contains(&offer.package));
         let left_out =
-            left_out.map(|offer| format!("{} {}", offer.package, offer.version)).join(", ");
+            left_out.map(|offer| format!("{} {}", offer.package, offer.known_version)).join(", ");
         if !left_out.is_empty() {
             ui::status("Left out", format!("{left_out}, which {} has", profile.name));
         }
