@@ -2,9 +2,11 @@
 
 use anstyle::{AnsiColor, Style};
 use itertools::Itertools;
+use std::env;
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -94,7 +96,7 @@ fn eprint(line: impl Display) {
 
 /// Relative to the current folder, if it lies within.
 pub fn path(path: &Path) -> String {
-    let here = std::env::current_dir().unwrap_or_default();
+    let here = env::current_dir().unwrap_or_default();
     path.strip_prefix(here).unwrap_or(path).display().to_string()
 }
 
@@ -107,4 +109,21 @@ pub fn memory(bytes: Option<u64>) -> String {
     bytes.map_or("unmeasured".into(), |bytes| {
         format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
     })
+}
+
+/// This program as the user invoked it, for a hint that they can paste.
+pub fn xtask() -> &'static str {
+    static COMMAND: LazyLock<String> = LazyLock::new(|| {
+        // `cargo run` sets this for the program that it starts.
+        if env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == env!("CARGO_PKG_NAME")) {
+            return "cargo xtask".to_owned();
+        }
+        let program = PathBuf::from(env::args_os().next().unwrap_or("xtask".into()));
+        // Some shells pass the whole path of a program that they found by its name.
+        let is_on_path = env::split_paths(&env::var_os("PATH").unwrap_or_default())
+            .any(|folder| Some(&*folder) == program.parent());
+        let name = program.file_stem().filter(|_| is_on_path).unwrap_or(program.as_os_str());
+        shell_word(&name.to_string_lossy())
+    });
+    &COMMAND
 }

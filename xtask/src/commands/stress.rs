@@ -46,7 +46,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let solver = workspace.choose_one(arguments.solver.as_deref())?;
     ensure!(
         !solver.settings.lacks_interactor(),
-        "this interactive problem has no interactor; `cargo xtask add interactor {}` starts one",
+        "this interactive problem has no interactor; `{} add interactor {}` starts one",
+        ui::xtask(),
         solver.name()
     );
     let helpers = Helpers::prepare(&workspace, &solver, arguments)?;
@@ -130,15 +131,15 @@ impl Helpers {
     fn kit_for(&self, role: Role, solver: &Solver) -> Result<&Kit> {
         self.kit.as_ref().with_context(|| {
             format!(
-                "{} has no {role} and no kit/main.rs; name one with --{role}, or see docs/stress.md",
-                solver.name()
+                "{0} has no {role} and no kit; name one with --{role}, or write one after `{1} add kit {0}`",
+                solver.name(), ui::xtask()
             )
         })
     }
 }
 
 fn command_line(solver: &Solver, arguments: &Arguments, seed: u64) -> String {
-    let mut command = format!("cargo xtask stress {}", solver.name());
+    let mut command = format!("{} stress {}", ui::xtask(), solver.name());
     for (flag, file) in [("reference", &arguments.reference), ("generator", &arguments.generator)] {
         if let Some(file) = file {
             command += &format!(" --{flag} {}", ui::shell_word(file));

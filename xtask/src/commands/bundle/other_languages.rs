@@ -40,7 +40,7 @@ pub fn write(
         }
     }
     if let Err(missing) = tools::node() {
-        ui::warn(format!("`cargo xtask test` cannot run {}.js: {missing}", solver.name()));
+        ui::warn(format!("`{} test` cannot run {}.js: {missing}", ui::xtask(), solver.name()));
     }
     Ok(written)
 }

@@ -94,7 +94,12 @@ impl<'a> Explainer<'a> {
             None => case.name.clone(),
         };
         let end_of_flags = if input.starts_with('-') { " --" } else { "" };
-        format!("cargo xtask run {}{end_of_flags} {}", self.solver.name(), ui::shell_word(&input))
+        format!(
+            "{} run {}{end_of_flags} {}",
+            ui::xtask(),
+            self.solver.name(),
+            ui::shell_word(&input)
+        )
     }
 }
 

@@ -54,8 +54,11 @@ fn judge_solver(tester: &Tester, package: &Package, report: &Report) -> Result<(
         report.skip(reason);
     }
     if !judged.is_checked {
-        let advice =
-            format!("`cargo xtask bundle {}` checks the bundle before you submit", solver.name());
+        let advice = format!(
+            "`{} bundle {}` checks the bundle before you submit",
+            crate::ui::xtask(),
+            solver.name()
+        );
         report.section("next", advice);
     }
     Ok(())

@@ -49,7 +49,7 @@ impl Kit {
     /// For a command that cannot do without.
     pub fn require(workspace: &Workspace, solver: &Solver) -> Result<Self> {
         Self::build(workspace, solver, BuildProfile::Checked)?.with_context(|| {
-            format!("{} has no kit/main.rs; docs/stress.md shows how to add one", solver.name())
+            format!("{0} has no kit; `{1} add kit {0}` starts one", solver.name(), ui::xtask())
         })
     }
 
