@@ -35,6 +35,26 @@ pub fn save(path: &Path, contents: &[u8]) -> Result<()> {
     write().with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Copies a file, or a folder with all that is in it. A link becomes a copy of what it leads to.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    let describe = || format!("cannot copy {}", from.display());
+    if !from.is_dir() {
+        // Reading a named pipe could wait for ever.
+        anyhow::ensure!(from.is_file(), "{}: it is no file, or a link to none", describe());
+        fs::create_dir_all(to.parent().unwrap_or(to))?;
+        return fs::copy(from, to).map(drop).with_context(describe);
+    }
+    let real = fs::canonicalize(from)?;
+    let is_same = |parent: &Path| fs::canonicalize(parent).is_ok_and(|parent| parent == real);
+    anyhow::ensure!(!from.ancestors().skip(1).any(is_same), "{}: it holds itself", describe());
+    fs::create_dir_all(to)?;
+    for entry in fs::read_dir(from).with_context(describe)? {
+        let name = entry?.file_name();
+        copy(&from.join(&name), &to.join(&name))?;
+    }
+    Ok(())
+}
+
 /// Every file at or below `path`, in order, without hidden files and Cargo's build folders.
 pub fn below(path: &Path) -> Vec<PathBuf> {
     /// Keeps a link to a parent folder from being followed for ever.

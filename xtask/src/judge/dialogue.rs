@@ -66,6 +66,11 @@ impl Dialogue {
         }
     }
 
+    /// Whether the last thing said is a whole line of the solver's.
+    pub fn awaits_interactor(&self) -> bool {
+        self.lines.back().is_some_and(|line| line.speaker == Speaker::Solver && line.is_complete)
+    }
+
     /// The line that `speaker` has begun, or else a new one.
     fn open_line(&mut self, speaker: Speaker) -> &mut Line {
         let is_open = |line: &Line| line.speaker == speaker && !line.is_complete;

@@ -1,19 +1,19 @@
 //! Runs a solver against an interactor. xtask passes every byte between them, to record it.
 
 use super::dialogue::{Dialogue, Line, Speaker};
+use super::ruling::{self, Cause, Ruling};
+use super::trial::Outcome;
 use super::validator::{Files, Validator};
 use super::verdict::{Fault, Verdict};
-use crate::process::{Job, Limits, Run, Running, Streams};
-use anyhow::{Context, Result, anyhow};
+use crate::process::{Activity, Job, Limits, Run, Running, Stall, Streams};
+use anyhow::{Context, Result, anyhow, bail};
 use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Stdio};
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
-
-const FLUSH_ADVICE: &str = "both sides were waiting, which is often a missing flush; \
-                            `judge_io::run_interactive` flushes each line";
+use std::time::Duration;
 
 /// Whether the user watches the dialogue.
 #[derive(Clone, Copy, Debug)]
@@ -23,69 +23,93 @@ pub enum Audience {
     Live(fn(&Line)),
 }
 
-#[derive(Debug)]
-pub struct Interaction {
-    pub run: Run,
-    pub fault: Option<Fault>,
-    pub dialogue: Dialogue,
-}
-
 pub fn interact(
     solver: Job,
     interactor: &Validator,
     input: &Path,
+    answer: Option<&[u8]>,
     files: &Files,
     audience: Audience,
-) -> Result<Interaction> {
+) -> Result<Outcome> {
     let streams = |stderr| Streams { stdin: Stdio::piped(), stdout: Stdio::piped(), stderr };
     let solver_stderr = match audience {
         Audience::None => Stdio::piped(),
         Audience::Live(_) => Stdio::inherit(),
     };
     let output_limit = solver.limits().output;
-    let mut opponent =
-        interactor.job(input, files).waiting_freely().start(streams(Stdio::piped()))?;
+    let mut opponent = interactor
+        .job(input, answer, b"", files)?
+        .waiting_freely()
+        .start(streams(Stdio::piped()))?;
     let mut solver = solver.in_dialogue_with(&opponent).start(streams(solver_stderr))?;
     let relay = Relay { dialogue: Mutex::default(), audience, output_limit };
     let (endings, ended) = mpsc::channel();
 
     let (to_solver, from_solver) = pipes(&mut solver)?;
     let (to_opponent, from_opponent) = pipes(&mut opponent)?;
-    let (mut run, rejection, first_to_end, solver_bytes) = thread::scope(|scope| -> Result<_> {
+    let (mut run, ruling, first_to_end, solver_bytes) = thread::scope(|scope| -> Result<_> {
         let spoken =
             scope.spawn(|| relay.pass(Speaker::Solver, from_solver, to_opponent, &endings));
         scope.spawn(|| relay.pass(Speaker::Interactor, from_opponent, to_solver, &endings));
 
         // Dropping a program kills it, which lets the threads end if an error returns early.
-        let (solver, opponent) = (solver, opponent);
-        let first_to_end = ended.recv()?;
-        if first_to_end == Speaker::Solver && ended.recv_timeout(Limits::HELPER.time).is_err() {
-            return Err(anyhow!(
-                "the interactor itself failed: it did not end after the solver had"
-            ));
+        let (mut solver, opponent) = (solver, opponent);
+        let first_to_end = first_to_end(&ended, &mut solver);
+        if first_to_end == Speaker::Solver && !interactor_ends(&ended) {
+            bail!("the interactor itself failed: it did not end after the solver had");
         }
         let opponent_run = opponent.finish().context("cannot start the interactor")?;
-        let rejection = interactor.rejection("the interactor", &opponent_run, files);
-        if !matches!(rejection, Ok(None)) {
+        let ruling = ruling_of(interactor, &opponent_run, files);
+        if !matches!(ruling, Ok(Ruling::Accepted { .. })) {
             // The verdict is settled, and the solver may go on asking for ever.
             solver.stop();
         }
         let run = solver.finish()?;
-        Ok((run, rejection, first_to_end, spoken.join().unwrap_or_default()))
+        Ok((run, ruling, first_to_end, spoken.join().unwrap_or_default()))
     })?;
     run.output_bytes = solver_bytes;
 
     let dialogue = relay.dialogue.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let own_fault = solver_fault(&run);
-    let rejection = rejection.map_err(|error| {
+    let own_fault = solver_fault(&run, &dialogue);
+    let ruling = ruling.map_err(|error| {
         let earlier = own_fault.as_ref().filter(|_| first_to_end == Speaker::Solver);
         let earlier = earlier.map(|fault| {
             format!("before that, the solver got {}: {}\n", fault.verdict, fault.details)
         });
         anyhow!("{error:#}\n{}{dialogue}", earlier.unwrap_or_default())
     })?;
+    let (rejection, message) = match ruling {
+        Ruling::Accepted { message } => (None, message),
+        Ruling::Rejected { details } => (Some(details), String::new()),
+        Ruling::Crashed { details, .. } => {
+            (Some(details + "\nthe fault may be its own"), String::new())
+        }
+    };
     let fault = deciding_fault(rejection.map(Fault::wrong_answer), own_fault, first_to_end);
-    Ok(Interaction { run, fault, dialogue })
+    Ok(Outcome { fault, message, dialogue: Some(dialogue), ..Outcome::of(run) })
+}
+
+/// The relay announces an end, unless it is stuck writing to an interactor that does not read.
+fn first_to_end(endings: &Receiver<Speaker>, solver: &mut Running) -> Speaker {
+    loop {
+        match endings.recv_timeout(Duration::from_millis(100)) {
+            Ok(speaker) => return speaker,
+            Err(_) if solver.has_ended() => return endings.try_recv().unwrap_or(Speaker::Solver),
+            Err(_) => {}
+        }
+    }
+}
+
+fn interactor_ends(endings: &Receiver<Speaker>) -> bool {
+    let mut speakers = std::iter::from_fn(|| endings.recv_timeout(Limits::HELPER.time).ok());
+    speakers.any(|speaker| speaker == Speaker::Interactor)
+}
+
+fn ruling_of(interactor: &Validator, run: &Run, files: &Files) -> Result<Ruling> {
+    match ruling::of(interactor, "the interactor", run, files)? {
+        Ruling::Crashed { details, cause: Cause::LikelyItself } => bail!(details),
+        ruling => Ok(ruling),
+    }
 }
 
 /// The order of Kattis and DOMjudge. A solver that fails after it was rejected is only wrong.
@@ -104,12 +128,33 @@ fn pipes(program: &mut Running) -> Result<(ChildStdin, ChildStdout)> {
     program.take_stdin().zip(program.take_stdout()).context("the program has no pipes")
 }
 
-fn solver_fault(run: &Run) -> Option<Fault> {
+fn solver_fault(run: &Run, dialogue: &Dialogue) -> Option<Fault> {
     let mut fault = Fault::of(run)?;
-    if fault.verdict == Verdict::TimeLimit && run.was_mostly_idle() {
-        fault.details += &format!("\n{FLUSH_ADVICE}");
+    let stall = run.stall.filter(|_| fault.verdict == Verdict::TimeLimit && run.was_mostly_idle());
+    if let Some(cause) = stall.and_then(|stall| cause_of_stall(stall, dialogue)) {
+        fault.details += &format!("\n{cause}");
     }
     Some(fault)
+}
+
+fn cause_of_stall(stall: Stall, dialogue: &Dialogue) -> Option<&'static str> {
+    Some(match (stall.own, stall.partner) {
+        (Activity::Sleeping, _) => return None,
+        (Activity::Writing, Activity::Writing) => {
+            "both sides were stuck writing: each wrote more than a pipe holds, and neither read"
+        }
+        (Activity::Writing, _) => "the interactor did not read what the solver wrote",
+        _ if stall.partner_closed_output => {
+            "the interactor has closed its output, and the solver waited for more"
+        }
+        _ if dialogue.awaits_interactor() => {
+            "both sides were waiting, and the interactor had not answered the solver's last line"
+        }
+        _ => {
+            "both sides were waiting, which is often a missing flush; \
+             `judge_io::run_interactive` flushes each line"
+        }
+    })
 }
 
 #[derive(Debug)]

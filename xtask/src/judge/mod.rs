@@ -14,6 +14,7 @@ mod offers;
 mod problem_path;
 mod profile;
 pub mod range;
+mod ruling;
 mod rust_version;
 mod trial;
 mod validator;

@@ -1,6 +1,7 @@
 //! Programs that read and write named files, in place of stdin and stdout.
 
 use crate::process::{Job, Run, temporary};
+use crate::{files, platform};
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File};
 use std::io::Read;
@@ -29,9 +30,12 @@ impl NamedFiles {
         Ok(())
     }
 
-    /// A new folder for one run, with `input` in it if that has a name.
-    pub fn folder_for(&self, input: &Path) -> Result<CaseFolder<'_>> {
+    /// A new folder for one run, with the contents of `given`, and `input` if that has a name.
+    pub fn folder_for(&self, input: &Path, given: Option<&Path>) -> Result<CaseFolder<'_>> {
         let folder = temporary::folder()?;
+        if let Some(given) = given {
+            files::copy(given, folder.path())?;
+        }
         if let Some(name) = &self.input {
             fs::copy(input, folder.path().join(name))
                 .with_context(|| format!("cannot make the input file {name}"))?;
@@ -53,8 +57,7 @@ impl CaseFolder<'_> {
 
     /// Has `job` run here. If the input has a name, stdin is empty, as on the judge.
     pub fn job(&self, job: Job, input: &Path) -> Job {
-        let stdin =
-            if self.files.input.is_some() { crate::platform::EMPTY_FILE.as_ref() } else { input };
+        let stdin = if self.files.input.is_some() { platform::EMPTY_FILE.as_ref() } else { input };
         job.folder(self.path()).input(stdin)
     }
 

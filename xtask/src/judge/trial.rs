@@ -1,16 +1,22 @@
 //! Judges one program on one input.
 
+use super::cases::CaseRules;
 use super::compare::{Compared, Comparison};
 use super::dialogue::Dialogue;
-use super::interaction::{self, Audience, Interaction};
-use super::named_files::NamedFiles;
+use super::excerpt;
+use super::interaction::{self, Audience};
+use super::named_files::{CaseFolder, NamedFiles};
 use super::validator::{Files, Validator};
 use super::verdict::{Fault, Verdict};
 use crate::function::{Signature, parse_arguments};
+use crate::platform;
 use crate::process::{Exit, Job, Limits, Program, Run, temporary};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// Where the problem states no number, this only stops a validator that always asks for more.
+const MOST_PASSES: u32 = 100;
 
 /// How a problem decides whether an answer is right.
 #[derive(Clone, Debug)]
@@ -20,6 +26,8 @@ pub struct Rules {
     /// For a function, whose arguments each input must be.
     pub signature: Option<Signature>,
     pub files: NamedFiles,
+    /// A folder whose contents the solver finds in its own.
+    pub given_files: Option<PathBuf>,
     /// Of the solver on one case. `None` if the problem does not say.
     pub most_passes: Option<u32>,
 }
@@ -27,7 +35,14 @@ pub struct Rules {
 impl Rules {
     pub fn new(comparison: Comparison) -> Self {
         let files = NamedFiles::default();
-        Self { comparison, interactor: None, signature: None, files, most_passes: None }
+        Self {
+            comparison,
+            interactor: None,
+            signature: None,
+            files,
+            given_files: None,
+            most_passes: None,
+        }
     }
 }
 
@@ -47,12 +62,42 @@ pub struct Outcome {
     pub fault: Option<Fault>,
     /// Why the real judge might not agree.
     pub doubts: Vec<String>,
+    /// What a checker or an interactor said as it accepted the output.
+    pub message: String,
     pub dialogue: Option<Dialogue>,
+}
+
+impl Outcome {
+    /// Before the output has been looked at.
+    pub fn of(run: Run) -> Self {
+        let fault = Fault::of(&run);
+        Self { run, fault, doubts: Vec::new(), message: String::new(), dialogue: None }
+    }
 }
 
 impl Judge {
     pub fn new(program: Program, limits: Limits, rules: Rules) -> Self {
         Self { program, limits, rules, variables: Vec::new() }
+    }
+
+    /// With what a package sets for one case.
+    pub fn for_case(&self, case: &CaseRules) -> Self {
+        let mut judge = self.clone();
+        let Rules { comparison, interactor, given_files, .. } = &mut judge.rules;
+        let validator = match comparison {
+            Comparison::Checker(checker) => Some(checker),
+            Comparison::Text(rules) => {
+                *rules = case.text.unwrap_or(*rules);
+                interactor.as_mut()
+            }
+            _ => None,
+        };
+        if let Some((validator, flags)) = validator.zip(case.validator_flags.clone()) {
+            validator.flags = flags;
+        }
+        given_files.clone_from(&case.files);
+        judge.program.arguments.extend(case.arguments.iter().map(Into::into));
+        judge
     }
 
     /// With no `answer`, only an interactor can find the output wrong. An error is a failure of
@@ -63,7 +108,13 @@ impl Judge {
                 .with_context(|| format!("the input does not fit `{signature}`"))?;
         }
         let input = temporary::file(input)?;
-        let outcome = self.run_file(input.path(), answer, Audience::None)?;
+        let mut outcome = self.run_file(input.path(), answer, Audience::None)?;
+        if platform::SCANS_NEW_PROGRAMS
+            && outcome.run.is_over_time()
+            && outcome.run.was_mostly_idle()
+        {
+            outcome = self.run_file(input.path(), answer, Audience::None)?;
+        }
         let Some(reserved) = self.limits.reserved_memory else { return Ok(outcome) };
         if outcome.fault.is_none() || !was_denied_memory(&outcome.run) {
             return Ok(outcome);
@@ -81,25 +132,71 @@ impl Judge {
         Ok(outcome)
     }
 
+    /// Runs as many passes as the validator asks for. Of passes that are all right, the outcome is
+    /// that of the last, with the figures of the slowest.
     pub fn run_file(
         &self,
         input: &Path,
         answer: Option<&[u8]>,
         audience: Audience,
     ) -> Result<Outcome> {
-        let Some(interactor) = &self.rules.interactor else {
-            return self.assess(self.job().input(input).run()?, input, answer);
-        };
-        let files = Files::new(answer, b"")?;
-        let Interaction { run, mut fault, dialogue } =
-            interaction::interact(self.job(), interactor, input, &files, audience)?;
-        // A testlib interactor may leave the decision to a checker, in the file that it writes.
-        if let (None, Comparison::Checker(checker)) = (&fault, &self.rules.comparison) {
-            let written = fs::read(files.output())?;
-            let rejection = checker.check(input, answer.unwrap_or_default(), &written)?;
-            fault = rejection.map(Fault::wrong_answer);
+        let files = Files::new()?;
+        let most_passes = self.rules.most_passes.unwrap_or(MOST_PASSES);
+        let mut outcome = self.run_pass(input, answer, &files, audience)?;
+        let mut pass = 1;
+        while outcome.fault.is_none()
+            && let Some(next_input) = files.take_next_input()?
+        {
+            pass += 1;
+            ensure!(
+                pass <= most_passes,
+                "the validator asks for pass {pass} in nextpass.in, and the problem allows {most_passes}"
+            );
+            let earlier = outcome.run;
+            outcome =
+                self.run_pass(temporary::file(&next_input)?.path(), answer, &files, audience)?;
+            match &mut outcome.fault {
+                Some(fault) => {
+                    let input = excerpt::start(&next_input);
+                    fault.details +=
+                        &format!("\nthat was in pass {pass}, whose input is:\n{input}");
+                }
+                None if earlier.time > outcome.run.time => outcome.run = earlier,
+                None => {}
+            }
         }
-        Ok(Outcome { run, fault, doubts: Vec::new(), dialogue: Some(dialogue) })
+        Ok(outcome)
+    }
+
+    fn run_pass(
+        &self,
+        input: &Path,
+        answer: Option<&[u8]>,
+        files: &Files,
+        audience: Audience,
+    ) -> Result<Outcome> {
+        let folder = self.case_folder(input)?;
+        let job = folder.job(self.job(), input);
+        let Some(interactor) = &self.rules.interactor else {
+            let mut run = job.run()?;
+            let missing_file = folder.take_output(&mut run)?;
+            let mut outcome = Outcome::of(run);
+            outcome.fault = outcome.fault.or_else(|| {
+                missing_file.map(|name| Fault::wrong_answer(format!("it did not write {name}")))
+            });
+            return self.compare(outcome, input, answer, None, files);
+        };
+        let outcome = interaction::interact(job, interactor, input, answer, files, audience)?;
+        if !matches!(self.rules.comparison, Comparison::Checker(_)) {
+            return Ok(outcome);
+        }
+        // A testlib interactor may leave the decision to a checker, in the file that it writes.
+        let written = fs::read(files.output())?;
+        self.compare(outcome, input, answer.or(Some(b"")), Some(&written), files)
+    }
+
+    pub fn case_folder(&self, input: &Path) -> Result<CaseFolder<'_>> {
+        self.rules.files.folder_for(input, self.rules.given_files.as_deref())
     }
 
     /// The program as a judge would start it, with no input yet.
@@ -110,20 +207,33 @@ impl Judge {
 
     /// Judges a run that has been made already.
     pub fn assess(&self, run: Run, input: &Path, answer: Option<&[u8]>) -> Result<Outcome> {
-        let mut outcome =
-            Outcome { fault: Fault::of(&run), run, doubts: Vec::new(), dialogue: None };
-        if let Some(answer) = answer.filter(|_| outcome.fault.is_none()) {
-            match self.rules.comparison.compare(input, answer, &outcome.run.stdout)? {
-                Compared::Right { doubt } => outcome.doubts.extend(doubt),
-                Compared::Wrong { details } => outcome.fault = Some(Fault::wrong_answer(details)),
-            }
+        self.compare(Outcome::of(run), input, answer, None, &Files::new()?)
+    }
+
+    /// `written` stands in for the run's own output.
+    fn compare(
+        &self,
+        mut outcome: Outcome,
+        input: &Path,
+        answer: Option<&[u8]>,
+        written: Option<&[u8]>,
+        files: &Files,
+    ) -> Result<Outcome> {
+        let Some(answer) = answer.filter(|_| outcome.fault.is_none()) else { return Ok(outcome) };
+        let output = written.unwrap_or(&outcome.run.stdout);
+        match self.rules.comparison.compare(input, answer, output, files)? {
+            Compared::Right { doubt } => outcome.doubts.extend(doubt),
+            Compared::Accepted { message } => outcome.message = message,
+            Compared::Wrong { details } => outcome.fault = Some(Fault::wrong_answer(details)),
         }
         Ok(outcome)
     }
 
     /// For an input that must be refused: exit status 1, a message, and no answer.
     pub fn run_refused(&self, input: &Path) -> Result<Outcome> {
-        let run = self.job().input(input).run()?;
+        let folder = self.case_folder(input)?;
+        let mut run = folder.job(self.job(), input).run()?;
+        folder.take_output(&mut run)?;
         let has_status_1 = run.exit == Exit::Code(1);
         let fault = match Fault::of(&run) {
             Some(fault) if fault.verdict != Verdict::RuntimeError || !has_status_1 => Some(fault),
@@ -132,7 +242,7 @@ impl Judge {
                 "wanted a refusal: exit status 1, a message on stderr, nothing on stdout",
             )),
         };
-        Ok(Outcome { run, fault, doubts: Vec::new(), dialogue: None })
+        Ok(Outcome { fault, ..Outcome::of(run) })
     }
 
     /// Whether two cases can be judged at once. A checker or an interactor runs in the user's

@@ -1,9 +1,8 @@
-//! Checkers and interactors: how each protocol calls one, and how it gives its verdict.
+//! Checkers and interactors: how each protocol calls one.
 
-use super::excerpt;
-use super::verdict::Fault;
-use crate::process::{Exit, Job, Limits, Program, Run, temporary};
-use anyhow::{Context, Result, bail};
+use super::ruling::{self, Ruling};
+use crate::process::{Job, Limits, Program, temporary};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::ffi::OsString;
 use std::fs;
@@ -31,19 +30,16 @@ pub struct Validator {
     pub flags: Vec<String>,
 }
 
-/// The files of one call of a validator.
+/// The files that a validator gets for one case. Its feedback stays from pass to pass.
 #[derive(Debug)]
 pub struct Files {
     folder: TempDir,
-    has_answer: bool,
 }
 
 impl Files {
-    pub fn new(answer: Option<&[u8]>, output: &[u8]) -> Result<Self> {
-        let files = Self { folder: temporary::folder()?, has_answer: answer.is_some() };
-        fs::write(files.answer(), answer.unwrap_or_default())?;
-        fs::write(files.output(), output)?;
-        fs::create_dir(files.feedback())?;
+    pub fn new() -> Result<Self> {
+        let files = Self { folder: temporary::folder()? };
+        fs::create_dir(files.feedback_folder())?;
         Ok(files)
     }
 
@@ -52,80 +48,98 @@ impl Files {
         self.folder.path().join("output")
     }
 
+    /// A file that a Kattis validator has written.
+    pub fn feedback(&self, name: &str) -> Option<Vec<u8>> {
+        fs::read(self.feedback_folder().join(name)).ok()
+    }
+
+    /// The input of another pass, if the validator has asked for one.
+    pub fn take_next_input(&self) -> Result<Option<Vec<u8>>> {
+        const NAME: &str = "nextpass.in";
+        let Some(input) = self.feedback(NAME) else { return Ok(None) };
+        fs::remove_file(self.feedback_folder().join(NAME))?;
+        Ok(Some(input))
+    }
+
     fn answer(&self) -> PathBuf {
         self.folder.path().join("answer")
     }
 
     /// Validators append a file's name to this text, so it ends in a separator.
-    fn feedback(&self) -> PathBuf {
+    fn feedback_folder(&self) -> PathBuf {
         self.folder.path().join("feedback").join("")
-    }
-
-    fn feedback_message(&self) -> Vec<u8> {
-        let read = |name| fs::read(self.feedback().join(name)).unwrap_or_default();
-        ["judgemessage.txt", "judgeerror.txt"].map(read).concat()
     }
 }
 
 impl Validator {
-    /// Runs it as a checker. Gives its reason if it rejects `actual`.
-    pub fn check(&self, input: &Path, expected: &[u8], actual: &[u8]) -> Result<Option<String>> {
-        let files = Files::new(Some(expected), actual)?;
+    /// Runs it as a checker.
+    pub fn check(
+        &self,
+        input: &Path,
+        expected: &[u8],
+        actual: &[u8],
+        files: &Files,
+    ) -> Result<Ruling> {
         let stdin = match self.protocol {
             Protocol::Testlib => input.to_owned(),
             Protocol::Kattis => files.output(),
         };
-        let run =
-            self.job(input, &files).input(&stdin).run().context("cannot start the checker")?;
-        self.rejection("the checker", &run, &files)
+        let job = self.job(input, Some(expected), actual, files)?.input(&stdin);
+        let run = job.run().context("cannot start the checker")?;
+        ruling::of(self, "the checker", &run, files)
     }
 
-    pub fn job(&self, input: &Path, files: &Files) -> Job {
+    pub fn job(
+        &self,
+        input: &Path,
+        answer: Option<&[u8]>,
+        output: &[u8],
+        files: &Files,
+    ) -> Result<Job> {
+        fs::write(files.answer(), answer.unwrap_or_default())?;
+        fs::write(files.output(), output)?;
         let mut arguments: Vec<OsString> = vec![input.into()];
         match self.protocol {
             Protocol::Testlib => {
                 arguments.push(files.output().into());
-                arguments.extend(files.has_answer.then(|| files.answer().into()));
+                arguments.extend(answer.map(|_| files.answer().into()));
             }
-            Protocol::Kattis => arguments.extend([files.answer().into(), files.feedback().into()]),
+            Protocol::Kattis => {
+                arguments.extend([files.answer().into(), files.feedback_folder().into()]);
+            }
         }
         let job = Job::new(&self.program, Limits::HELPER).folder(&self.folder);
-        job.arguments(arguments).arguments(&self.flags)
+        Ok(job.arguments(arguments).arguments(&self.flags))
     }
 
-    /// Why it rejects the solver, if it does. A failure of its own is an error.
-    pub fn rejection(&self, name: &str, run: &Run, files: &Files) -> Result<Option<String>> {
-        let said = [&files.feedback_message()[..], &run.stdout, &run.stderr].join(&b'\n');
-        let with_message =
-            |text: String| format!("{text}\n{}", excerpt::end(&said)).trim_end().to_owned();
-        let status = match run.exit {
-            Exit::Code(status) if run.is_within_limits() => Some(status),
-            _ => None,
+    /// testlib takes the first word that is none of its two options for a report file, and
+    /// overwrites that. A checker of the user's own may have a use for such a word.
+    pub fn check_flags(&self) -> Result<()> {
+        let is_option = |pair: &[String]| matches!(&*pair[0], "--testset" | "--group");
+        let stray = self.flags.chunks(2).find(|pair| !is_option(pair)).map(|pair| &pair[0]);
+        let Some(word) = stray.filter(|_| self.protocol == Protocol::Testlib) else {
+            return Ok(());
         };
-        match (self.protocol, status) {
-            // Python exits with 1 on an exception, which a badly formed output may have caused.
-            (Protocol::Testlib, Some(1))
-                if run.stderr_text().contains("Traceback (most recent") =>
-            {
-                Ok(Some(with_message(format!("{name} crashed, so the fault may be its own"))))
-            }
-            (Protocol::Testlib, Some(0)) | (Protocol::Kattis, Some(42)) => Ok(None),
-            // Wrong, badly formatted, with more after the answer, or cut short.
-            (Protocol::Testlib, Some(1 | 2 | 4 | 8)) | (Protocol::Kattis, Some(43)) => {
-                Ok(Some(with_message(format!("{name} rejects it"))))
-            }
-            (Protocol::Testlib, Some(7)) => {
-                Ok(Some(with_message(format!("{name} gives it points, which is no full pass"))))
-            }
-            _ => {
-                let cause = Fault::of(run).map_or(run.exit.to_string(), |fault| fault.details);
-                let advice = match (self.protocol, status) {
-                    (Protocol::Testlib, Some(42 | 43)) => "; it may need `protocol = \"kattis\"`",
-                    (Protocol::Kattis, Some(_)) => "; a Kattis validator exits with 42 or 43",
-                    _ => "",
-                };
-                bail!(with_message(format!("{name} itself failed: {cause}{advice}")))
-            }
-        }
+        anyhow::ensure!(
+            !self.folder.join(word).is_file() && !self.is_built_on_testlib(),
+            "testlib would take `{word}` in `validator-flags` for a report file, and overwrite it; \
+             its only flags are --testset and --group, and a Kattis validator needs \
+             `protocol = \"kattis\"`"
+        );
+        Ok(())
+    }
+
+    /// Known by the usage text in a compiled program, or by the library's name in a script.
+    fn is_built_on_testlib(&self) -> bool {
+        let mentions = |file: &Path, words: &str| {
+            let bytes = fs::read(self.folder.join(file)).unwrap_or_default();
+            String::from_utf8_lossy(&bytes).contains(words)
+        };
+        mentions(&self.program.path, "report-file")
+            || self
+                .program
+                .arguments
+                .iter()
+                .any(|script| mentions(script.as_ref(), "import testlib"))
     }
 }

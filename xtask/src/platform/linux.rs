@@ -1,6 +1,6 @@
 //! What Linux can tell of a whole tree of processes, through `/proc`.
 
-use super::types::Sample;
+use super::types::{Activity, Sample};
 use libc::pid_t;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -54,24 +54,47 @@ pub fn sample(pid: pid_t) -> Sample {
     total
 }
 
-pub fn has_runnable_descendant(pid: u32) -> bool {
+pub fn sample_children(pid: u32) -> Sample {
+    let mut total = Sample::default();
+    for child in threads(pid as pid_t).flat_map(|thread| children(&thread)) {
+        add_process(child, &mut total);
+    }
+    total
+}
+
+/// Whether a child of `pid` no longer has the stdout that it was started with.
+pub fn child_closed_stdout(pid: u32) -> bool {
+    let stdout = |pid: pid_t| fs::read_link(format!("/proc/{pid}/fd/1")).ok();
     let mut children = threads(pid as pid_t).flat_map(|thread| children(&thread));
-    children.any(|child| sample(child).is_runnable)
+    children.any(|child| stdout(child).is_none())
 }
 
 fn add_process(pid: pid_t, total: &mut Sample) {
     let Some(status) = Status::read(Path::new(&format!("/proc/{pid}"))) else {
         // It has just ended, which is not sleep.
-        total.is_runnable = true;
+        total.activity = Activity::Running;
         return;
     };
     total.resident_bytes += status.resident_bytes;
     total.cpu += own_cpu(pid) + status.cpu_of_ended_children;
     for thread in threads(pid) {
-        total.is_runnable |= Status::read(&thread).is_none_or(|thread| thread.is_runnable);
+        total.activity = total.activity.max(activity(&thread));
         for child in children(&thread) {
             add_process(child, total);
         }
+    }
+}
+
+fn activity(thread: &Path) -> Activity {
+    if Status::read(thread).is_none_or(|thread| thread.is_runnable) {
+        return Activity::Running;
+    }
+    // The kernel's function in which it waits.
+    match fs::read_to_string(thread.join("wchan")).unwrap_or_default() {
+        function if function.ends_with("pipe_read") => Activity::Reading,
+        function if function.ends_with("pipe_write") => Activity::Writing,
+        function if function.ends_with("nanosleep") => Activity::Sleeping,
+        _ => Activity::Waiting,
     }
 }
 

@@ -1,6 +1,6 @@
 //! What macOS can tell of a process. Only Linux can reach one that has left its process group.
 
-use super::types::Sample;
+use super::types::{Activity, Sample};
 use libc::pid_t;
 use std::process::Command;
 use std::time::Duration;
@@ -25,16 +25,21 @@ pub fn sample(pid: pid_t) -> Sample {
     Sample {
         resident_bytes: info.pti_resident_size,
         cpu: duration_of_ticks(info.pti_total_user + info.pti_total_system),
-        is_runnable: info.pti_numrunning > 0,
+        activity: if info.pti_numrunning > 0 { Activity::Running } else { Activity::Waiting },
     }
 }
 
-pub fn has_runnable_descendant(pid: u32) -> bool {
+/// A supervisor has only one.
+pub fn sample_children(pid: u32) -> Sample {
     let mut children: [pid_t; 16] = [0; 16];
     let size = size_of_val(&children) as i32;
     // SAFETY: the call writes at most `size` bytes.
     unsafe { libc::proc_listchildpids(pid as pid_t, children.as_mut_ptr().cast(), size) };
-    children.into_iter().any(|child| child > 0 && sample(child).is_runnable)
+    children.into_iter().find(|child| *child > 0).map(sample).unwrap_or_default()
+}
+
+pub fn child_closed_stdout(_pid: u32) -> bool {
+    false
 }
 
 /// A tick is a nanosecond on Intel, and longer on Apple's own processors.

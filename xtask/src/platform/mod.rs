@@ -12,11 +12,14 @@ mod unix;
 mod windows;
 
 pub use clipboard::copy;
-pub use types::{Exit, Group, Restrictions, Sample, Usage};
+pub use types::{Activity, Exit, Group, Restrictions, Sample, Usage};
 #[cfg(unix)]
 pub use unix::*;
 #[cfg(windows)]
 pub use windows::*;
+
+/// Whether the system holds a new executable at its first start, for seconds, to scan it.
+pub const SCANS_NEW_PROGRAMS: bool = cfg!(target_os = "macos");
 
 /// Reading it gives nothing.
 pub const EMPTY_FILE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };

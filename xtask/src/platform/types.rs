@@ -51,8 +51,23 @@ pub struct Usage {
 pub struct Sample {
     pub resident_bytes: u64,
     pub cpu: Duration,
-    /// Whether any thread is running or waiting for a processor. Windows does not tell.
-    pub is_runnable: bool,
+    pub activity: Activity,
+}
+
+/// What a program is doing. Of its threads, the one that is last in this list speaks for all.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Activity {
+    /// For something that the system does not tell. Only Linux tells the next three.
+    #[default]
+    Waiting,
+    /// For a time to pass.
+    Sleeping,
+    /// From an empty pipe.
+    Reading,
+    /// To a full pipe.
+    Writing,
+    /// Or waiting for a processor. Windows does not tell.
+    Running,
 }
 
 /// The process group that a program runs in.

@@ -12,7 +12,7 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
-pub use system::{has_runnable_descendant, own_command};
+pub use system::{child_closed_stdout, own_command, sample_children};
 
 pub const TEMPORARY_FOLDER_VARIABLE: &str = "TMPDIR";
 pub const PYTHON: &str = "python3";
@@ -32,13 +32,12 @@ pub fn survive_termination_signals() {
     }
 }
 
-/// Whether stdout or stderr is a pipe that holds bytes which its reader has not yet taken.
+/// Whether stdout or stderr is a pipe that is full, because its reader is behind.
 pub fn has_unread_output() -> bool {
-    [libc::STDOUT_FILENO, libc::STDERR_FILENO].into_iter().any(|stream| {
-        let mut bytes: libc::c_int = 0;
-        // SAFETY: the call writes one integer, or fails and writes nothing.
-        unsafe { libc::ioctl(stream, libc::FIONREAD, &mut bytes) };
-        bytes > 0
+    [libc::STDOUT_FILENO, libc::STDERR_FILENO].into_iter().any(|fd| {
+        let mut stream = libc::pollfd { fd, events: libc::POLLOUT, revents: 0 };
+        // SAFETY: the call gets one valid `pollfd`, and does not wait.
+        unsafe { libc::poll(&mut stream, 1, 0) == 0 }
     })
 }
 

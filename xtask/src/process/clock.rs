@@ -3,7 +3,7 @@
 //! The program is looked at every few milliseconds. If it is ready to run, the interval costs it
 //! only the CPU time that it got. If it is asleep, the whole interval counts.
 
-use crate::platform::Sample;
+use crate::platform::{Activity, Sample};
 use std::time::Duration;
 
 /// Whether the program is to blame if it is asleep.
@@ -13,6 +13,16 @@ pub enum Sleep {
     Counts,
     /// xtask has yet to take its output, or its interactor is still working.
     Excused,
+}
+
+impl Sleep {
+    /// For a solver. `partner_cpu` is what its interactor had used at the last look.
+    pub fn in_dialogue(solver: Activity, partner: &Sample, partner_cpu: Duration) -> Self {
+        // In a lively dialogue both sides are often asleep, while xtask passes a line between them.
+        let partner_is_busy = partner.cpu > partner_cpu
+            || matches!(partner.activity, Activity::Running | Activity::Sleeping);
+        if solver != Activity::Sleeping && partner_is_busy { Self::Excused } else { Self::Counts }
+    }
 }
 
 #[derive(Debug, Default)]
@@ -25,7 +35,7 @@ impl Clock {
     pub fn advance(&mut self, interval: Duration, program: &Sample, sleep: Sleep) {
         let cpu_in_interval = program.cpu.saturating_sub(self.cpu);
         self.cpu += cpu_in_interval;
-        let is_asleep = !program.is_runnable && sleep == Sleep::Counts;
+        let is_asleep = program.activity != Activity::Running && sleep == Sleep::Counts;
         self.counted += if is_asleep { interval } else { cpu_in_interval };
     }
 
@@ -43,7 +53,8 @@ mod tests {
         let mut clock = Clock::default();
         for &(cpu_ms, is_runnable, sleep) in steps {
             let cpu = Duration::from_millis(cpu_ms);
-            let sample = Sample { cpu, is_runnable, resident_bytes: 1 };
+            let activity = if is_runnable { Activity::Running } else { Activity::Waiting };
+            let sample = Sample { cpu, activity, ..Sample::default() };
             clock.advance(Duration::from_millis(10), &sample, sleep);
         }
         clock.time().as_millis()
@@ -58,6 +69,23 @@ mod tests {
     #[test]
     fn sleep_adds_to_cpu_time() {
         assert_eq!(counted_ms(&[(8, true, Sleep::Counts), (8, false, Sleep::Counts)]), 18);
+    }
+
+    #[test]
+    fn only_a_wait_for_a_busy_interactor_is_excused() {
+        use Activity::{Reading, Running, Sleeping, Waiting, Writing};
+        for (solver, partner, partner_ms, sleep) in [
+            (Reading, Running, 0, Sleep::Excused),
+            (Reading, Sleeping, 0, Sleep::Excused),
+            (Waiting, Waiting, 1, Sleep::Excused),
+            (Reading, Reading, 0, Sleep::Counts),
+            (Writing, Writing, 0, Sleep::Counts),
+            (Sleeping, Running, 1, Sleep::Counts),
+        ] {
+            let cpu = Duration::from_millis(partner_ms);
+            let sample = Sample { cpu, activity: partner, ..Sample::default() };
+            assert_eq!(Sleep::in_dialogue(solver, &sample, Duration::ZERO), sleep);
+        }
     }
 
     #[test]

@@ -97,6 +97,7 @@ impl Job {
 
     pub fn folder(mut self, folder: &Path) -> Self {
         self.order.folder = Some(folder.into());
+        self.wants_empty_folder = false;
         self
     }
 
@@ -131,9 +132,9 @@ impl Job {
         self
     }
 
-    /// Only its CPU time counts.
+    /// Time spent waiting for another program does not count.
     pub fn waiting_freely(mut self) -> Self {
-        self.order.waiting = Waiting::IsFree;
+        self.order.waiting = Waiting::CountsIfSleeping;
         self
     }
 
@@ -252,8 +253,8 @@ impl Running {
         let report = fs::read(self.folder.path().join(supervisor::REPORT_FILE))
             .with_context(|| format!("the supervisor of {name} ended early ({status})"))?;
         match serde_json::from_slice(&report)? {
-            Report::Ended { exit, usage, time } => {
-                Ok(Run { limits, exit, usage, time, stdout, output_bytes, stderr })
+            Report::Ended { exit, usage, time, elapsed, stall } => {
+                Ok(Run { limits, exit, usage, time, elapsed, stall, stdout, output_bytes, stderr })
             }
             Report::NotStarted { cause } => bail!("cannot run {name}: {cause}"),
         }

@@ -17,11 +17,12 @@ mod run;
 mod supervisor;
 pub mod temporary;
 
-pub use crate::platform::{Exit, Usage};
+pub use crate::platform::{Activity, Exit, Usage};
 pub use job::{Job, Program, Running, Streams};
 pub use limits::Limits;
 pub use repeater::once_for_each_line;
 pub use run::Run;
+pub use supervisor::Stall;
 
 use anyhow::{Result, bail};
 use std::ffi::OsString;

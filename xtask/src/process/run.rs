@@ -1,6 +1,7 @@
 //! How one run of a program went.
 
 use super::limits::Limits;
+use super::supervisor::Stall;
 use crate::platform::{Exit, Usage};
 use std::borrow::Cow;
 use std::time::Duration;
@@ -12,6 +13,10 @@ pub struct Run {
     pub usage: Usage,
     /// The time that counts against the limit.
     pub time: Duration,
+    /// By the clock on the wall.
+    pub elapsed: Duration,
+    /// Only for a solver in a dialogue.
+    pub stall: Option<Stall>,
     pub stdout: Vec<u8>,
     /// How much it wrote to stdout, even if that went to another program.
     pub output_bytes: u64,

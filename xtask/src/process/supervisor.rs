@@ -8,7 +8,7 @@
 
 use super::clock::{Clock, Sleep};
 use super::limits::Limits;
-use crate::platform::{self, Exit, Group, Process, Restrictions, Sample, Usage};
+use crate::platform::{self, Activity, Exit, Group, Process, Restrictions, Sample, Usage};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -28,6 +28,10 @@ pub const REPORT_FILE: &str = "report";
 const MEMORY_GRACE: u64 = 16 << 20;
 /// However busy the machine is, a program ends after this many times its limit, and a minute.
 const ELAPSED_TIME_FACTOR: u32 = 20;
+
+/// Between two looks at a program.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(5);
+const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
 /// What to run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -50,12 +54,21 @@ pub enum Waiting {
     CountsIfPartnerWaits {
         supervisor: u32,
     },
-    IsFree,
+    /// For an interactor, whose waits for the solver are free.
+    CountsIfSleeping,
+}
+
+/// What both sides of a dialogue were doing when the solver was last charged for waiting.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Stall {
+    pub own: Activity,
+    pub partner: Activity,
+    pub partner_closed_output: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Report {
-    Ended { exit: Exit, usage: Usage, time: Duration },
+    Ended { exit: Exit, usage: Usage, time: Duration, elapsed: Duration, stall: Option<Stall> },
     NotStarted { cause: String },
 }
 
@@ -64,6 +77,7 @@ pub enum Report {
 struct Observed {
     resident_bytes: u64,
     time: Duration,
+    stall: Option<Stall>,
 }
 
 pub fn serve(folder: &Path) -> Result<()> {
@@ -100,7 +114,7 @@ fn start(order: &Order) -> std::io::Result<Process> {
 }
 
 fn supervise(process: Process, order: Order, lifeline: File) -> Result<Report> {
-    let process = Arc::new(process);
+    let (process, started) = (Arc::new(process), Instant::now());
     let observed = Arc::new(Mutex::new(Observed::default()));
     thread::spawn({
         let process = process.clone();
@@ -117,47 +131,71 @@ fn supervise(process: Process, order: Order, lifeline: File) -> Result<Report> {
     let (exit, mut usage) = process.wait().context("cannot wait for the program")?;
     let observed = observed.lock().unwrap_or_else(PoisonError::into_inner);
     usage.peak_bytes = usage.peak_bytes.map(|peak| peak.max(observed.resident_bytes));
-    Ok(Report::Ended { exit, usage, time: observed.time.max(usage.cpu.unwrap_or_default()) })
+    let time = observed.time.max(usage.cpu.unwrap_or_default());
+    Ok(Report::Ended { exit, usage, time, elapsed: started.elapsed(), stall: observed.stall })
 }
 
 /// Kills the program when it goes over its time or its memory.
 fn watch(process: &Process, order: &Order, observed: &Mutex<Observed>) {
     let limits = order.limits;
-    // Memory can grow fast. Time alone needs no close watch.
-    let pause = Duration::from_millis(if limits.memory.is_some() { 5 } else { 200 });
     let longest_wait = limits.time * ELAPSED_TIME_FACTOR + Duration::from_secs(60);
     let started = Instant::now();
     let mut last_look = started;
-    let mut last_cpu = Duration::ZERO;
+    let mut partner_cpu = Duration::ZERO;
     let mut clock = Clock::default();
     loop {
+        let pause = pause(order, last_look - started);
         thread::sleep(pause);
         let sample = process.sample();
         let now = Instant::now();
         // A longer interval means that the whole machine stalled, which is not the program's doing.
-        let interval = (now - last_look).min(10 * pause);
-        clock.advance(interval, &sample, kind_of_sleep(order, &sample, last_cpu));
-        (last_look, last_cpu) = (now, sample.cpu);
+        let interval = (now - last_look).min(pause + LONGEST_PAUSE);
+        let (sleep, stall) = kind_of_sleep(order, &sample, &mut partner_cpu);
+        clock.advance(interval, &sample, sleep);
+        last_look = now;
 
         let mut observed = observed.lock().unwrap_or_else(PoisonError::into_inner);
         observed.resident_bytes = observed.resident_bytes.max(sample.resident_bytes);
         observed.time = if now - started > longest_wait { now - started } else { clock.time() };
+        observed.stall = stall.or(observed.stall);
         let is_too_large =
             limits.memory.is_some_and(|limit| observed.resident_bytes > limit + MEMORY_GRACE);
         if observed.time > limits.time || is_too_large {
-            process.kill();
+            return process.kill();
         }
     }
 }
 
-fn kind_of_sleep(order: &Order, sample: &Sample, last_cpu: Duration) -> Sleep {
-    let is_busy = match order.waiting {
-        Waiting::Counts => platform::has_unread_output(),
-        // In a lively dialogue both sides are often asleep, while xtask passes a line between them.
+/// A look costs CPU time, so the looks thin out as the program goes on. One that finds it asleep
+/// charges the whole pause, which therefore stays a small part of its limit.
+fn pause(order: &Order, elapsed: Duration) -> Duration {
+    match order.limits.memory {
+        Some(_) => (elapsed / 4).min(order.limits.time / 40).clamp(SHORTEST_PAUSE, LONGEST_PAUSE),
+        // Memory can grow fast. Time alone needs no close watch.
+        None => 4 * LONGEST_PAUSE,
+    }
+}
+
+fn kind_of_sleep(
+    order: &Order,
+    sample: &Sample,
+    partner_cpu: &mut Duration,
+) -> (Sleep, Option<Stall>) {
+    let excused_if = |is_excused| if is_excused { Sleep::Excused } else { Sleep::Counts };
+    match order.waiting {
+        Waiting::Counts => (excused_if(platform::has_unread_output()), None),
+        Waiting::CountsIfSleeping => (excused_if(sample.activity != Activity::Sleeping), None),
         Waiting::CountsIfPartnerWaits { supervisor } => {
-            sample.cpu > last_cpu || platform::has_runnable_descendant(supervisor)
+            let partner = platform::sample_children(supervisor);
+            let sleep = Sleep::in_dialogue(sample.activity, &partner, *partner_cpu);
+            *partner_cpu = partner.cpu;
+            let is_charged = sleep == Sleep::Counts && sample.activity != Activity::Running;
+            let stall = is_charged.then(|| Stall {
+                own: sample.activity,
+                partner: partner.activity,
+                partner_closed_output: platform::child_closed_stdout(supervisor),
+            });
+            (sleep, stall)
         }
-        Waiting::IsFree => true,
-    };
-    if is_busy { Sleep::Excused } else { Sleep::Counts }
+    }
 }

@@ -4,6 +4,7 @@ use super::debug_build::{self, Cfgs};
 use super::panic::{self, Panic};
 use super::solver::Solver;
 use super::workspace::Workspace;
+use crate::judge::cases::CaseRules;
 use crate::judge::{Judge, Outcome, SOURCE_FILE, Verdict, excerpt};
 use crate::process::{Limits, Program};
 use itertools::Itertools;
@@ -38,12 +39,18 @@ impl<'a> Diagnoser<'a> {
         Self { workspace, solver, judge, checked_program: OnceCell::new() }
     }
 
-    pub fn diagnose(&self, input: &[u8], answer: Option<&[u8]>, outcome: &Outcome) -> Diagnosis {
+    pub fn diagnose(
+        &self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        case: &CaseRules,
+        outcome: &Outcome,
+    ) -> Diagnosis {
         let verdict = outcome.fault.as_ref().map(|fault| fault.verdict);
         let judged_stderr = outcome.run.stderr_text();
         let checked = match verdict {
             Some(Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) => None,
-            _ => self.run_with_checks(input, answer),
+            _ => self.run_with_checks(input, answer, case),
         };
         let passes_with_checks = verdict.is_some()
             && answer.is_some()
@@ -64,7 +71,12 @@ impl<'a> Diagnoser<'a> {
         Diagnosis { stderr: excerpt::end(stderr.as_bytes()), panic, passes_with_checks }
     }
 
-    fn run_with_checks(&self, input: &[u8], answer: Option<&[u8]>) -> Option<Outcome> {
+    fn run_with_checks(
+        &self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        case: &CaseRules,
+    ) -> Option<Outcome> {
         let build =
             || Some(debug_build::build(self.workspace, self.solver, Cfgs::Judge).ok()?.program);
         let checked = Judge {
@@ -73,7 +85,7 @@ impl<'a> Diagnoser<'a> {
             variables: vec![("RUST_BACKTRACE".into(), "1".into())],
             rules: self.judge.rules.clone(),
         };
-        checked.run(input, answer).ok()
+        checked.for_case(case).run(input, answer).ok()
     }
 }
 

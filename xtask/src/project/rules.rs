@@ -47,12 +47,14 @@ fn of_problem(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Resu
 fn of_binary(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<Rules> {
     let prepare = |role: Role, source: &ValidatorSource| -> Result<Validator> {
         let helper = helper::prepare(workspace, solver, role, &source.name, &source.folder)?;
-        Ok(Validator {
+        let validator = Validator {
             program: helper.program,
             folder: helper.folder,
             protocol: source.protocol,
             flags: source.flags.clone(),
-        })
+        };
+        validator.check_flags()?;
+        Ok(validator)
     };
     let comparison = match &problem.judging {
         Some(Judging::Text(rules)) => Comparison::Text(*rules),

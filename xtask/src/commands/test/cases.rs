@@ -8,6 +8,7 @@ use crate::judge::{Judge, Outcome, Verdict};
 use crate::project::solver::Solver;
 use crate::{parallel, ui};
 use anyhow::Result;
+use itertools::Itertools;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The cases that run at once may take this much between them.
@@ -67,7 +68,7 @@ impl Runner<'_> {
         let input = case.read_input()?;
         match case.expected {
             Expected::Refusal => self.judge.run_refused(&case.input),
-            _ => self.judge.run(&input, case.read_answer()?.as_deref()),
+            _ => self.judge.for_case(&case.rules).run(&input, case.read_answer()?.as_deref()),
         }
     }
 }
@@ -84,7 +85,10 @@ fn report_outcome(case: &Case, outcome: &Outcome, explainer: &Explainer, report:
                 format!("no answer file, such as NAME.out, goes with {}", ui::path(&case.input));
             report.fail(Failure::Missing, subject, details);
         }
-        None => report.send(Event::Accepted(subject)),
+        None => {
+            let message = outcome.message.lines().join(" / ");
+            report.send(Event::Accepted(format!("{subject}  {message}").trim_end().into()));
+        }
     }
     if outcome.fault.is_some() || is_unjudged {
         explainer.explain(case, outcome, report);

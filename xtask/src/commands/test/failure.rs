@@ -62,7 +62,7 @@ impl<'a> Explainer<'a> {
             return;
         }
         let answer = case.read_answer().unwrap_or_default();
-        let diagnose = || self.diagnoser.diagnose(&input, answer.as_deref(), outcome);
+        let diagnose = || self.diagnoser.diagnose(&input, answer.as_deref(), &case.rules, outcome);
         let (diagnosis, _) = self.tester.machine.share(diagnose);
         if !diagnosis.stderr.is_empty() {
             report.section("stderr", diagnosis.stderr);

@@ -9,8 +9,9 @@ mod words;
 pub use json::JsonRules;
 pub use words::{Spacing, TextRules, Tolerance};
 
-use super::validator::Validator;
-use anyhow::Result;
+use super::ruling::Ruling;
+use super::validator::{Files, Protocol, Validator};
+use anyhow::{Result, bail};
 use std::path::Path;
 
 #[derive(Clone, Debug)]
@@ -27,20 +28,30 @@ pub enum Compared {
     Right {
         doubt: Option<String>,
     },
+    /// With what the checker said.
+    Accepted {
+        message: String,
+    },
     Wrong {
         details: String,
     },
 }
 
 impl Comparison {
-    pub fn compare(&self, input: &Path, expected: &[u8], actual: &[u8]) -> Result<Compared> {
+    pub fn compare(
+        &self,
+        input: &Path,
+        expected: &[u8],
+        actual: &[u8],
+        files: &Files,
+    ) -> Result<Compared> {
         match self {
             Self::Text(rules) => Ok(compare_text(*rules, expected, actual)),
             Self::Json(rules) => Ok(match rules.difference(expected, actual)? {
                 Some(details) => Compared::Wrong { details },
                 None => Compared::Right { doubt: None },
             }),
-            Self::Checker(checker) => ask_checker(checker, input, expected, actual),
+            Self::Checker(checker) => ask_checker(checker, input, expected, actual, files),
         }
     }
 }
@@ -70,13 +81,23 @@ fn ask_checker(
     input: &Path,
     expected: &[u8],
     actual: &[u8],
+    files: &Files,
 ) -> Result<Compared> {
-    let Some(mut details) = checker.check(input, expected, actual)? else {
-        return Ok(Compared::Right { doubt: None });
+    let on_the_answer = || checker.check(input, expected, expected, &Files::new()?);
+    let details = match checker.check(input, expected, actual, files)? {
+        Ruling::Accepted { message } => return Ok(Compared::Accepted { message }),
+        // Under Kattis no crash looks like a verdict, and an answer file need be no output.
+        Ruling::Rejected { details } if checker.protocol == Protocol::Kattis => details,
+        Ruling::Rejected { details } => match on_the_answer() {
+            Ok(Ruling::Accepted { .. }) | Err(_) => details,
+            Ok(_) => details + "\nit rejects the expected output too, so it may be broken",
+        },
+        Ruling::Crashed { details, .. } => match on_the_answer() {
+            Ok(Ruling::Crashed { .. }) => {
+                bail!("{details}\nit crashes on the expected output too, so the fault is its own")
+            }
+            _ => details + "\nthe fault may be its own",
+        },
     };
-    // A script that crashes often exits with the status that means "wrong".
-    if checker.check(input, expected, expected).is_ok_and(|rejection| rejection.is_some()) {
-        details += "\nit rejects the expected output too, so it may be broken";
-    }
     Ok(Compared::Wrong { details })
 }
