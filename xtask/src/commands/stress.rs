@@ -1,10 +1,11 @@
 //! `cargo xtask stress`: looks for an input on which a solver fails, and saves a small one.
 
-use crate::judge::{Judge, excerpt};
+use crate::judge::excerpt;
 use crate::process::Program;
 use crate::project::diagnosis::Diagnoser;
 use crate::project::helper::{self, Helper, Role};
 use crate::project::kit::{BuildProfile, Kit};
+use crate::project::problem::{self, Problem};
 use crate::project::rules;
 use crate::project::settings::HelperName;
 use crate::project::solver::Solver;
@@ -44,16 +45,18 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let solver = workspace.choose_one(arguments.solver.as_deref())?;
+    let problem = problem::of(&workspace, &solver)?;
     ensure!(
-        !solver.settings.lacks_interactor(),
+        !solver.settings.lacks_interactor() || problem.is_interactive(),
         "this interactive problem has no interactor; `{} add interactor {}` starts one",
         ui::xtask(),
         solver.name()
     );
-    let helpers = Helpers::prepare(&workspace, &solver, arguments)?;
-    let (generator, reference) = (helpers.generator(&solver)?, helpers.reference(&solver)?);
+    let helpers = Helpers::prepare(&workspace, &solver, &problem, arguments)?;
+    let (generator, reference) =
+        (helpers.generator(&solver)?, helpers.reference(&solver, &problem)?);
     let program = checked_program(&workspace, &solver)?;
-    let judge = Judge::new(program, solver.limits(), rules::of(&workspace, &solver)?);
+    let judge = rules::judge(&workspace, &solver, &problem, program)?;
 
     let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
     let search = Search {
@@ -95,7 +98,12 @@ struct Helpers {
 }
 
 impl Helpers {
-    fn prepare(workspace: &Workspace, solver: &Solver, arguments: &Arguments) -> Result<Self> {
+    fn prepare(
+        workspace: &Workspace,
+        solver: &Solver,
+        problem: &Problem,
+        arguments: &Arguments,
+    ) -> Result<Self> {
         let prepare = |role, flag: &Option<String>, key: &Option<HelperName>| {
             let (name, folder) = match (flag, key) {
                 (Some(flag), _) => (&HelperName::File(flag.clone()), Path::new(".")),
@@ -107,7 +115,7 @@ impl Helpers {
         let settings = &solver.settings;
         let generator = prepare(Role::Generator, &arguments.generator, &settings.generator)?;
         let reference = prepare(Role::Reference, &arguments.reference, &settings.reference)?;
-        let needs_kit = generator.is_none() || reference.is_none() && settings.interactor.is_none();
+        let needs_kit = generator.is_none() || reference.is_none() && !problem.is_interactive();
         let kit =
             if needs_kit { Kit::build(workspace, solver, BuildProfile::Checked)? } else { None };
         Ok(Self { generator, reference, kit })
@@ -120,10 +128,10 @@ impl Helpers {
         }
     }
 
-    fn reference(&self, solver: &Solver) -> Result<Reference<'_>> {
+    fn reference(&self, solver: &Solver, problem: &Problem) -> Result<Reference<'_>> {
         match &self.reference {
-            Some(helper) => Ok(Reference::Outside(helper.clone())),
-            None if solver.settings.interactor.is_some() => Ok(Reference::None),
+            Some(helper) => Ok(Reference::Outside(helper.clone(), problem.files.clone())),
+            None if problem.is_interactive() => Ok(Reference::None),
             None => self.kit_for(Role::Reference, solver).map(Reference::Kit),
         }
     }
@@ -170,7 +178,8 @@ fn report_failure(Failure { case, outcome }: &Failure, diagnoser: &Diagnoser) {
         }
     }
     ui::section("fault", &fault.details);
-    let diagnosis = diagnoser.diagnose(&case.input, case.answer.as_deref(), outcome);
+    let diagnosis =
+        diagnoser.diagnose(&case.input, case.answer.as_deref(), &Default::default(), outcome);
     if !diagnosis.stderr.is_empty() {
         ui::section("stderr", &diagnosis.stderr);
     }

@@ -8,6 +8,7 @@
 use super::compare::Compared;
 use super::excerpt;
 use super::trial::Judge;
+use super::validator::Files;
 use super::verdict::Fault;
 use crate::process::{Run, temporary};
 use anyhow::{Result, bail};
@@ -75,9 +76,13 @@ fn is_right(judge: &Judge, n: i64, expected: &str, actual: &str) -> Result<bool>
         return Ok(true);
     }
     let input = temporary::file(format!("{n}\n").as_bytes())?;
-    let compared =
-        judge.rules.comparison.compare(input.path(), expected.as_bytes(), actual.as_bytes());
-    Ok(matches!(compared?, Compared::Right { .. }))
+    let compared = judge.rules.comparison.compare(
+        input.path(),
+        expected.as_bytes(),
+        actual.as_bytes(),
+        &Files::new()?,
+    );
+    Ok(!matches!(compared?, Compared::Wrong { .. }))
 }
 
 fn run_from(judge: &Judge, range: RangeInclusive<i64>) -> Result<Run> {

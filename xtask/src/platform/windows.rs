@@ -38,7 +38,11 @@ pub fn has_unread_output() -> bool {
     false
 }
 
-pub fn has_runnable_descendant(_pid: u32) -> bool {
+pub fn sample_children(_pid: u32) -> Sample {
+    Sample::default()
+}
+
+pub fn child_closed_stdout(_pid: u32) -> bool {
     false
 }
 
@@ -75,7 +79,7 @@ impl Process {
         Sample {
             resident_bytes: self.memory().map_or(0, |memory| memory.WorkingSetSize as u64),
             cpu: self.cpu().unwrap_or_default(),
-            is_runnable: false,
+            ..Sample::default()
         }
     }
 

@@ -101,6 +101,16 @@ impl Job {
         self
     }
 
+    /// Runs it in another folder. Arguments that name files in its present one still lead there.
+    pub fn moved_to(mut self, folder: &Path) -> Self {
+        let present = PathBuf::from(self.order.folder.take().unwrap_or_default());
+        for argument in self.order.arguments.iter_mut().filter(|word| present.join(word).is_file())
+        {
+            *argument = present.join(&*argument).into();
+        }
+        self.folder(folder)
+    }
+
     /// As on a judge: in an empty folder, and without the user's variables.
     pub fn isolated(mut self) -> Self {
         let is_basic =

@@ -1,6 +1,6 @@
 //! The generator and the reference. Each is a part of the solver's kit, or a program of its own.
 
-use crate::judge::{cases, require_success};
+use crate::judge::{NamedFiles, cases, require_success};
 use crate::process::{Limits, temporary};
 use crate::project::helper::Helper;
 use crate::project::kit::Kit;
@@ -54,8 +54,8 @@ fn outside_seed(seed: u64, case: u64) -> u64 {
 #[derive(Debug)]
 pub enum Reference<'a> {
     Kit(&'a Kit),
-    /// It reads stdin and prints the answer, like a solver.
-    Outside(Helper),
+    /// It reads stdin and prints the answer, like a solver, or uses the problem's named files.
+    Outside(Helper, NamedFiles),
     /// An interactor needs no answer.
     None,
 }
@@ -64,9 +64,15 @@ impl Reference<'_> {
     pub fn answer(&self, input: &[u8], limits: Limits) -> Result<Option<Vec<u8>>> {
         match self {
             Self::Kit(kit) => kit.reference(input, limits).map(Some),
-            Self::Outside(helper) => {
+            Self::Outside(helper, files) => {
                 let input = temporary::file(input)?;
-                let run = helper.job(limits).input(input.path()).run()?;
+                let folder = files.folder_for(input.path(), None)?;
+                let mut job = helper.job(limits).input(input.path());
+                if *files != NamedFiles::default() {
+                    job = job.moved_to(folder.path());
+                }
+                let mut run = job.run()?;
+                folder.take_output(&mut run)?;
                 require_success("the reference", &run)?;
                 Ok(Some(run.stdout))
             }
