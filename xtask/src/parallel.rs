@@ -37,6 +37,28 @@ pub fn in_order<Item: Sync, Message: Send>(
     })
 }
 
+/// Calls `work` for each item, on up to `workers` threads. `take` gets each result as soon as it
+/// is there. After an error of either, no more work is begun.
+pub fn as_they_end<Item: Sync, Output: Send>(
+    items: &[Item],
+    workers: usize,
+    work: impl Fn(&Item) -> anyhow::Result<Output> + Sync,
+    mut take: impl FnMut(Output) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let queue = Mutex::new(items.iter());
+    let next = &|| queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let work = &work;
+    thread::scope(|scope| {
+        let (sender, results) = mpsc::channel();
+        for sender in vec![sender; workers.max(1)] {
+            thread::Builder::new().spawn_scoped(scope, move || {
+                std::iter::from_fn(next).try_for_each(|item| sender.send(work(item)))
+            })?;
+        }
+        results.into_iter().try_for_each(|result| take(result?))
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

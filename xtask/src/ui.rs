@@ -35,6 +35,16 @@ pub fn section(label: &str, text: &str) {
     details(rest);
 }
 
+/// Rows on stdout, in columns as wide as they need to be.
+pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max();
+    let widths: [usize; COLUMNS] = std::array::from_fn(|column| width(column).unwrap_or(0));
+    for row in rows {
+        let mut cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
+        print(cells.join("  ").trim_end());
+    }
+}
+
 /// What another program said, as it is.
 pub fn pass_on(text: &str) {
     eprint(text);

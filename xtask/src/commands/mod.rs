@@ -3,8 +3,12 @@
 pub mod add;
 pub mod bench;
 pub mod bundle;
+pub mod completions;
 pub mod explain;
+pub mod fetch;
+pub mod list;
 pub mod new;
 pub mod run;
+pub mod score;
 pub mod stress;
 pub mod test;

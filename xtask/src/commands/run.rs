@@ -10,6 +10,7 @@ use crate::project::workspace::Workspace;
 use crate::project::{diagnosis, named_case, rules};
 use crate::ui;
 use anyhow::{Context, Result, bail};
+use std::fs;
 use std::io::IsTerminal;
 use std::path::Path;
 
@@ -36,7 +37,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ui::pass_on(&build.warnings);
     }
     match case {
-        Some(case) if solver.settings.interactor.is_some() => {
+        Some(case) if solver.settings.interactor.is_some() || solver.settings.tester.is_some() => {
             run_with_interactor(&workspace, &solver, build.program, &case)
         }
         Some(case) => run_on_case(&workspace, &solver, &build.program, &case),
@@ -71,6 +72,12 @@ fn find_case(workspace: &Workspace, solver: &Solver, input: &str) -> Result<Opti
     }
     if Path::new(input).is_file() {
         return Ok(Some(Case::of_file(input.as_ref())));
+    }
+    // A pipe, such as `<(generator)`, can be read only once, and a panic has the input run again.
+    if fs::metadata(input).is_ok_and(|found| !found.is_dir()) {
+        let copy = workspace.temporary_folder()?.join("input");
+        fs::write(&copy, fs::read(input).with_context(|| format!("cannot read {input}"))?)?;
+        return Ok(Some(Case::of_file(&copy)));
     }
     let case = named_case::find(workspace, solver, None, input);
     case.map(Some).with_context(|| format!("there is no file {input}"))
@@ -128,9 +135,16 @@ fn run_with_interactor(
     let input = temporary::file(&case.read_input()?)?;
     let audience = Audience::Live(|line| ui::print(line));
     ui::clear_progress();
-    match judge.run_file(input.path(), case.read_answer()?.as_deref(), audience)?.fault {
-        Some(Fault { verdict, details }) => bail!("{verdict}: {details}"),
-        None => ui::status("Accepted", "by the interactor"),
+    let outcome = judge.run_file(input.path(), case.read_answer()?.as_deref(), audience)?;
+    if judge.rules.scorer.is_some() {
+        // A tester has no live dialogue, and hands over the solver's side at the end.
+        outcome.run.stdout_text().lines().for_each(ui::print);
+        outcome.run.stderr_text().lines().for_each(ui::pass_on);
+    }
+    match (outcome.fault, outcome.score) {
+        (Some(Fault { verdict, details }), _) => bail!("{verdict}: {details}"),
+        (None, Some(score)) => ui::status("Scored", score),
+        (None, None) => ui::status("Accepted", "by the interactor"),
     }
     Ok(())
 }

@@ -16,6 +16,7 @@ mod profile;
 pub mod range;
 mod ruling;
 mod rust_version;
+pub mod scoring;
 mod trial;
 mod validator;
 mod verdict;

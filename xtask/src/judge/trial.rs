@@ -6,6 +6,7 @@ use super::dialogue::Dialogue;
 use super::excerpt;
 use super::interaction::{self, Audience};
 use super::named_files::{CaseFolder, NamedFiles};
+use super::scoring::{Score, Scored, Scorer};
 use super::validator::{Files, Validator};
 use super::verdict::{Fault, Verdict};
 use crate::function::{Signature, parse_arguments};
@@ -23,6 +24,8 @@ const MOST_PASSES: u32 = 100;
 pub struct Rules {
     pub comparison: Comparison,
     pub interactor: Option<Validator>,
+    /// If there is one, it decides alone.
+    pub scorer: Option<Scorer>,
     /// For a function, whose arguments each input must be.
     pub signature: Option<Signature>,
     pub files: NamedFiles,
@@ -38,6 +41,7 @@ impl Rules {
         Self {
             comparison,
             interactor: None,
+            scorer: None,
             signature: None,
             files,
             given_files: None,
@@ -65,13 +69,15 @@ pub struct Outcome {
     /// What a checker or an interactor said as it accepted the output.
     pub message: String,
     pub dialogue: Option<Dialogue>,
+    /// Only without a fault.
+    pub score: Option<Score>,
 }
 
 impl Outcome {
     /// Before the output has been looked at.
     pub fn of(run: Run) -> Self {
         let fault = Fault::of(&run);
-        Self { run, fault, doubts: Vec::new(), message: String::new(), dialogue: None }
+        Self { run, fault, doubts: Vec::new(), message: String::new(), dialogue: None, score: None }
     }
 }
 
@@ -140,6 +146,13 @@ impl Judge {
         answer: Option<&[u8]>,
         audience: Audience,
     ) -> Result<Outcome> {
+        if let Some(scorer) = &self.rules.scorer {
+            let Scored { run, score } = scorer.score(self.job(), input)?;
+            return Ok(match score {
+                Ok(score) => Outcome { score: Some(score), fault: None, ..Outcome::of(run) },
+                Err(fault) => Outcome { fault: Some(fault), ..Outcome::of(run) },
+            });
+        }
         let files = Files::new()?;
         let most_passes = self.rules.most_passes.unwrap_or(MOST_PASSES);
         let mut outcome = self.run_pass(input, answer, &files, audience)?;

@@ -1,8 +1,9 @@
 //! A program to run, with its input, its surroundings and its limits.
 
 use super::limits::Limits;
+use super::program::Program;
 use super::run::Run;
-use super::supervisor::{self, Order, Report, Waiting};
+use super::supervisor::{self, Order, Report, Stderr, Waiting};
 use super::temporary;
 use crate::platform::{self, Group};
 use anyhow::{Context, Result, bail};
@@ -19,24 +20,6 @@ const STDERR_BYTES: u64 = 32 << 20;
 /// What a program needs to start, or to find an interpreter, on any system.
 const BASIC_VARIABLES: [&str; 4] = ["PATH", "HOME", "SYSTEMROOT", "USERPROFILE"];
 
-/// An executable and its first arguments, such as `python3 check.py`.
-#[derive(Clone, Debug, Hash)]
-pub struct Program {
-    pub path: PathBuf,
-    pub arguments: Vec<OsString>,
-}
-
-impl Program {
-    pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), arguments: Vec::new() }
-    }
-
-    pub fn argument(mut self, argument: impl AsRef<OsStr>) -> Self {
-        self.arguments.push(argument.as_ref().into());
-        self
-    }
-}
-
 #[derive(Clone, Debug)]
 enum Input {
     Nothing,
@@ -46,7 +29,7 @@ enum Input {
 
 #[derive(Clone, Debug)]
 pub struct Job {
-    order: Order,
+    pub(super) order: Order,
     input: Input,
     output_file: Option<PathBuf>,
     wants_empty_folder: bool,
@@ -70,6 +53,7 @@ impl Job {
             limits,
             group: Group::Own,
             waiting: Waiting::Counts,
+            stderr: Stderr::Inherited,
         };
         Self { order, input: Input::Nothing, output_file: None, wants_empty_folder: false }
     }
@@ -186,12 +170,7 @@ impl Job {
     }
 
     pub fn start(&self, streams: Streams) -> Result<Running> {
-        let folder = temporary::folder()?;
-        let lifeline = File::create(folder.path().join(supervisor::LIFELINE_FILE))?;
-        lifeline.lock().context("cannot lock a temporary file")?;
-        let order = self.order_in(folder.path())?;
-        fs::write(folder.path().join(supervisor::ORDER_FILE), serde_json::to_vec(&order)?)?;
-
+        let (folder, lifeline, order) = self.write_order()?;
         let mut command = platform::own_command()?;
         command.arg(supervisor::FLAG).arg(folder.path());
         command.stdin(streams.stdin).stdout(streams.stdout).stderr(streams.stderr);
@@ -201,6 +180,16 @@ impl Job {
         let mut supervisor = command.spawn().context("cannot start the supervisor")?;
         let stderr = supervisor.stderr.take().map(|pipe| thread::spawn(|| read_the_end(pipe)));
         Ok(Running { supervisor, stderr, lifeline, folder, order })
+    }
+
+    /// Makes the folder that a supervisor needs, and locks its lifeline.
+    pub(super) fn write_order(&self) -> Result<(TempDir, File, Order)> {
+        let folder = temporary::folder()?;
+        let lifeline = File::create(folder.path().join(supervisor::LIFELINE_FILE))?;
+        lifeline.lock().context("cannot lock a temporary file")?;
+        let order = self.order_in(folder.path())?;
+        fs::write(folder.path().join(supervisor::ORDER_FILE), serde_json::to_vec(&order)?)?;
+        Ok((folder, lifeline, order))
     }
 
     /// The program's temporary files go into `folder` too, so that a killed compiler leaves none.
@@ -278,7 +267,7 @@ impl Drop for Running {
     }
 }
 
-fn read_the_end(mut stream: impl Read) -> Vec<u8> {
+pub(super) fn read_the_end(mut stream: impl Read) -> Vec<u8> {
     let mut end = Vec::new();
     while stream.by_ref().take(STDERR_BYTES).read_to_end(&mut end).is_ok_and(|bytes| bytes > 0) {
         end.drain(..end.len().saturating_sub(STDERR_BYTES as usize));

@@ -10,16 +10,20 @@
 //! is killed.
 
 mod clock;
+mod delegated;
 mod job;
 mod limits;
+mod program;
 mod repeater;
 mod run;
 mod supervisor;
 pub mod temporary;
 
 pub use crate::platform::{Activity, Exit, Usage};
-pub use job::{Job, Program, Running, Streams};
+pub use delegated::Ending;
+pub use job::{Job, Running, Streams};
 pub use limits::Limits;
+pub use program::Program;
 pub use repeater::once_for_each_line;
 pub use run::Run;
 pub use supervisor::Stall;

@@ -2,7 +2,7 @@
 //!
 //! A supervisor for each of thousands of short runs would cost several times more than the runs.
 
-use super::job::Program;
+use super::program::Program;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use std::io::{self, Write};

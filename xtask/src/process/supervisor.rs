@@ -13,8 +13,9 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::fs::{self, File};
+use std::io::{self, PipeReader};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -23,6 +24,7 @@ pub const FLAG: &str = "--supervise";
 pub const ORDER_FILE: &str = "order";
 pub const LIFELINE_FILE: &str = "lifeline";
 pub const REPORT_FILE: &str = "report";
+pub const STDERR_FILE: &str = "stderr";
 
 /// Enough for a runaway recursion to hit the end of its stack and say so.
 const MEMORY_GRACE: u64 = 16 << 20;
@@ -44,6 +46,16 @@ pub struct Order {
     pub limits: Limits,
     pub group: Group,
     pub waiting: Waiting,
+    pub stderr: Stderr,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Stderr {
+    Inherited,
+    /// Goes to a fourth file in the folder.
+    ToFile,
+    /// Is passed on to its end, so that what the program has started may end after it.
+    Awaited,
 }
 
 /// Whether time spent asleep counts against the time limit.
@@ -84,8 +96,13 @@ pub fn serve(folder: &Path) -> Result<()> {
     platform::survive_termination_signals();
     let order: Order = serde_json::from_slice(&fs::read(folder.join(ORDER_FILE))?)?;
     let lifeline = File::open(folder.join(LIFELINE_FILE))?;
-    let report = match start(&order) {
-        Ok(process) => supervise(process, order, lifeline)?,
+    let (stderr, awaited) = match order.stderr {
+        Stderr::Inherited => (Stdio::inherit(), None),
+        Stderr::ToFile => (File::create(folder.join(STDERR_FILE))?.into(), None),
+        Stderr::Awaited => io::pipe().map(|(reader, writer)| (writer.into(), Some(reader)))?,
+    };
+    let report = match start(&order, stderr) {
+        Ok(process) => supervise(process, order, lifeline, awaited)?,
         Err(error) => Report::NotStarted { cause: error.to_string() },
     };
     // The folder is gone if xtask has ended, and then nobody wants the report.
@@ -93,9 +110,9 @@ pub fn serve(folder: &Path) -> Result<()> {
     Ok(())
 }
 
-fn start(order: &Order) -> std::io::Result<Process> {
+fn start(order: &Order, stderr: Stdio) -> io::Result<Process> {
     let mut command = Command::new(&order.program);
-    command.args(&order.arguments);
+    command.args(&order.arguments).stderr(stderr);
     for (name, value) in &order.variables {
         match value {
             Some(value) => command.env(name, value),
@@ -113,7 +130,12 @@ fn start(order: &Order) -> std::io::Result<Process> {
     Process::start(&mut command, restrictions)
 }
 
-fn supervise(process: Process, order: Order, lifeline: File) -> Result<Report> {
+fn supervise(
+    process: Process,
+    order: Order,
+    lifeline: File,
+    awaited: Option<PipeReader>,
+) -> Result<Report> {
     let (process, started) = (Arc::new(process), Instant::now());
     let observed = Arc::new(Mutex::new(Observed::default()));
     thread::spawn({
@@ -128,6 +150,9 @@ fn supervise(process: Process, order: Order, lifeline: File) -> Result<Report> {
         move || watch(&process, &order, &observed)
     });
 
+    if let Some(mut stderr) = awaited {
+        let _ = io::copy(&mut stderr, &mut io::stderr());
+    }
     let (exit, mut usage) = process.wait().context("cannot wait for the program")?;
     let observed = observed.lock().unwrap_or_else(PoisonError::into_inner);
     usage.peak_bytes = usage.peak_bytes.map(|peak| peak.max(observed.resident_bytes));

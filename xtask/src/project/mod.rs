@@ -1,10 +1,12 @@
 //! The user's Cargo workspace: its solvers, what they submit, and making new ones.
 
+pub mod contest_tools;
 pub mod debug_build;
 pub mod diagnosis;
 pub mod function;
 pub mod helper;
 pub mod kit;
+pub mod last_verdict;
 pub mod named_case;
 pub mod numbered_cases;
 pub mod own_tests;
@@ -12,8 +14,11 @@ pub mod panic;
 pub mod problem;
 pub mod rules;
 pub mod scaffold;
+pub mod scores;
+pub mod scoring;
 pub mod selection;
 pub mod settings;
+pub mod site_command;
 pub mod solver;
 pub mod submission;
 pub mod workspace;

@@ -1,10 +1,10 @@
 //! Turns a problem into the rules by which answers are judged, by compiling its validators.
 
-use super::function;
 use super::helper::{self, Role};
 use super::problem::{self, Judging, Problem, ValidatorSource};
 use super::solver::Solver;
 use super::workspace::Workspace;
+use super::{function, scoring};
 use crate::function::Signature;
 use crate::judge::{Comparison, JsonRules, Judge, Rules, TextRules, Validator};
 use crate::process::Program;
@@ -69,8 +69,14 @@ fn of_binary(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Resul
         }
         _ => None,
     };
+    let scorer = match &problem.judging {
+        Some(Judging::Scorer(name)) => Some(scoring::scorer(workspace, solver, name)?),
+        Some(Judging::Tester(name)) => Some(scoring::tester(workspace, solver, name)?),
+        _ => None,
+    };
     Ok(Rules {
         interactor,
+        scorer,
         files: problem.files.clone(),
         most_passes: problem.most_passes,
         ..Rules::new(comparison)

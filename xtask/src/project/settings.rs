@@ -1,9 +1,10 @@
 //! A solver's `[package.metadata.solver]` table.
 
+use crate::judge::scoring::Objective;
 use crate::judge::{
     MOST_MEMORY_MB, MOST_TIME_MS, NamedFiles, Protocol, Spacing, TextRules, Tolerance,
 };
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 use std::ops::RangeInclusive;
@@ -26,6 +27,8 @@ pub struct Settings {
     cargo_test_limit_ms: Option<u64>,
     /// Whether the bundle leaves out the crates that the judge has.
     pub judge_crates: bool,
+    /// An attempt, whose failures fail no run of several solvers.
+    pub unsolved: bool,
 
     /// A folder of cases or a problem package, in place of `fixtures/NAME`.
     pub fixtures: Option<PathBuf>,
@@ -46,6 +49,11 @@ pub struct Settings {
     pub generator: Option<HelperName>,
     /// Folders with the headers of C++ helpers.
     pub include: Vec<String>,
+
+    pub scorer: Option<HelperName>,
+    pub tester: Option<HelperName>,
+    /// Set exactly when there is a scorer or a tester.
+    pub objective: Option<Objective>,
 
     /// The name of the function that the judge calls.
     pub function: Option<String>,
@@ -93,6 +101,7 @@ impl Settings {
         );
         settings.check_files()?;
         settings.check_who_decides()?;
+        settings.check_scoring()?;
         settings.check_function()?;
         Ok(settings)
     }
@@ -128,7 +137,7 @@ impl Settings {
 
     /// Whether the problem is interactive, and nothing here can play the other side.
     pub fn lacks_interactor(&self) -> bool {
-        self.interactive && self.interactor.is_none()
+        self.interactive && self.interactor.is_none() && self.tester.is_none()
     }
 
     fn check_limits(&self) -> Result<()> {
@@ -151,6 +160,28 @@ impl Settings {
             "a function or an interactive problem can have no `input-file` or `output-file`"
         );
         files.check()
+    }
+
+    fn check_scoring(&self) -> Result<()> {
+        let key = match (&self.scorer, &self.tester) {
+            (Some(_), Some(_)) => bail!("a `tester` gives the score itself, so remove `scorer`"),
+            (Some(_), None) => "scorer",
+            (None, Some(_)) => "tester",
+            (None, None) if self.objective.is_none() => return Ok(()),
+            (None, None) => bail!("`objective` needs a `scorer` or a `tester`"),
+        };
+        ensure!(self.objective.is_some(), "a `{key}` needs `objective = \"max\"` or `\"min\"`");
+        for (other, is_set) in [
+            ("`checker`", self.checker.is_some()),
+            ("`interactor`", self.interactor.is_some()),
+            ("`interactive`", self.interactive && self.tester.is_none()),
+            ("`function`", self.function.is_some()),
+            ("a way to compare", self.text_rules().is_some()),
+            ("named files", self.input_file.is_some() || self.output_file.is_some()),
+        ] {
+            ensure!(!is_set, "set `{key}` or {other}, not both");
+        }
+        Ok(())
     }
 
     fn check_function(&self) -> Result<()> {
@@ -220,6 +251,9 @@ mod tests {
             (json!({ "function": "f", "interactive": true }), "cannot be interactive"),
             (json!({ "port": { "source": "p.cpp" } }), "needs `from` and `to`, or a `function`"),
             (json!({ "port": { "source": "p.cpp", "to": 9 } }), "both `from` and `to`"),
+            (json!({ "scorer": "s" }), "needs `objective"),
+            (json!({ "objective": "min" }), "needs a `scorer`"),
+            (json!({ "tester": "t", "objective": "min", "checker": "c" }), "not both"),
             (json!({ "checker": 5 }), "a file name, or a command"),
         ] {
             let error = Settings::parse(&table).unwrap_err().to_string();

@@ -7,3 +7,4 @@ mod judging;
 mod new_problem;
 mod projects;
 mod released;
+mod scored;

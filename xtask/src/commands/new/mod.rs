@@ -72,7 +72,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for blueprint in &blueprints {
         report::created(&workspace, blueprint);
     }
-    report::next_steps(&blueprints);
+    let has_link = arguments.names.iter().any(|name| Link::is_link(name));
+    let has_cases = has_link && super::fetch::for_new_solvers(&blueprints)?;
+    report::next_steps(&blueprints, has_cases);
     Ok(())
 }
 

@@ -29,8 +29,8 @@ pub fn found(package: &Package) {
     ui::result(ui::GOOD, "Found", format!("{}, whose code is left as it is", package.name));
 }
 
-/// For solvers that were made without samples or limits.
-pub fn next_steps(blueprints: &[Blueprint]) {
+/// For solvers that were made without limits.
+pub fn next_steps(blueprints: &[Blueprint], has_cases: bool) {
     let name = match blueprints {
         [only] => only.name.as_str(),
         _ => "NAME",
@@ -38,7 +38,7 @@ pub fn next_steps(blueprints: &[Blueprint]) {
     ui::result(ui::GOOD, "Next", format!("write the solution in crates/{name}/src/main.rs"));
     if blueprints.iter().any(|blueprint| blueprint.metadata.interactive) {
         interactor_steps(name);
-    } else {
+    } else if !has_cases {
         ui::details(&format!(
             "put a sample in fixtures/{name}/sample-1.in, and its answer in sample-1.out"
         ));

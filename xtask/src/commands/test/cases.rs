@@ -77,7 +77,12 @@ fn report_outcome(case: &Case, outcome: &Outcome, explainer: &Explainer, report:
     let usage = outcome.run.usage;
     let time = usage.cpu.map_or("unmeasured".into(), |cpu| format!("{} ms", cpu.as_millis()));
     let subject = format!("{:<38} {time:>8} {:>11}", case.name, ui::memory(usage.peak_bytes));
-    let is_unjudged = case.expected == Expected::Missing && outcome.dialogue.is_none();
+    let subject = match &outcome.score {
+        Some(score) => format!("{subject}  score {score}"),
+        None => subject,
+    };
+    let needs_answer = outcome.dialogue.is_none() && outcome.score.is_none();
+    let is_unjudged = case.expected == Expected::Missing && needs_answer;
     match &outcome.fault {
         Some(fault) => report.fail(Failure::Verdict(fault.verdict), subject, &fault.details),
         None if is_unjudged => {

@@ -44,6 +44,14 @@ pub fn find(folder: &Path) -> Result<Found> {
     Ok(Found { validator, ..listing.into_cases() })
 }
 
+/// For a folder that is known to hold only inputs, such as `inB` of a heuristic contest.
+pub fn bare_inputs(folder: &Path) -> Vec<Case> {
+    let mut inputs = crate::files::below(folder);
+    inputs.retain(|file| file.parent() == Some(folder) && file.extension() == Some("txt".as_ref()));
+    let name = |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    inputs.into_iter().map(|input| Case::new(name(&input), input, Expected::Missing)).collect()
+}
+
 #[derive(Debug, Default)]
 struct Listing {
     /// By their paths below the folder of cases, with escapes for what is not UTF-8.

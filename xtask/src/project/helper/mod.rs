@@ -56,7 +56,7 @@ fn is_command(text: &str, folder: &Path) -> bool {
     !folder.join(text).exists() && find_program(program.as_ref(), folder).is_some()
 }
 
-fn command(words: &[impl AsRef<OsStr>], folder: &Path) -> Result<Program> {
+pub fn command(words: &[impl AsRef<OsStr>], folder: &Path) -> Result<Program> {
     let (name, arguments) = words.split_first().context("the command is empty")?;
     let name = Path::new(name);
     let path = find_program(name, folder)

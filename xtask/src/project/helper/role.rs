@@ -8,6 +8,8 @@ pub enum Role {
     Interactor,
     Reference,
     Generator,
+    Scorer,
+    Tester,
 }
 
 /// As its key in the metadata.
@@ -18,6 +20,8 @@ impl fmt::Display for Role {
             Self::Interactor => "interactor",
             Self::Reference => "reference",
             Self::Generator => "generator",
+            Self::Scorer => "scorer",
+            Self::Tester => "tester",
         })
     }
 }

@@ -22,6 +22,8 @@ pub fn read(solver: &Solver) -> Problem {
         (None, Some(checker)) => Some(Judging::Checker(checker)),
         (None, None) => settings.text_rules().map(Judging::Text),
     };
+    let scorer = settings.scorer.clone().map(Judging::Scorer);
+    let judging = judging.or(scorer).or(settings.tester.clone().map(Judging::Tester));
     Problem {
         time_limit: settings.time_limit_ms.map(Duration::from_millis),
         memory_bytes: settings.memory_limit_mb.map(|megabytes| megabytes << 20),

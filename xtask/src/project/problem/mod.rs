@@ -42,6 +42,8 @@ pub enum Judging {
     Text(TextRules),
     Checker(ValidatorSource),
     Interactor { interactor: ValidatorSource, checker: Option<ValidatorSource> },
+    Scorer(HelperName),
+    Tester(HelperName),
 }
 
 /// A checker or an interactor that has not been compiled yet.
@@ -92,6 +94,9 @@ pub fn at(path: &Path, solver: &Solver) -> Result<Problem> {
     if !matches!(own.judging, None | Some(Judging::Text(_))) {
         chosen.give_way_to(&own);
     }
+    if own.is_scored() && chosen.cases.is_empty() {
+        chosen.cases = cases::bare_inputs(path);
+    }
     Ok(chosen.or(own))
 }
 
@@ -110,7 +115,11 @@ impl Problem {
     }
 
     pub fn is_interactive(&self) -> bool {
-        matches!(self.judging, Some(Judging::Interactor { .. }))
+        matches!(self.judging, Some(Judging::Interactor { .. } | Judging::Tester(_)))
+    }
+
+    pub fn is_scored(&self) -> bool {
+        matches!(self.judging, Some(Judging::Scorer(_) | Judging::Tester(_)))
     }
 
     /// This problem, with what it leaves open taken from `other`.

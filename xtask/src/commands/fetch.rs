@@ -1,0 +1,77 @@
+//! `cargo xtask fetch`: has the user's own program bring a problem's cases.
+
+use crate::judge::cases;
+use crate::project::numbered_cases::{CaseText, NumberedCases};
+use crate::project::scaffold::{Blueprint, Metadata};
+use crate::project::site_command::{Errand, SiteCommand};
+use crate::project::solver::Solver;
+use crate::project::workspace::Workspace;
+use crate::ui;
+use anyhow::{Context, Result, ensure};
+
+/// Bring problems' cases, with the judge's `fetch` command.
+///
+/// They are added to the fixtures as sample-1, sample-2 and so on. No file there is changed.
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// Solvers or contests [default: the solver whose folder you are in]
+    #[arg(value_name = "SOLVER")]
+    solvers: Vec<String>,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let workspace = Workspace::open(None)?;
+    let packages = match &arguments.solvers[..] {
+        [] => vec![workspace.choose_one(None)?.package],
+        patterns => workspace.choose(patterns)?,
+    };
+    // The first failure ends it, since the cause is mostly a login that all of them need.
+    for package in packages {
+        fetch(&workspace, &Solver::new(&workspace, package)?)
+            .with_context(|| format!("cannot fetch the cases of {}", package.name))?;
+    }
+    Ok(())
+}
+
+/// For solvers that have just been made, and stay whatever becomes of this. Tells whether all of
+/// them got cases.
+pub(super) fn for_new_solvers(blueprints: &[Blueprint]) -> Result<bool> {
+    let can_fetch = |blueprint: &&Blueprint| {
+        let Metadata { url, judge, .. } = &blueprint.metadata;
+        url.is_some() && judge.is_some_and(|judge| judge.fetch.is_some())
+    };
+    let mut served = 0;
+    for Blueprint { name, .. } in blueprints.iter().filter(can_fetch) {
+        let workspace = Workspace::open(None)?;
+        match fetch(&workspace, &workspace.choose_one(Some(name))?) {
+            Ok(()) => served += 1,
+            Err(error) => ui::warn(format!(
+                "{name} has no cases yet: {error:#}; `cargo xtask fetch {name}` tries again"
+            )),
+        }
+    }
+    Ok(served == blueprints.len())
+}
+
+/// The command gets an empty folder, so it can do no harm to the fixtures.
+fn fetch(workspace: &Workspace, solver: &Solver) -> Result<()> {
+    let command = SiteCommand::find(workspace, solver, Errand::Fetch)?;
+    let folder = workspace.temporary_folder()?;
+    command.run(&folder)?;
+    let mut fetched = Vec::new();
+    for case in cases::find(&folder)?.cases {
+        fetched.push(CaseText { input: case.read_input()?, answer: case.read_answer()? });
+    }
+    ensure!(!fetched.is_empty(), "the `fetch` command left no case, such as 1.in, in {{dir}}");
+
+    let fixtures = workspace.fixtures(solver.name());
+    let mut samples = NumberedCases::open(&fixtures, "sample");
+    let (count, mut new) = (fetched.len(), 0);
+    for case in fetched {
+        new += usize::from(samples.add(case)?.is_new);
+    }
+    let cases = if count == 1 { "case" } else { "cases" };
+    let fact = format!("{count} {cases}, {new} new, into {}", ui::path(&fixtures));
+    ui::result(ui::GOOD, "Fetched", fact);
+    Ok(())
+}

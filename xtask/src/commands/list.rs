@@ -1,0 +1,69 @@
+//! `cargo xtask list`: the solvers, and how each last did.
+
+use crate::project::last_verdict;
+use crate::project::solver::Solver;
+use crate::project::workspace::Workspace;
+use crate::ui;
+use anyhow::Result;
+use cargo_metadata::Package;
+use itertools::Itertools;
+use serde::Serialize;
+
+/// List the solvers, with their judges, their links and what `test` last said of them.
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// Solvers or contests [default: all]
+    #[arg(value_name = "SOLVER")]
+    solvers: Vec<String>,
+    /// Print a JSON array of objects with `solver`, `judge`, `url`, `verdict` and `unsolved`
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let workspace = Workspace::open(None)?;
+    let packages = match &arguments.solvers[..] {
+        [] => workspace.solvers(),
+        patterns => workspace.choose(patterns)?,
+    };
+    let entries = packages.into_iter().map(|package| Entry::of(&workspace, package)).collect_vec();
+    if arguments.json {
+        ui::print(serde_json::to_string_pretty(&entries)?);
+    } else {
+        let headings = ["solver", "judge", "last verdict", "link"].map(String::from);
+        let rows = entries.into_iter().map(Entry::into_row);
+        ui::table(&std::iter::once(headings).chain(rows).collect_vec());
+    }
+    Ok(())
+}
+
+#[derive(Debug, Serialize)]
+struct Entry {
+    solver: String,
+    judge: Option<String>,
+    url: Option<String>,
+    verdict: Option<String>,
+    unsolved: bool,
+}
+
+impl Entry {
+    /// One solver's broken metadata does not hide the others.
+    fn of(workspace: &Workspace, package: &Package) -> Self {
+        let solver = Solver::new(workspace, package);
+        let solver = solver.inspect_err(|error| ui::warn(format!("{error:#}")));
+        let settings = solver.map(|solver| solver.settings).unwrap_or_default();
+        Self {
+            solver: package.name.to_string(),
+            judge: settings.judge,
+            url: settings.url,
+            verdict: last_verdict::read(workspace, &package.name),
+            unsolved: settings.unsolved,
+        }
+    }
+
+    fn into_row(self) -> [String; 4] {
+        let cell = |text: Option<String>| text.unwrap_or("-".into()).replace(char::is_control, " ");
+        let mark = if self.unsolved { " (unsolved)" } else { "" };
+        [self.solver, cell(self.judge), cell(self.verdict) + mark, cell(self.url)]
+    }
+}

@@ -1,0 +1,158 @@
+//! `cargo xtask score`: runs a scored solver on its cases, and holds it against its past runs.
+
+mod range;
+mod report;
+mod runner;
+mod summary;
+
+use crate::judge::Judge;
+use crate::judge::cases::{Case, Expected};
+use crate::process::{self, Program};
+use crate::project::problem::{self, Problem};
+use crate::project::rules;
+use crate::project::scores::{self, Bests, Heading, Recorder};
+use crate::project::solver::Solver;
+use crate::project::submission::{Builder, Style};
+use crate::project::workspace::Workspace;
+use crate::{parallel, ui};
+use anyhow::{Context, Result, ensure};
+use range::CaseRange;
+use report::Report;
+use runner::Runner;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::SystemTime;
+
+/// Score a solver of a heuristic contest on all its cases, in parallel.
+///
+/// Each score is held against the best so far. The run is recorded in the solver's scores/ folder,
+/// and the outputs are kept in target/scores. See docs/scored-problems.md.
+#[derive(Debug, clap::Args)]
+pub struct Arguments {
+    /// A package name, or part of one [default: the solver whose folder you are in]
+    solver: Option<String>,
+    /// Only the cases with these numbers, such as 0-9 or 3,20-29
+    #[arg(long, value_name = "RANGE", value_delimiter = ',')]
+    cases: Vec<CaseRange>,
+    /// Take the inputs from this folder
+    #[arg(long, value_name = "DIR")]
+    fixtures: Option<PathBuf>,
+    /// How many cases run at once [default: one for each processor]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Give the solver this variable; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable)]
+    env: Vec<(String, String)>,
+    /// Record this with the run
+    #[arg(long, short = 'm', value_name = "TEXT", conflicts_with = "no_save")]
+    comment: Option<String>,
+    /// Do not record the run, so that the bests stay as they are
+    #[arg(long)]
+    no_save: bool,
+    /// Print a line of JSON for each case, with `case`, `verdict` and `score`
+    #[arg(long)]
+    json: bool,
+    /// Run nothing, and show the past runs against today's bests
+    #[arg(long, conflicts_with_all = ["cases", "fixtures", "jobs", "env", "comment", "no_save", "json"])]
+    list: bool,
+    #[command(flatten)]
+    style: Style,
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let workspace = Workspace::open(None)?;
+    let solver = workspace.choose_one(arguments.solver.as_deref())?;
+    let objective = solver.settings.objective.with_context(|| {
+        format!("{} names no `scorer` or `tester`; see docs/scored-problems.md", solver.name())
+    })?;
+    let past_runs = scores::past_runs(&solver)?;
+    let bests = Bests::of(&past_runs, objective);
+    match (arguments.list, &past_runs[..]) {
+        (false, _) => return score(&workspace, &solver, arguments, &bests),
+        (true, []) => ui::status("Found", format!("no run of {} yet", solver.name())),
+        (true, runs) => summary::list(runs, &bests),
+    }
+    Ok(())
+}
+
+fn score(
+    workspace: &Workspace,
+    solver: &Solver,
+    arguments: &Arguments,
+    bests: &Bests,
+) -> Result<()> {
+    let problem = match &arguments.fixtures {
+        Some(folder) => problem::at(folder, solver)?,
+        None => problem::of(workspace, solver)?,
+    };
+    let folder = arguments.fixtures.clone().unwrap_or(problem::fixtures(workspace, solver));
+    let cases = chosen_cases(&problem, &arguments.cases, &ui::path(&folder))?;
+    let program = Builder::new(workspace, &arguments.style)?.program(solver)?;
+
+    let judge = Judge {
+        variables: arguments.env.clone(),
+        ..rules::judge(workspace, solver, &problem, Program::new(program))?
+    };
+    let runner = Runner { judge, folder: workspace.output("scores").join(solver.name()) };
+    let heading = heading(solver, arguments, cases.len());
+    let jobs = arguments.jobs.map_or(parallel::cores(), usize::from).min(cases.len());
+
+    let mut report = Report::start(bests, cases.len(), arguments.json);
+    // Started by the first case that ends, so that a wrong setup leaves no record.
+    let mut recorder = None;
+    parallel::as_they_end(
+        &cases,
+        jobs,
+        |case| runner.run(case).with_context(|| format!("cannot score {}", case.name)),
+        |ended| {
+            if recorder.is_none() && !arguments.no_save {
+                recorder = Some(Recorder::start(&scores::folder(solver), &heading)?);
+            }
+            if let Some(recorder) = &mut recorder {
+                recorder.add(&ended.record)?;
+            }
+            report.add(ended)
+        },
+    )?;
+    report.print_fact("Outputs", &ui::path(&runner.folder.join("out")));
+    if let Some(recorder) = recorder {
+        report.print_fact("Recorded", &ui::path(&recorder.path));
+    }
+    report.finish(jobs)
+}
+
+fn chosen_cases(problem: &Problem, ranges: &[CaseRange], folder: &str) -> Result<Vec<Case>> {
+    let mut cases = problem.cases.clone();
+    cases.retain(|case| case.expected != Expected::Refusal);
+    ensure!(!cases.is_empty(), "there are no cases in {folder}; add in/0000.txt and so on");
+    if !ranges.is_empty() {
+        cases.retain(|case| ranges.iter().any(|range| range.holds(&case.name)));
+        ensure!(!cases.is_empty(), "no case in {folder} has a number that --cases names");
+    }
+    Ok(cases)
+}
+
+fn heading(solver: &Solver, arguments: &Arguments, cases: usize) -> Heading {
+    Heading {
+        started: humantime::format_rfc3339_millis(SystemTime::now()).to_string(),
+        cases,
+        commit: if arguments.no_save { None } else { commit(solver) },
+        comment: arguments.comment.clone(),
+        env: arguments.env.iter().cloned().collect(),
+    }
+}
+
+/// It ends in `-dirty` if there are changes since. `None` outside git.
+fn commit(solver: &Solver) -> Option<String> {
+    let mut git = Command::new("git");
+    git.args(["describe", "--always", "--dirty", "--exclude=*"]).current_dir(solver.folder());
+    let run = process::output(&git).ok()?;
+    run.succeeded().then(|| run.stdout_text().trim().to_owned())
+}
+
+fn parse_variable(text: &str) -> Result<(String, String)> {
+    let parts = text.split_once('=').filter(|(name, _)| !name.is_empty());
+    let (name, value) = parts.context("write it as NAME=VALUE")?;
+    Ok((name.to_owned(), value.to_owned()))
+}

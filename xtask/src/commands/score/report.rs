@@ -1,0 +1,112 @@
+//! What `score` prints while it runs, and at the end.
+
+use super::runner::Ended;
+use super::summary::{self, Summary};
+use crate::project::scores::{Bests, CaseRecord};
+use crate::ui;
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+/// A solver that is broken fails every case in the same way.
+const MOST_EXPLAINED: usize = 3;
+const MOST_NAMED: usize = 20;
+
+#[derive(Debug)]
+pub struct Report<'a> {
+    /// From before this run, so a ratio above 100% is a new best.
+    bests: &'a Bests<'a>,
+    is_json: bool,
+    planned: usize,
+    cases: Vec<CaseRecord>,
+    failures: usize,
+    lost_shares: Vec<f64>,
+}
+
+impl<'a> Report<'a> {
+    pub fn start(bests: &'a Bests, planned: usize, is_json: bool) -> Self {
+        let report =
+            Self { bests, is_json, planned, cases: vec![], failures: 0, lost_shares: vec![] };
+        if !is_json {
+            ui::result(ui::GOOD, "", row(["case", "score", "of best", "time", "memory"]));
+        }
+        report.show_progress();
+        report
+    }
+
+    pub fn add(&mut self, Ended { record, details, lost_share }: Ended) -> Result<()> {
+        self.failures += usize::from(record.score.is_none());
+        let details = if self.failures <= MOST_EXPLAINED { &details[..] } else { "" };
+        if self.is_json {
+            ui::print(serde_json::to_string(&record)?);
+            if !details.is_empty() {
+                ui::warn(format!("{} on {}: {details}", record.verdict, record.case));
+            }
+        } else {
+            self.print_row(&record);
+            ui::details(details);
+        }
+        self.cases.push(record);
+        self.lost_shares.extend(lost_share);
+        self.show_progress();
+        Ok(())
+    }
+
+    /// Prints the summary. Any failure makes this an error.
+    pub fn finish(&self, jobs: usize) -> Result<()> {
+        let Summary { total, mean_ratio, longest_time, failures } =
+            Summary::of(&self.cases, self.bests);
+        let new_bests = self.cases.iter().filter(|case| self.bests.is_beaten_by(case)).count();
+        let cases = self.cases.len();
+        self.print_fact("Total", &total);
+        self.print_fact("Mean ratio", &format!("{mean_ratio} of the best; {new_bests} improved"));
+        self.print_fact("Longest", &longest_time);
+        self.print_fact("Failures", &format!("{failures} of {cases}"));
+        self.warn_of_lost_time(jobs);
+
+        let failed = self.cases.iter().filter(|case| case.score.is_none());
+        let names = failed.map(|case| format!("{} ({})", case.case, case.verdict)).sorted();
+        let more = if failures > MOST_NAMED { ", …" } else { "" };
+        ensure!(failures == 0, "no score for {}{more}", names.take(MOST_NAMED).join(", "));
+        Ok(())
+    }
+
+    /// With `--json`, stdout holds nothing else.
+    pub fn print_fact(&self, verb: &str, fact: &str) {
+        if self.is_json { ui::status(verb, fact) } else { ui::result(ui::GOOD, verb, fact) }
+    }
+
+    fn print_row(&self, case: &CaseRecord) {
+        let score = case.score.as_ref().map_or("-".into(), ToString::to_string);
+        let ratio = summary::percent(self.bests.ratio(case));
+        let (time, memory) = (summary::time(case.time_ms), ui::memory(case.memory_bytes));
+        let remark = if self.bests.is_beaten_by(case) { "  new best" } else { "" };
+        let style = if case.score.is_some() { ui::GOOD } else { ui::BAD };
+        ui::result(
+            style,
+            &case.verdict,
+            row([&case.case, &score, &ratio, &time, &memory]) + remark,
+        );
+    }
+
+    fn show_progress(&self) {
+        let (ended, planned) = (self.cases.len(), self.planned);
+        ui::progress("Scoring", format!("{ended} of {planned} cases, {} failed", self.failures));
+    }
+
+    fn warn_of_lost_time(&self, jobs: usize) {
+        let Some(most) = self.lost_shares.iter().copied().reduce(f64::max) else { return };
+        let advice = if jobs > 1 { "try fewer --jobs" } else { "the machine is busy" };
+        ui::warn(format!(
+            "in {} of {} cases the solver waited for a processor, for up to {:.0}% of its time. \
+             If it runs against the clock, it scored worse than it could, and a TLE may have \
+             gone unseen; {advice}",
+            self.lost_shares.len(),
+            self.cases.len(),
+            100.0 * most
+        ));
+    }
+}
+
+fn row([case, score, ratio, time, memory]: [&str; 5]) -> String {
+    format!("{case:<12} {score:>15} {ratio:>9} {time:>9} {memory:>11}")
+}

@@ -1,0 +1,60 @@
+//! Scores one case, and keeps what the solver wrote.
+
+use crate::files;
+use crate::judge::cases::Case;
+use crate::judge::{Judge, excerpt};
+use crate::process::Run;
+use crate::project::scores::{CaseRecord, InputDigest};
+use anyhow::Result;
+use std::path::PathBuf;
+
+#[derive(Debug)]
+pub struct Runner {
+    pub judge: Judge,
+    /// Gets `out/` and `err/`.
+    pub folder: PathBuf,
+}
+
+#[derive(Debug)]
+pub struct Ended {
+    pub record: CaseRecord,
+    /// Why it failed, or nothing.
+    pub details: String,
+    /// The share of its time on the clock in which it waited for a processor, if that may matter.
+    pub lost_share: Option<f64>,
+}
+
+impl Runner {
+    pub fn run(&self, case: &Case) -> Result<Ended> {
+        let input = case.read_input()?;
+        let outcome = self.judge.run(&input, None)?;
+        let run = &outcome.run;
+        let file_name = format!("{}.txt", case.name);
+        files::save(&self.folder.join("out").join(&file_name), &run.stdout)?;
+        files::save(&self.folder.join("err").join(&file_name), &run.stderr)?;
+
+        let (verdict, details) = match &outcome.fault {
+            Some(fault) => {
+                let details = format!("{}\n{}", fault.details, excerpt::end(&run.stderr));
+                (fault.verdict.to_string(), details.trim_end().to_owned())
+            }
+            None => ("AC".to_owned(), String::new()),
+        };
+        let record = CaseRecord {
+            case: case.name.clone(),
+            verdict,
+            score: outcome.score,
+            time_ms: run.usage.cpu.map(|_| run.time.as_millis() as u64),
+            memory_bytes: run.usage.peak_bytes,
+            input: InputDigest::of(&input),
+        };
+        Ok(Ended { record, details, lost_share: lost_share(run) })
+    }
+}
+
+/// Only a solver that takes much of its limit can be running against the clock.
+fn lost_share(run: &Run) -> Option<f64> {
+    const NOTICEABLE: f64 = 0.05;
+    let share = 1.0 - run.time.div_duration_f64(run.elapsed);
+    (run.elapsed > run.limits.time / 4 && share > NOTICEABLE).then_some(share)
+}
