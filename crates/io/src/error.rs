@@ -1,16 +1,13 @@
 //! What went wrong, in one line.
 
 use std::fmt;
+use std::io::{self, Write};
 
 /// The result of reading.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// Input that is not what the program wanted.
-///
-/// ```
-/// let error = judge_io::Reader::new(&b"\n300"[..]).read::<u8>().unwrap_err();
-/// assert_eq!(error.to_string(), r#"line 2: wanted an integer from 0 to 255, found "300""#);
-/// ```
+/// Input that is not what the program wanted. It prints as one line, such as
+/// `line 2: wanted an integer from 0 to 255, found "300"`.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Error(pub(crate) String);
 
@@ -40,21 +37,25 @@ convert!(
     std::str::ParseBoolError
 );
 
+/// Tells the user, in the one line that both `run` and `input!` give.
+pub fn report(error: &Error) {
+    let _ = writeln!(io::stderr(), "error: {error}");
+}
+
 /// Quotes the start of a token, or says what it is when it is not text.
 pub fn describe(token: &[u8]) -> String {
-    let shown = token.get(..32).unwrap_or(token);
-    let text = String::from_utf8_lossy(shown);
-    let (mut text, mut dots) = (&*text, "");
-    if shown.len() < token.len() {
-        // The cut may have fallen inside a character.
-        text = text.strip_suffix('\u{fffd}').unwrap_or(text);
-        dots = "...";
-    }
-    match shown {
-        [] => "the end of the input".into(),
-        _ if is_utf16(shown) => "UTF-16 text (save the input as UTF-8)".into(),
-        _ if text.contains(['\0', '\u{fffd}']) => "binary data, not UTF-8 text".into(),
-        _ => format!("{text:?}{dots}"),
+    let text = String::from_utf8_lossy(token);
+    let start: String = text.chars().take(32).collect();
+    if token.is_empty() {
+        "the end of the input".into()
+    } else if is_utf16(token) {
+        "UTF-16 text (save the input as UTF-8)".into()
+    } else if start.contains(['\0', char::REPLACEMENT_CHARACTER]) {
+        "binary data, not UTF-8 text".into()
+    } else if start.len() < text.len() {
+        format!("{start:?}...")
+    } else {
+        format!("{start:?}")
     }
 }
 
@@ -62,5 +63,5 @@ pub fn describe(token: &[u8]) -> String {
 fn is_utf16(token: &[u8]) -> bool {
     let is_letter = |pair: &[u8]| matches!(pair, [0, 33..=127] | [33..=127, 0]);
     matches!(token, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
-        || token.len() > 1 && token.windows(2).all(is_letter)
+        || (token.len() > 1 && token.windows(2).all(is_letter))
 }

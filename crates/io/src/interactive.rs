@@ -1,6 +1,7 @@
 //! A program that talks with the judge.
 
 use crate::program::finish;
+use crate::stdin::lend_stdin;
 use crate::{Reader, Result, Writer};
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
@@ -13,8 +14,8 @@ pub fn run_interactive(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result<()
     let mut output = Writer::new(Dialogue);
     // Only standard output buffers, so that the reading side can flush it too.
     output.limit = 0;
-    let result = solve(&mut Reader::new(Dialogue), &mut output);
-    finish(result, output).into()
+    let result = lend_stdin(Dialogue, |input| solve(input, &mut output));
+    finish(result, output)
 }
 
 /// Standard input and output, flushed whenever the judge could be waiting.

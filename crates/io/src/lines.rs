@@ -1,8 +1,9 @@
 //! The reader's methods for whole lines.
 
 use crate::error::Result;
-use crate::readable::TEXT_BYTES;
 use crate::reader::{Reader, END};
+use crate::swar;
+use crate::words::TEXT_BYTES;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -32,12 +33,6 @@ impl<T> Iterator for Lines<'_, '_, T> {
 
 impl<'a> Reader<'a> {
     /// Reads what is left of this line or, if that is blank, all of the next, which may be empty.
-    ///
-    /// ```
-    /// let mut input = judge_io::Reader::new(&b"1\r\n  to be\r\n"[..]);
-    /// assert_eq!(input.read(), Ok(1));
-    /// assert_eq!(input.line().unwrap(), "  to be");
-    /// ```
     pub fn line(&mut self) -> Result<String> {
         self.start_line();
         self.text_to_line_end()
@@ -51,16 +46,6 @@ impl<'a> Reader<'a> {
 
     /// Reads one [`line`](Self::line) after another, to the end of the input or the first error.
     /// Empty lines and leading spaces are kept.
-    ///
-    /// ```
-    /// let mut input = judge_io::Reader::new(&b"a\n\n  b\n"[..]);
-    /// let mut lengths = Vec::new();
-    /// for line in input.lines() {
-    ///     lengths.push(line?.len());
-    /// }
-    /// assert_eq!(lengths, [1, 0, 3]);
-    /// # Ok::<(), judge_io::Error>(())
-    /// ```
     pub fn lines(&mut self) -> Lines<'_, 'a, String> {
         Lines { input: self, read_line: Self::text_to_line_end, failed: false }
     }
@@ -70,20 +55,52 @@ impl<'a> Reader<'a> {
         Lines { input: self, read_line: Self::bytes_to_line_end, failed: false }
     }
 
-    fn text_to_line_end(&mut self) -> Result<String> {
-        if let Some(line) = self.take_plain_line(TEXT_BYTES) {
-            return Ok(line.into());
+    /// Passes what is left of this line and its end, as far as that is blank.
+    #[inline]
+    fn start_line(&mut self) {
+        let mut buffer = self.buffer();
+        if let [b'\n', ..] = buffer.unread() {
+            return buffer.advance(1, 1);
         }
-        let line = self.take_line(TEXT_BYTES).and_then(|line| std::str::from_utf8(line).ok());
-        let line = line.map(with_plain_spaces);
-        self.require(line, &"a line of text")
+        // Before the first read there is no line to finish.
+        if !buffer.has_started() {
+            return;
+        }
+        let line = buffer.line_number();
+        drop(buffer);
+        while self.buffer().line_number() == line && self.pass_blank() {}
+    }
+
+    fn text_to_line_end(&mut self) -> Result<String> {
+        if let Some(line) = self.buffer().take_plain_line(TEXT_BYTES) {
+            return Ok(line);
+        }
+        self.read_to_line_end(|line| std::str::from_utf8(line).ok().map(with_plain_spaces))
     }
 
     fn bytes_to_line_end(&mut self) -> Result<Vec<u8>> {
-        let line = self
-            .take_line(TEXT_BYTES)
-            .map(|line| line.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(line).to_vec());
-        self.require(line, &"a line of text")
+        self.read_to_line_end(|line| {
+            Some(line.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(line).to_vec())
+        })
+    }
+
+    /// Makes a value of the rest of the line. It is an error if the input has ended, if the line
+    /// is too long, if it holds a zero byte, or if `parse` refuses it.
+    ///
+    /// The line's end is left for the next read, since a CR may have an LF still to come.
+    fn read_to_line_end<T>(&mut self, parse: impl FnOnce(&[u8]) -> Option<T>) -> Result<T> {
+        let (mut length, mut is_text) = (0, self.peek(0) != END);
+        while length <= TEXT_BYTES {
+            length += swar::count_ascii(&self.buffer().unread()[length..], b' ');
+            match self.peek(length) {
+                b'\n' | b'\r' | END => break,
+                byte => is_text &= byte != 0,
+            }
+            length += 1;
+        }
+        let is_valid = is_text && length <= TEXT_BYTES;
+        let parse_if_valid = |line: &[u8]| if is_valid { parse(line) } else { None };
+        self.buffer().take(length, &"a line of text", parse_if_valid)
     }
 }
 

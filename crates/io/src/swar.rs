@@ -9,6 +9,9 @@ const EACH: u64 = u64::MAX / 255;
 /// Eight `'0'` characters. XOR with this turns digit characters into their values, and back.
 const ZEROS: u64 = 0x30 * EACH;
 
+const POWERS_OF_TEN: [i64; 9] =
+    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
+
 /// The eight bytes from `start` on, if there are so many.
 #[inline]
 fn load(text: &[u8], start: usize) -> Option<u64> {
@@ -38,28 +41,36 @@ pub fn count_ascii(text: &[u8], low: u8) -> usize {
     length
 }
 
+/// An integer that [`scan_integer`] found.
+pub struct Scanned {
+    pub value: i64,
+    /// In bytes, with the blanks before it.
+    pub length: usize,
+    pub line_ends: u64,
+}
+
 /// The fast path for integers. It finds one that is spelled in the usual way and has arrived with
 /// room to spare: a space or a line end, perhaps a minus, digits that fit an `i64`, and a blank
-/// after them. Returns its value, where it ends, and how many line ends come before it.
+/// after them.
 #[inline(always)]
-pub fn scan_integer(text: &[u8]) -> Option<(i128, usize, u64)> {
+pub fn scan_integer(text: &[u8]) -> Option<Scanned> {
     let text = text.get(..32)?;
     let (blanks, line_ends) = match *text {
         [b' ' | b'\r', b'\n', ..] => (2, 1),
-        [blank @ (b' ' | b'\n'), ..] => (1, (blank == b'\n') as u64),
+        [blank @ (b' ' | b'\n'), ..] => (1, u64::from(blank == b'\n')),
         _ => return None,
     };
     let negative = text[blanks] == b'-';
-    let start = blanks + negative as usize;
+    let start = blanks + usize::from(negative);
     let (mut value, count) = read_digits(text, start)?;
     let mut end = start + count;
     while !text.get(end)?.is_ascii_whitespace() {
         let (more, count) = read_digits(text, end)?;
-        let scale = &[1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000];
-        value = value.checked_mul(scale[count])?.checked_add(more)?;
+        value = value.checked_mul(POWERS_OF_TEN[count])?.checked_add(more)?;
         end += count;
     }
-    Some((if negative { -value } else { value }.into(), end, line_ends))
+    let value = if negative { -value } else { value };
+    Some(Scanned { value, length: end, line_ends })
 }
 
 /// The value and the count of the one to eight digits from `start` on.
@@ -76,9 +87,10 @@ fn read_digits(text: &[u8], start: usize) -> Option<(i64, usize)> {
     // The shift drops what follows the digits, and puts zeros before them.
     let digits = bytes.checked_shl(64 - 8 * count as u32)?;
     // Each product adds 10, 100 or 10,000 times a group to the group after it.
-    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
-    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0xffff_0000_ffff;
-    Some(((fours.wrapping_mul(10_000 << 32 | 1) >> 32) as i64, count))
+    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+    let value = fours.wrapping_mul(10_000 << 32 | 1) >> 32;
+    Some((value as i64, count))
 }
 
 /// Appends the digits of `number`.

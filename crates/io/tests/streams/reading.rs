@@ -227,3 +227,47 @@ fn fuzz_words_characters_and_lines_against_the_standard_library() {
         assert_eq!(reader().lines().collect::<Result<_>>(), Ok(lines), "seed {seed}");
     }
 }
+
+#[test]
+fn an_integer_must_meet_its_condition() {
+    let mut input = Reader::new(&b"20 8\n21 7"[..]);
+    let is_even = |n: u32| n % 2 == 0;
+    assert_eq!((input.read_in("N", 2..=20), input.read_if("an even M", is_even)), (Ok(20), Ok(8)));
+    let error = input.read_in("N", 2..=20).unwrap_err();
+    assert_eq!(error.to_string(), r#"line 2: wanted N from 2 to 20, found "21""#);
+    let error = input.read_if("an even M", is_even).unwrap_err();
+    assert_eq!(error.to_string(), r#"line 2: wanted an even M, found "7""#);
+}
+
+#[test]
+fn grids_of_numbers_bytes_and_characters() {
+    let mut input = Reader::new("1 2 3\r\n4 5 6\r\n#.\r\n.#\r\n가. ab\n\n".as_bytes());
+    assert_eq!(input.grid::<u8>(2, 3).unwrap(), [[1, 2, 3], [4, 5, 6]]);
+    assert_eq!(input.vec::<Vec<u8>>(2).unwrap(), [b"#.", b".#"]);
+    assert_eq!(input.at_end(), Ok(false));
+    assert_eq!(input.vec::<Vec<char>>(2).unwrap(), [['가', '.'], ['a', 'b']]);
+    assert_eq!(input.at_end(), Ok(true));
+}
+
+#[test]
+fn a_solver_may_scan_the_buffer_itself() {
+    let mut input = Reader::new(&b"1 2\n3 x"[..]);
+    assert_eq!(input.read(), Ok(1));
+    assert_eq!(input.buffered(), b" 2\n3 x");
+    input.skip(3, 1);
+    assert_eq!(input.buffered(), b"3 x");
+    assert_eq!(input.read(), Ok(3));
+    assert!(input.read::<u8>().unwrap_err().to_string().starts_with("line 2: "));
+}
+
+#[test]
+fn a_long_token_is_quoted_in_part() {
+    let error = read::<f64>("가".repeat(33)).unwrap_err();
+    assert!(error.ends_with(&format!("found \"{}\"...", "가".repeat(32))), "{error}");
+}
+
+#[test]
+fn the_minus_of_a_web_page_keeps_its_meaning_in_a_float() {
+    assert_eq!(read("−25e−2"), Ok(-0.25));
+    assert!(read::<f64>("−0.0").unwrap().is_sign_negative());
+}

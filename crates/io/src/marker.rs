@@ -1,0 +1,30 @@
+//! Names for [`input!`](crate::input) that say how to read a value.
+
+use crate::macros::Kind;
+use crate::{Reader, Result};
+
+/// A word, read as a `Vec<char>`.
+pub type Chars = Vec<char>;
+
+/// A word, read as a `Vec<u8>`.
+pub type Bytes = Vec<u8>;
+
+/// An index that counts from 1, read as a `usize` that counts from 0. So 0 is an error.
+pub enum Usize1 {}
+
+impl Kind<Usize1> {
+    #[inline]
+    pub fn read(input: &mut Reader) -> Result<usize> {
+        Ok(input.read_in("an index", 1..=usize::MAX)? - 1)
+    }
+}
+
+/// An integer, read as an `isize` that is one less.
+pub enum Isize1 {}
+
+impl Kind<Isize1> {
+    #[inline]
+    pub fn read(input: &mut Reader) -> Result<isize> {
+        Ok(input.read_in("an integer", isize::MIN + 1..=isize::MAX)? - 1)
+    }
+}

@@ -1,0 +1,59 @@
+//! The one buffer of standard input, which `input!` and `run` both read from.
+//!
+//! Between reads it is parked behind a lock, where any thread finds it. A thread that reads moves
+//! it into a cell of its own, so a token costs no lock, and an `input!` inside `run` finds it there.
+
+use crate::buffer::Buffer;
+use crate::error::report;
+use crate::{Reader, Result};
+use std::cell::RefCell;
+use std::io::{self, Read};
+use std::mem;
+use std::rc::Rc;
+use std::sync::Mutex;
+
+static PARKED: Mutex<Option<Buffer>> = Mutex::new(None);
+
+thread_local! {
+    static IN_USE: Rc<RefCell<Buffer>> = Rc::default();
+}
+
+/// Reads from standard input what [`input!`](crate::input) has no syntax for, such as a whole line:
+/// `with_stdin(|input| input.line())`.
+///
+/// An error ends the program, with one line on standard error and exit status 1.
+pub fn with_stdin<T>(read: impl FnOnce(&mut Reader) -> Result<T>) -> T {
+    let is_nested = IN_USE.with(Rc::strong_count) > 1;
+    let mut input = Reader::sharing(io::stdin(), IN_USE.with(Rc::clone));
+    let result = if is_nested {
+        read(&mut input)
+    } else {
+        let mut lock = PARKED.lock().unwrap();
+        let parked = lock.get_or_insert_with(Buffer::default);
+        mem::swap(parked, &mut input.buffer());
+        let result = read(&mut input);
+        mem::swap(parked, &mut input.buffer());
+        result
+    };
+    result.unwrap_or_else(|error| {
+        report(&error);
+        std::process::exit(1)
+    })
+}
+
+/// Skips blanks and tells whether standard input ends there.
+pub fn is_stdin_empty() -> bool {
+    with_stdin(|input| input.at_end())
+}
+
+/// Gives `solve` standard input for all of its run. It holds no lock meanwhile, so that another
+/// thread that reads gets an error, and does not wait for ever.
+pub fn lend_stdin<T>(stream: impl Read, solve: impl FnOnce(&mut Reader) -> T) -> T {
+    let parked = || PARKED.lock().unwrap();
+    let mut input = Reader::sharing(stream, IN_USE.with(Rc::clone));
+    let reason = "it in use by `run`, on another thread";
+    *input.buffer() = parked().get_or_insert_with(Buffer::default).lend(reason);
+    let outcome = solve(&mut input);
+    *parked() = Some(mem::take(&mut input.buffer()));
+    outcome
+}
