@@ -1,12 +1,6 @@
-use judge_io::{Reader, Result, Writer};
+use judge_io::input;
 
-/// Your solution goes here.
-fn solve(input: &mut Reader, output: &mut Writer) -> Result<()> {
-    let n: i64 = input.read()?;
-    output.line(n);
-    Ok(())
-}
-
-fn main() -> std::process::ExitCode {
-    judge_io::run(solve)
+fn main() {
+    input! { n: i64 }
+    println!("{n}");
 }

@@ -1,6 +1,7 @@
 //! Sheets to stress and to time the solver with.
 
-use judge_io::Writer;
+use boj_1780_paper::{survey, Scanner};
+use judge_io::{Reader, Result, Writer};
 use judge_kit::{Choices, Workload};
 
 const VALUES: [i8; 3] = [0, 1, -1];
@@ -22,7 +23,7 @@ pub fn workloads() -> Vec<Workload> {
         |name, side| Workload::new(name, move |choices, input| write_random(choices, input, side));
     let mut workloads = Vec::from(largest.map(|(name, make)| Workload::new(name, make).judged()));
     workloads.extend(largest.map(|(name, make)| {
-        Workload::new(&format!("{name}-portable"), make).with_variable("PAPER_PORTABLE")
+        Workload::new(&format!("{name}-portable"), make).solved_by(solve_portably)
     }));
     workloads.extend([
         Workload::new("65536-zeros", write_65536_zeros).judged(),
@@ -32,6 +33,12 @@ pub fn workloads() -> Vec<Workload> {
         random("random-19683", 19683),
     ]);
     workloads
+}
+
+/// The solver, as it runs on a processor without AVX2.
+pub fn solve_portably(input: &mut Reader, output: &mut Writer) -> Result<()> {
+    output.lines(survey(input, Scanner::PORTABLE, |_| {})?.kept());
+    Ok(())
 }
 
 /// Just enough zeros to bring a 16-bit counter back to none.

@@ -4,14 +4,9 @@ use judge_io::{Reader, Result, Writer};
 use judge_kit::testing::*;
 use judge_kit::Choices;
 
-fn solve_portably(input: &mut Reader, output: &mut Writer) -> Result<()> {
-    survey(input, Scanner::PORTABLE, |_| {})?.kept().iter().for_each(|count| output.line(count));
-    Ok(())
-}
-
 fn assert_both_paths_agree(input: &[u8]) {
     assert_agree(solve, reference::solve, input);
-    assert_agree(solve_portably, reference::solve, input);
+    assert_agree(inputs::solve_portably, reference::solve, input);
 }
 
 #[test]

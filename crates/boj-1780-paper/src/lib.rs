@@ -40,10 +40,10 @@ impl Scanner {
     /// Runs on any processor.
     pub const PORTABLE: Self = Self(scan::survey::<backend::Portable>);
 
-    /// The fastest that this processor can run, unless the variable `PAPER_PORTABLE` is set.
+    /// The fastest that this processor can run.
     pub fn detect() -> Self {
         #[cfg(target_arch = "x86_64")]
-        if let (Some(survey), None) = (avx2::detect(), std::env::var_os("PAPER_PORTABLE")) {
+        if let Some(survey) = avx2::detect() {
             return Self(survey);
         }
         Self::PORTABLE

@@ -13,6 +13,7 @@ pub type Bytes = Vec<u8>;
 pub enum Usize1 {}
 
 impl Kind<Usize1> {
+    /// Reads the index.
     #[inline]
     pub fn read(input: &mut Reader) -> Result<usize> {
         Ok(input.read_in("an index", 1..=usize::MAX)? - 1)
@@ -23,6 +24,7 @@ impl Kind<Usize1> {
 pub enum Isize1 {}
 
 impl Kind<Isize1> {
+    /// Reads the integer.
     #[inline]
     pub fn read(input: &mut Reader) -> Result<isize> {
         Ok(input.read_in("an integer", isize::MIN + 1..=isize::MAX)? - 1)

@@ -79,6 +79,9 @@ impl Kit {
             Request::WorkloadAnswer { index } => {
                 judge_io::run(self.workloads.get(index)?.oracle.or(self.reference)?)
             }
+            Request::WorkloadVariant { index } => {
+                judge_io::run(self.workloads.get(index)?.variant?)
+            }
             Request::Explain => {
                 let draw = self.picture?;
                 judge_io::run(|input, output| {
@@ -98,6 +101,7 @@ enum Request {
     ListWorkloads,
     WorkloadInput { index: usize },
     WorkloadAnswer { index: usize },
+    WorkloadVariant { index: usize },
     Explain,
 }
 
@@ -115,6 +119,7 @@ impl Request {
             ["workloads"] => Self::ListWorkloads,
             ["workload", index] => Self::WorkloadInput { index: index.parse().ok()? },
             ["answer", index] => Self::WorkloadAnswer { index: index.parse().ok()? },
+            ["variant", index] => Self::WorkloadVariant { index: index.parse().ok()? },
             ["explain"] => Self::Explain,
             _ => return None,
         })

@@ -11,6 +11,7 @@ pub struct Workload {
     name: String,
     make: Box<WriteInput>,
     pub(crate) oracle: Option<Solve>,
+    pub(crate) variant: Option<Solve>,
     judged: bool,
     piped: bool,
     variable: String,
@@ -24,6 +25,7 @@ impl Workload {
             name: name.into(),
             make: Box::new(make),
             oracle: None,
+            variant: None,
             judged: false,
             piped: false,
             variable: String::new(),
@@ -39,6 +41,12 @@ impl Workload {
     /// Takes the right answer from `oracle`, for an input that the reference would never finish.
     pub fn checked_by(self, oracle: Solve) -> Self {
         Self { oracle: Some(oracle), ..self }
+    }
+
+    /// Has the benchmark time `variant` in place of the bundle, such as a path that the solver takes
+    /// only on other processors. It runs in the kit, which is built in Cargo's release profile.
+    pub fn solved_by(self, variant: Solve) -> Self {
+        Self { variant: Some(variant), ..self }
     }
 
     /// Has the benchmark send the input through a pipe, not as a file.
@@ -60,13 +68,16 @@ impl Workload {
         (self.make)(&mut Choices::from_seed(1), output);
     }
 
-    /// One line for xtask: six fields with tabs between them.
+    /// One line for xtask: seven fields with tabs between them.
     pub(crate) fn listing(&self) -> String {
         let [name, variable, baseline] = [&self.name, &self.variable, &self.baseline]
             .map(|text| text.replace(char::is_control, " "));
         let Self { judged, piped, .. } = self;
         let uses_reference = self.oracle.is_none();
-        format!("{name}\t{judged}\t{piped}\t{uses_reference}\t{variable}\t{baseline}")
+        let has_variant = self.variant.is_some();
+        format!(
+            "{name}\t{judged}\t{piped}\t{uses_reference}\t{has_variant}\t{variable}\t{baseline}"
+        )
     }
 }
 

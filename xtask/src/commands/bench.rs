@@ -87,7 +87,7 @@ fn bench_solver(workspace: &Workspace, solver: &Solver, only: &str) -> Result<()
             rules::of(workspace, solver)?,
         ),
         floor: Program::new(builder.rustc.build(&floor, solver.stack_bytes())?),
-        reference: kit.reference_program(),
+        kit: &kit,
     };
     ensure!(race.judge.rules.interactor.is_none(), "an interactive problem cannot be timed");
 
@@ -113,14 +113,13 @@ enum Runner {
 /// What each run used.
 type Measurements = HashMap<Runner, Vec<Usage>>;
 
-#[derive(Debug)]
-struct Race {
+struct Race<'a> {
     judge: Judge,
     floor: Program,
-    reference: Program,
+    kit: &'a Kit,
 }
 
-impl Race {
+impl Race<'_> {
     fn run(&self, workload: &Workload, input: &Path, answer: &[u8]) -> Result<Measurements> {
         let mut measurements = Measurements::new();
         let started = Instant::now();
@@ -149,11 +148,14 @@ impl Race {
         answer: &[u8],
     ) -> Result<Usage> {
         let (name, program, answer) = match runner {
-            Runner::Solver => ("solver", &self.judge.program, Some(answer)),
-            Runner::Floor => ("floor", &self.floor, None),
-            Runner::Reference => ("reference", &self.reference, Some(answer)),
+            Runner::Solver => {
+                let variant = self.kit.variant_program(workload);
+                ("solver", variant.unwrap_or_else(|| self.judge.program.clone()), Some(answer))
+            }
+            Runner::Floor => ("floor", self.floor.clone(), None),
+            Runner::Reference => ("reference", self.kit.reference_program(), Some(answer)),
         };
-        let mut job = Job::new(program, self.judge.limits).isolated();
+        let mut job = Job::new(&program, self.judge.limits).isolated();
         job = if workload.piped { job.piped_input(input) } else { job.input(input) };
         if let Some(variable) = &workload.variable {
             job = job.variable(variable, "1");

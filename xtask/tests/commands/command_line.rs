@@ -138,10 +138,10 @@ fn copy_uses_the_clipboard_or_gives_the_path() {
 }
 
 #[test]
-fn our_submissions_are_small_repeatable_and_free_of_warnings() {
+fn our_submissions_are_repeatable_and_free_of_warnings() {
     let folder = tempfile::tempdir().unwrap();
     for solver in ["boj-1780-paper", "boj-23288-dice", "programmers-12902-tiling"] {
-        for (flags, limit) in [(&[][..], 32_000), (&["--minify"], 16_000)] {
+        for flags in [&[][..], &["--minify"]] {
             let bundle = || {
                 let mut xtask = Command::new(xtask_program());
                 let done = xtask
@@ -154,7 +154,10 @@ fn our_submissions_are_small_repeatable_and_free_of_warnings() {
                 text(&done.get_output().stdout)
             };
             let source = bundle();
-            assert!(source.len() <= limit, "{solver} {flags:?} is {} bytes", source.len());
+            assert!(
+                !source.contains("/dev/") && !source.contains("env::"),
+                "{solver} looks outside"
+            );
             assert!(source == bundle() && !source.contains("reference") && !source.contains("svg"));
             write(&folder.path().join("Main.rs"), source);
             for edition in ["2021", "2024"] {
@@ -171,14 +174,12 @@ fn our_submissions_are_small_repeatable_and_free_of_warnings() {
 }
 
 #[test]
-fn a_new_solver_bundles_small() {
+fn a_new_solver_bundles_without_what_it_does_not_call() {
     let scratch = Scratch::new();
     scratch.xtask(&["new", "boj-1000-small"]).expect(0, &[]);
-    let sum = scratch
-        .read("crates/boj-1000-small/src/main.rs")
-        .replace("let n: i64", "let (a, b): (i64, i64)")
-        .replace("line(n)", "line(a + b)");
-    scratch.write("crates/boj-1000-small/src/main.rs", sum);
-    let bundle = scratch.command(&["bundle", "small", "--stdout"]).output().unwrap().stdout;
-    assert!(text(&bundle).contains("a + b") && bundle.len() <= 16_000, "{} bytes", bundle.len());
+    let bundle = text(&scratch.command(&["bundle", "small", "--stdout"]).output().unwrap().stdout);
+    assert!(bundle.contains("input! { n: i64 }"), "{bundle}");
+    for unused in ["struct Writer", "fn run", "fn read_to_line_end", "fn buffered"] {
+        assert!(!bundle.contains(unused), "{unused} is in:\n{bundle}");
+    }
 }

@@ -72,6 +72,11 @@ impl Kit {
         self.program_for(Request::Reference)
     }
 
+    /// What the benchmark times in place of the bundle, if the workload names anything.
+    pub fn variant_program(&self, workload: &Workload) -> Option<Program> {
+        workload.has_variant.then(|| self.program_for(Request::WorkloadVariant(workload)))
+    }
+
     pub fn workloads(&self) -> Result<Vec<Workload>> {
         Workload::parse_list(&self.ask(Request::ListWorkloads, b"", Limits::HELPER)?)
     }

@@ -20,6 +20,8 @@ pub enum Request<'a> {
     WorkloadInput(&'a Workload),
     /// The answer to the workload's input, which is on stdin.
     WorkloadAnswer(&'a Workload),
+    /// The same, from the variant of the solver that the workload names.
+    WorkloadVariant(&'a Workload),
     /// A picture of the input on stdin.
     Explain,
 }
@@ -48,6 +50,7 @@ impl Request<'_> {
             Self::ListWorkloads => ("workloads", vec![]),
             Self::WorkloadInput(workload) => ("workload", vec![workload.index.to_string()]),
             Self::WorkloadAnswer(workload) => ("answer", vec![workload.index.to_string()]),
+            Self::WorkloadVariant(workload) => ("variant", vec![workload.index.to_string()]),
             Self::Explain => ("explain", vec![]),
         };
         std::iter::once(word.to_owned()).chain(values).collect()
@@ -59,7 +62,7 @@ impl Request<'_> {
             Self::Reference | Self::WorkloadAnswer(_) => "reference",
             Self::Generate { .. } | Self::Replay(_) => "generator",
             Self::ListWorkloads => "list of workloads",
-            Self::WorkloadInput(_) => "workload",
+            Self::WorkloadInput(_) | Self::WorkloadVariant(_) => "workload",
             Self::Explain => "picture",
         }
     }
@@ -96,12 +99,14 @@ pub struct Workload {
     pub piped: bool,
     /// Whether the reference can answer it.
     pub has_reference: bool,
+    /// Whether the kit has a program to time in place of the bundle.
+    pub has_variant: bool,
     pub variable: Option<String>,
     pub baseline: Option<String>,
 }
 
 impl Workload {
-    /// The reply has a line for each, of six fields with tabs between them.
+    /// The reply has a line for each, of seven fields with tabs between them.
     pub fn parse_list(reply: &[u8]) -> Result<Vec<Self>> {
         let mut workloads = Vec::new();
         for (index, line) in String::from_utf8_lossy(reply).lines().enumerate() {
@@ -113,7 +118,7 @@ impl Workload {
     }
 
     fn parse(index: usize, line: &str) -> Option<Self> {
-        let [name, judged, piped, has_reference, variable, baseline] =
+        let [name, judged, piped, has_reference, has_variant, variable, baseline] =
             line.split('\t').collect_array()?;
         let unless_empty = |text: &str| (!text.is_empty()).then(|| text.to_owned());
         Some(Self {
@@ -122,6 +127,7 @@ impl Workload {
             judged: judged.parse().ok()?,
             piped: piped.parse().ok()?,
             has_reference: has_reference.parse().ok()?,
+            has_variant: has_variant.parse().ok()?,
             variable: unless_empty(variable),
             baseline: unless_empty(baseline),
         })
@@ -143,13 +149,15 @@ mod tests {
 
     #[test]
     fn a_line_that_is_no_workload_is_an_error() {
-        let line = "big one\ttrue\tfalse\ttrue\t\tsmall\n";
+        let line = "big one\ttrue\tfalse\ttrue\tfalse\t\tsmall\n";
         let [_, second] = &Workload::parse_list(line.repeat(2).as_bytes()).unwrap()[..] else {
             panic!("there are two lines");
         };
         assert_eq!((second.index, second.judged, second.piped), (1, true, false));
         assert_eq!((&second.variable, second.baseline.as_deref()), (&None, Some("small")));
-        for bad in ["hello\n", "\n", "a\tyes\tfalse\ttrue\t\t\n", "a\ttrue\tfalse\ttrue\t\t\t\n"] {
+        let not_a_bool = "a\tyes\tfalse\ttrue\tfalse\t\t\n";
+        let too_long = "a\ttrue\tfalse\ttrue\tfalse\t\t\t\n";
+        for bad in ["hello\n", "\n", not_a_bool, too_long] {
             let error = Workload::parse_list(format!("{line}{bad}").as_bytes()).unwrap_err();
             assert!(error.to_string().contains("the kit printed"), "{error}");
         }

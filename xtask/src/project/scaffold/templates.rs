@@ -10,9 +10,13 @@ use std::path::PathBuf;
 
 pub const KIT: &str = include_str!("../../../templates/kit.rs");
 pub const INTERACTOR: &str = include_str!("../../../templates/interactor.rs");
-/// Solvers made from this text are out there. If it ever changes, `is_untouched` needs both.
 const MAIN: &str = include_str!("../../../templates/main.rs");
 const INTERACTIVE_MAIN: &str = include_str!("../../../templates/interactive.rs");
+/// Solvers that earlier versions made from these are out there, and `is_untouched` must know them.
+const EARLIER: [&str; 2] = [
+    include_str!("../../../templates/earlier/main.rs"),
+    include_str!("../../../templates/earlier/interactive.rs"),
+];
 
 /// `[workspace.metadata.new]`, as the user wrote it.
 #[derive(Debug, Default, Deserialize)]
@@ -73,6 +77,7 @@ impl Defaults {
 /// Whether all of the solver's code is still a template, ours or the workspace's own.
 pub fn is_untouched(workspace: &Workspace, package: &Package) -> bool {
     let mut templates = vec![MAIN.to_owned(), INTERACTIVE_MAIN.to_owned()];
+    templates.extend(EARLIER.map(str::to_owned));
     if let Ok(defaults) = Defaults::read(workspace) {
         templates.extend([defaults.template, defaults.interactive_template]);
     }

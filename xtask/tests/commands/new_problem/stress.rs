@@ -8,8 +8,8 @@ use std::process::Stdio;
 
 /// Makes the template print the largest of N numbers, but 0 if they are all negative.
 fn solve_largest_wrongly(scratch: &Scratch, name: &str) {
-    let wrong = "output.line(input.vec::<i64>(n as usize)?.into_iter().fold(0, i64::max));";
-    replace(scratch, &format!("crates/{name}/src/main.rs"), "output.line(n);", wrong);
+    let wrong = r#"input! { a: [i64; n] } println!("{}", a.into_iter().fold(0, i64::max));"#;
+    replace(scratch, &format!("crates/{name}/src/main.rs"), r#"println!("{n}");"#, wrong);
     let kit = format!("crates/{name}/kit/main.rs");
     scratch.write_source(&kit, include_str!("programs/largest_kit.rs"));
 }
