@@ -1,6 +1,7 @@
 //! Reads the signature that a user gives to `new`: Rust, or the C++ line from the problem's page.
 
-use super::signature::{Parameter, Signature, Type, rust_name};
+use super::signature::{Form, Parameter, Signature, rust_name};
+use super::types::Type;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
@@ -34,9 +35,9 @@ fn parse_cpp(head: &str) -> Result<Signature> {
         while parameters.iter().any(|earlier| earlier.name == name) {
             name.push('_');
         }
-        parameters.push(Parameter { name, kind });
+        parameters.push(Parameter { name, kind, is_borrowed: false });
     }
-    Ok(Signature { name: name.to_owned(), parameters, result })
+    Ok(Signature { name: name.to_owned(), parameters, result, form: Form::Free })
 }
 
 /// Splits at each comma that is outside angle brackets.

@@ -1,7 +1,8 @@
 //! The generated Rust that calls a solver's function: a native program, or a WebAssembly module.
 
 use super::library::Library;
-use super::signature::{Parameter, Signature, Type};
+use super::signature::{Parameter, Signature};
+use super::types::Type;
 use crate::cache::{Cache, Key};
 use crate::platform;
 use anyhow::Result;
@@ -11,7 +12,7 @@ use std::fs;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
-const NATIVE: &str = include_str!("../../templates/function/native.rs");
+pub(super) const NATIVE: &str = include_str!("../../templates/function/native.rs");
 const WASM: &str = include_str!("../../templates/function/wasm.rs");
 
 /// Has the native program take one call after another from its input.
@@ -29,21 +30,31 @@ pub fn native_program(
     cache: &Cache,
     slot: impl Hash,
 ) -> Result<PathBuf> {
-    let Signature { name, parameters, result } = signature;
-    let read =
-        |Parameter { name, kind }: &Parameter| format!("input.argument::<{kind}>({name:?})?,");
-    let reads = parameters.iter().map(read).join(" ");
-    let arguments = (0..parameters.len()).map(|index| format!("arguments.{index}")).join(", ");
-    let harness = format!(
-        "{NATIVE}
-fn main() -> ExitCode {{
-    serve::<_, {result}>(|input| Ok(({reads})), |arguments| solver::r#{name}({arguments}))
-}}
-"
-    );
+    let harness = format!("{NATIVE}\n{}", main_function(signature, "solver"));
     let flags = platform::stack_flags(stack_bytes);
     let key = Key::new(slot, (library, &harness, &flags)).with_suffix(EXE_SUFFIX);
     cache.find_or_make(&key, |program| library.link(&harness, &flags, program))
+}
+
+/// What follows [`NATIVE`], to call the function in `owner`, which is a module or a type.
+pub(super) fn main_function(signature: &Signature, owner: &str) -> String {
+    let (mut reads, mut arguments) = (String::new(), Vec::new());
+    for (index, Parameter { name, kind, is_borrowed }) in signature.parameters.iter().enumerate() {
+        reads += &format!("let mut argument_{index}: {kind} = input.argument({name:?})?; ");
+        arguments.push(format!("{}argument_{index}", if *is_borrowed { "&mut " } else { "" }));
+    }
+    let (name, arguments) = (&signature.name, arguments.join(", "));
+    let answer = signature.answer_position().map_or("result".into(), |at| format!("argument_{at}"));
+    format!(
+        "pub fn main() -> ExitCode {{
+    serve(|input, output| {{
+        {reads}
+        let result = {owner}::r#{name}({arguments});
+        finish({answer}, output)
+    }})
+}}
+"
+    )
 }
 
 /// A module that exports `call` and `memory`, for `wrapper.js`.

@@ -1,8 +1,9 @@
 //! Writes the `.js` submission, and the program that runs it under Node.
 
 use super::compress::compress;
-use super::signature::{Signature, Type};
+use super::signature::Signature;
 use super::tools::Tool;
+use super::types::Type;
 use crate::cache::{Cache, Key};
 use crate::process::Program;
 use anyhow::Result;
@@ -144,6 +145,7 @@ fn codec_definitions(kind: &Type) -> Vec<&'static str> {
             let vec = include_str!("../../templates/function/types/vec.js");
             return [codec_definitions(item), vec![vec]].concat();
         }
+        other => unreachable!("the signature of a .js cannot have {other}"),
     }]
 }
 

@@ -2,8 +2,10 @@
 //!
 //! ```text
 //! signature, declaration   the function's types, from Rust or from a line of C++
-//! value                    arguments and answers, as JSON
-//! examples, cells          the table on a problem's page
+//! types, value, literal    arguments and answers: their types, as JSON, and as a page writes them
+//! calls, design, order     the calls in a case, and which answers to them are the same
+//! examples, table          the examples on a page; Programmers has them in a table
+//! leetcode                 that site's stubs, pages and wrapping
 //! starter                  the files of a new solver
 //! build                    the steps from a solver to each program that calls it:
 //!   library                  Cargo compiles the library
@@ -17,25 +19,34 @@
 //! runs it like any other. The code that goes into them is in `templates/function`.
 
 mod build;
-mod cells;
+mod calls;
 mod compress;
 mod declaration;
+mod design;
 mod examples;
 mod harness;
 mod javascript;
+pub mod leetcode;
 mod library;
+mod literal;
+mod order;
 mod port;
 mod signature;
 pub mod starter;
+mod table;
 pub mod tools;
+mod types;
 mod value;
 
 pub use build::{Function, NativeProgram};
+pub use calls::Calls;
 pub use declaration::parse_signature;
-pub use examples::Table;
+pub use examples::Examples;
 pub use harness::MANY_CALLS_FLAG;
 pub use javascript::MARK;
 pub use library::Build;
+pub use order::AnyOrder;
 pub use port::Port;
-pub use signature::{Signature, Type};
+pub use signature::{Form, Signature};
+pub use types::Type;
 pub use value::{Value, excerpt, parse_arguments};

@@ -1,7 +1,8 @@
 //! A C++ port: the one file to submit, and a program that calls its function.
 
-use super::signature::{Signature, Type};
+use super::signature::Signature;
 use super::tools::Tool;
+use super::types::Type;
 use crate::cache::{Cache, Key};
 use crate::{platform, process};
 use anyhow::{Context, Result, ensure};
@@ -140,6 +141,7 @@ fn cpp_type(kind: &Type) -> String {
         Type::Bool => "bool".into(),
         Type::String => "std::string".into(),
         Type::Vec(item) => format!("std::vector<{}>", cpp_type(item)),
+        other => unreachable!("the signature of a port cannot have {other}"),
     }
 }
 

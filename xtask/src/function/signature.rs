@@ -1,92 +1,67 @@
 //! A function's name and types, and reading them from Rust.
 
+use super::types::{Type, TypeReader};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use itertools::Itertools;
 use std::fmt;
 use syn::ext::IdentExt;
-use syn::spanned::Spanned;
-
-const SUPPORTED_TYPES: &str =
-    "a function problem takes i32, i64, f64, bool, String, and Vec of any";
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Signature {
     pub name: String,
     pub parameters: Vec<Parameter>,
     pub result: Type,
+    pub form: Form,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub struct Parameter {
     pub name: String,
     pub kind: Type,
+    /// Whether it is a `&mut` of that type.
+    pub is_borrowed: bool,
 }
 
-/// The types that Rust, C++, JavaScript and JSON have in common.
+/// How the judge reaches the function.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Type {
-    I32,
-    I64,
-    F64,
-    Bool,
-    String,
-    Vec(Box<Type>),
-}
-
-impl Type {
-    /// The type itself, or that of the innermost items.
-    pub fn element(&self) -> &Self {
-        match self {
-            Self::Vec(item) => item.element(),
-            other => other,
-        }
-    }
-
-    pub fn allocates(&self) -> bool {
-        matches!(self, Self::String | Self::Vec(_))
-    }
-}
-
-/// As Rust spells it.
-impl fmt::Display for Type {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::I32 => write!(formatter, "i32"),
-            Self::I64 => write!(formatter, "i64"),
-            Self::F64 => write!(formatter, "f64"),
-            Self::Bool => write!(formatter, "bool"),
-            Self::String => write!(formatter, "String"),
-            Self::Vec(item) => write!(formatter, "Vec<{item}>"),
-        }
-    }
+pub enum Form {
+    /// A `pub fn` in the library's root, as on Programmers.
+    Free,
+    /// In LeetCode's `impl Solution`, or a method of a design problem.
+    Associated,
+    /// The `new` of a design problem. The signature's name is that of the struct.
+    Constructor { methods: Vec<Signature> },
 }
 
 /// Such as `solution(n: i32) -> i32`.
 impl fmt::Display for Signature {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}({}) -> {}", self.name, self.parameter_list(), self.result)
+        write!(formatter, "{}({})", self.name, self.parameter_list())?;
+        if self.result != Type::Unit {
+            write!(formatter, " -> {}", self.result)?;
+        }
+        Ok(())
     }
 }
 
 impl Signature {
     /// `int solution(int n)`, which is what a port is if its solver names no function.
     pub fn of_one_integer() -> Self {
-        let parameters = vec![Parameter { name: "n".into(), kind: Type::I32 }];
-        Self { name: "solution".into(), parameters, result: Type::I32 }
+        let parameters = vec![Parameter { name: "n".into(), kind: Type::I32, is_borrowed: false }];
+        Self { name: "solution".into(), parameters, result: Type::I32, form: Form::Free }
     }
 
     /// Finds the function called `name` in a library's root file. Errors begin `FILE:LINE`.
     pub fn find(source: &str, file: &str, name: &str) -> Result<Self> {
-        let located = |error: syn::Error| anyhow!("{file}:{}: {error}", error.span().start().line);
+        let located = |error| located(file, error);
         for item in syn::parse_file(source).map_err(located)?.items {
             if let syn::Item::Fn(function) = item
                 && function.sig.ident.unraw() == name
             {
                 if !matches!(function.vis, syn::Visibility::Public(_)) {
-                    let message = format!("`{name}` must be `pub`");
-                    return Err(located(syn::Error::new(function.sig.ident.span(), message)));
+                    return Err(located(refusal(&function.sig, "must be `pub`")));
                 }
-                return read_signature(&function.sig).map_err(located);
+                return read_free_function(&function.sig).map_err(located);
             }
         }
         bail!("{file} has no `pub fn {name}` outside any module")
@@ -98,15 +73,26 @@ impl Signature {
         let head = head.trim_start_matches("pub ").trim_start().trim_start_matches("fn ");
         let signature: syn::Signature = syn::parse_str(&format!("fn {head}"))
             .context("wanted a Rust signature, such as `fn solution(n: i32) -> i32`")?;
-        let signature = read_signature(&signature)?;
+        let signature = read_free_function(&signature)?;
         let repeated = signature.parameters.iter().map(|each| &each.name).duplicates().next();
         ensure!(repeated.is_none(), "two parameters are called `{}`", repeated.iter().format(""));
         Ok(signature)
     }
 
+    /// What `function` says in a solver's metadata.
+    pub fn path(&self) -> String {
+        match self.form {
+            Form::Free => self.name.clone(),
+            Form::Associated => format!("Solution::{}", self.name),
+            Form::Constructor { .. } => format!("{}::new", self.name),
+        }
+    }
+
     /// Such as `n: i32, names: Vec<String>`.
     pub fn parameter_list(&self) -> String {
-        let declare = |Parameter { name, kind }: &Parameter| format!("{}: {kind}", rust_name(name));
+        let declare = |Parameter { name, kind, is_borrowed }: &Parameter| {
+            format!("{}: {}{kind}", rust_name(name), if *is_borrowed { "&mut " } else { "" })
+        };
         self.parameters.iter().map(declare).join(", ")
     }
 
@@ -118,6 +104,32 @@ impl Signature {
     pub fn types(&self) -> impl Iterator<Item = &Type> {
         self.parameter_types().chain([&self.result])
     }
+
+    /// A function that returns nothing answers through its first `&mut` parameter.
+    pub fn answer_position(&self) -> Option<usize> {
+        self.parameters.iter().position(|parameter| parameter.is_borrowed)
+    }
+
+    pub fn answer_type(&self) -> &Type {
+        self.answer_position().map_or(&self.result, |position| &self.parameters[position].kind)
+    }
+
+    pub fn is_design(&self) -> bool {
+        matches!(self.form, Form::Constructor { .. })
+    }
+
+    /// Empty unless it is a design problem.
+    pub fn methods(&self) -> &[Self] {
+        match &self.form {
+            Form::Constructor { methods } => methods,
+            _ => &[],
+        }
+    }
+
+    /// Itself, then its methods.
+    pub fn functions(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.methods())
+    }
 }
 
 /// The name, with an underscore after it if it is a keyword in any edition.
@@ -126,57 +138,68 @@ pub(super) fn rust_name(name: &str) -> String {
     if is_keyword { format!("{name}_") } else { name.to_owned() }
 }
 
-fn read_signature(signature: &syn::Signature) -> syn::Result<Signature> {
-    let name = signature.ident.unraw().to_string();
-    let refuse =
-        |reason: &str| syn::Error::new(signature.ident.span(), format!("`{name}` {reason}"));
-    if !signature.generics.params.is_empty() {
-        return Err(refuse("cannot be generic"));
-    }
-    if signature.asyncness.is_some() {
-        return Err(refuse("cannot be `async`"));
-    }
-    if signature.inputs.is_empty() {
-        return Err(refuse("must take at least one argument"));
-    }
-    let mut parameters = Vec::new();
-    for (index, input) in signature.inputs.iter().enumerate() {
-        let syn::FnArg::Typed(input) = input else { return Err(refuse("cannot take `self`")) };
-        let name = match &*input.pat {
-            syn::Pat::Ident(pattern) => pattern.ident.unraw().to_string(),
-            _ => format!("argument_{}", index + 1),
-        };
-        parameters.push(Parameter { name, kind: read_type(&input.ty)? });
-    }
-    let syn::ReturnType::Type(_, result) = &signature.output else {
-        return Err(refuse("must return its answer"));
-    };
-    Ok(Signature { name, parameters, result: read_type(result)? })
+/// What a page's `maxWeight` and Rust's `max_weight` have in common.
+pub(super) fn plain_name(name: &str) -> String {
+    name.replace('_', "").to_lowercase()
 }
 
-fn read_type(written: &syn::Type) -> syn::Result<Type> {
-    let refusal = || {
-        let text = written.span().source_text().unwrap_or_default();
-        let message = format!("the type `{text}` is not supported; {SUPPORTED_TYPES}");
-        syn::Error::new(written.span(), message)
-    };
-    let syn::Type::Path(path) = written else { return Err(refusal()) };
-    let segments = &path.path.segments;
-    let full_name = segments.iter().map(|segment| &segment.ident).join("::");
-    let arguments = match segments.last().map(|segment| &segment.arguments) {
-        Some(syn::PathArguments::AngleBracketed(list)) => list.args.iter().collect(),
-        _ => Vec::new(),
-    };
-    match (full_name.as_str(), &arguments[..]) {
-        ("i32", []) => Ok(Type::I32),
-        ("i64", []) => Ok(Type::I64),
-        ("f64", []) => Ok(Type::F64),
-        ("bool", []) => Ok(Type::Bool),
-        ("String" | "std::string::String", []) => Ok(Type::String),
-        ("Vec" | "std::vec::Vec", [syn::GenericArgument::Type(item)]) => {
-            Ok(Type::Vec(Box::new(read_type(item)?)))
-        }
-        _ => Err(refusal()),
+pub(super) fn located(file: &str, error: syn::Error) -> anyhow::Error {
+    anyhow!("{file}:{}: {error}", error.span().start().line)
+}
+
+pub(super) fn refusal(signature: &syn::Signature, reason: &str) -> syn::Error {
+    syn::Error::new(signature.ident.span(), format!("`{}` {reason}", signature.ident.unraw()))
+}
+
+fn read_free_function(written: &syn::Signature) -> syn::Result<Signature> {
+    let parameters = read_parameters(written, TypeReader::Portable)?;
+    if written.receiver().is_some() {
+        return Err(refusal(written, "cannot take `self`"));
+    }
+    if parameters.is_empty() {
+        return Err(refusal(written, "must take at least one argument"));
+    }
+    let result = read_result(written, TypeReader::Portable)?;
+    if result == Type::Unit {
+        return Err(refusal(written, "must return its answer"));
+    }
+    Ok(Signature { name: written.ident.unraw().to_string(), parameters, result, form: Form::Free })
+}
+
+/// All but `self`.
+pub(super) fn read_parameters(
+    written: &syn::Signature,
+    types: TypeReader,
+) -> syn::Result<Vec<Parameter>> {
+    if !written.generics.params.is_empty() {
+        return Err(refusal(written, "cannot be generic"));
+    }
+    if written.asyncness.is_some() {
+        return Err(refusal(written, "cannot be `async`"));
+    }
+    let mut parameters = Vec::new();
+    for input in &written.inputs {
+        let syn::FnArg::Typed(input) = input else { continue };
+        let name = match &*input.pat {
+            syn::Pat::Ident(pattern) => pattern.ident.unraw().to_string(),
+            _ => format!("argument_{}", parameters.len() + 1),
+        };
+        let (kind, is_borrowed) = match (&*input.ty, types) {
+            (syn::Type::Reference(to), TypeReader::LeetCode(_)) if to.mutability.is_some() => {
+                (&*to.elem, true)
+            }
+            (by_value, _) => (by_value, false),
+        };
+        parameters.push(Parameter { name, kind: types.read(kind)?, is_borrowed });
+    }
+    Ok(parameters)
+}
+
+pub(super) fn read_result(written: &syn::Signature, types: TypeReader) -> syn::Result<Type> {
+    let syn::ReturnType::Type(_, result) = &written.output else { return Ok(Type::Unit) };
+    match &**result {
+        syn::Type::Tuple(tuple) if tuple.elems.is_empty() => Ok(Type::Unit),
+        result => types.read(result),
     }
 }
 
@@ -211,6 +234,7 @@ mod tests {
             ("pub fn solution(text: &str) -> i32 {}", "lib.rs:1: the type `&str` is"),
             ("pub fn solution(n: i32)\n-> (i32, i32) {}", "lib.rs:2: the type `(i32, i32)` is"),
             ("pub fn solution(n: my::String) -> i32 {}", "lib.rs:1: the type `my::String` is"),
+            ("pub fn solution(n: Vec<char>) -> i32 {}", "lib.rs:1: the type `char` is"),
             ("pub fn solution(n: Option<i32>) -> i32 {}", "lib.rs:1: the type `Option<i32>` is"),
             ("\nfn solution(n: i32) -> i32 {}", "lib.rs:2: `solution` must be `pub`"),
             ("pub fn solution(n: i32) {}", "lib.rs:1: `solution` must return its answer"),

@@ -1,6 +1,8 @@
 //! Arguments and answers, read from JSON as the types of a signature.
 
-use super::signature::{Signature, Type};
+use super::design;
+use super::signature::Signature;
+use super::types::Type;
 use anyhow::{Context, Result, anyhow, ensure};
 use itertools::Itertools;
 use serde_json::value::RawValue;
@@ -16,7 +18,12 @@ pub enum Value {
     Float(f64),
     Bool(bool),
     Text(String),
+    /// A `Vec`, a linked list, or a tree in level order. So no value is deeper than its type.
     List(Vec<Value>),
+    /// A `NestedInteger` that is a list, as JSON with no spaces. It may be of any depth.
+    Nested(String),
+    /// A tree's missing child, or what a method gives that returns nothing.
+    Null,
 }
 
 impl Value {
@@ -27,26 +34,59 @@ impl Value {
     }
 
     /// Numbers are read from their own digits, so that none is rounded on the way.
-    fn from_json(json: &RawValue, kind: &Type) -> Result<Self> {
+    pub(super) fn from_json(json: &RawValue, kind: &Type) -> Result<Self> {
         let text = json.get();
         let value = match kind {
-            Type::I32 => parse_integer(text)
-                .filter(|&number| i32::try_from(number).is_ok())
-                .map(Self::Integer),
-            Type::I64 => parse_integer(text).map(Self::Integer),
+            Type::I32 => Self::integer::<i32>(text),
+            Type::I64 => Self::integer::<i64>(text),
+            Type::U32 => Self::integer::<u32>(text),
             Type::F64 => {
                 text.parse().ok().filter(|number: &f64| number.is_finite()).map(Self::Float)
             }
             Type::Bool => text.parse().ok().map(Self::Bool),
             Type::String => serde_json::from_str(text).ok().map(Self::Text),
-            Type::Vec(item_type) => {
-                let items: Vec<&RawValue> =
-                    serde_json::from_str(text).map_err(|_| misfit(text, kind))?;
-                let items = items.into_iter().map(|item| Self::from_json(item, item_type));
-                Some(Self::List(items.try_collect()?))
-            }
+            Type::Char => serde_json::from_str(text).ok().map(|one: char| Self::Text(one.into())),
+            Type::Vec(item_type) => Some(Self::list(items_of(text, kind)?, item_type)?),
+            Type::LinkedList => Some(Self::list(items_of(text, kind)?, &Type::I32)?),
+            Type::Tree => Some(Self::tree(text)?),
+            Type::NestedInteger => Self::integer::<i32>(text).or_else(|| Self::nested(text)),
+            Type::Unit => (text == "null").then_some(Self::Null),
         };
         value.ok_or_else(|| misfit(text, kind))
+    }
+
+    fn integer<T: TryFrom<i64>>(text: &str) -> Option<Self> {
+        parse_integer(text).filter(|&number| T::try_from(number).is_ok()).map(Self::Integer)
+    }
+
+    fn list(items: Vec<&RawValue>, item_type: &Type) -> Result<Self> {
+        let items = items.into_iter().map(|item| Self::from_json(item, item_type));
+        items.try_collect().map(Self::List)
+    }
+
+    /// Each node is followed, a level later, by its two children. Last `null`s are dropped.
+    fn tree(text: &str) -> Result<Self> {
+        let mut nodes = Vec::new();
+        for item in items_of(text, &Type::Tree)? {
+            let kind = if item.get() == "null" { Type::Unit } else { Type::I32 };
+            nodes.push(Self::from_json(item, &kind)?);
+        }
+        while nodes.last() == Some(&Self::Null) {
+            nodes.pop();
+        }
+        let mut free_places = 1;
+        for node in &nodes {
+            ensure!(free_places > 0, "the tree `{}` has a node with no parent", excerpt(text));
+            free_places += if *node == Self::Null { -1 } else { 1 };
+        }
+        Ok(Self::List(nodes))
+    }
+
+    /// `text` is JSON, so its brackets and commas are in order.
+    fn nested(text: &str) -> Option<Self> {
+        let compact: String = text.split_ascii_whitespace().collect();
+        let mut numbers = compact.split(['[', ',', ']']).filter(|number| !number.is_empty());
+        numbers.all(|number| number.parse::<i32>().is_ok()).then_some(Self::Nested(compact))
     }
 
     /// Whether it holds an integer that a JavaScript number cannot.
@@ -59,21 +99,36 @@ impl Value {
     }
 }
 
-/// As JSON, on one line.
+/// As JSON, on one line. `{:#}` gives LeetCode's notation: no spaces, and five decimals.
 impl fmt::Display for Value {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Integer(number) => write!(formatter, "{number}"),
-            Self::Float(number) => write!(formatter, "{number:?}"),
+            Self::Float(number) => {
+                let rounded = format!("{number:.5}");
+                if formatter.alternate() && rounded.parse() == Ok(*number) {
+                    return formatter.write_str(&rounded);
+                }
+                write!(formatter, "{number:?}")
+            }
             Self::Bool(flag) => write!(formatter, "{flag}"),
             Self::Text(text) => write!(formatter, "{}", serde_json::Value::from(text.as_str())),
+            Self::List(items) if formatter.alternate() => {
+                write!(formatter, "[{:#}]", items.iter().format(","))
+            }
             Self::List(items) => write!(formatter, "[{}]", items.iter().format(", ")),
+            Self::Nested(json) => formatter.write_str(json),
+            Self::Null => formatter.write_str("null"),
         }
     }
 }
 
-/// Reads a case's input: one JSON value for each parameter, with blanks between them.
+/// Reads a case's input: one JSON value for each parameter, with blanks between them. A design
+/// problem has two instead: the names of its calls, and their arguments.
 pub fn parse_arguments(input: &[u8], signature: &Signature) -> Result<Vec<Value>> {
+    if signature.is_design() {
+        return Ok(design::input_values(&design::parse_calls(input, signature)?));
+    }
     let text = std::str::from_utf8(input).context("the input is not UTF-8")?;
     let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
     let mut arguments = Vec::new();
@@ -91,6 +146,10 @@ pub fn parse_arguments(input: &[u8], signature: &Signature) -> Result<Vec<Value>
     Ok(arguments)
 }
 
+fn items_of<'a>(text: &'a str, kind: &Type) -> Result<Vec<&'a RawValue>> {
+    serde_json::from_str(text).map_err(|_| misfit(text, kind))
+}
+
 /// `1e9` and `4.0` are integers too, as long as an `f64` is sure to hold them exactly.
 fn parse_integer(text: &str) -> Option<i64> {
     text.parse().ok().or_else(|| {
@@ -100,22 +159,31 @@ fn parse_integer(text: &str) -> Option<i64> {
     })
 }
 
-fn misfit(text: &str, kind: &Type) -> anyhow::Error {
+pub(super) fn misfit(text: &str, kind: &Type) -> anyhow::Error {
     let text = text.trim_ascii();
     if text.is_empty() {
         return anyhow!("wanted {kind}, found nothing");
     }
-    let lacks_quotes = *kind.element() == Type::String && !text.contains('"');
-    let hint = if lacks_quotes { "; text goes in double quotes" } else { "" };
+    let hint = match kind {
+        _ if kind.element().is_text() && !text.contains('"') => "; text goes in double quotes",
+        Type::Tree | Type::LinkedList if parse_integer(text).is_some() => {
+            "; a problem that gives a node by its value needs the site's own driver"
+        }
+        _ => "",
+    };
     anyhow!("wanted {kind}, found `{}`{hint}", excerpt(text))
 }
 
 /// The start of a text, on one line, with escapes for what cannot be seen.
 pub fn excerpt(text: &str) -> String {
+    excerpt_within(text, EXCERPT_CHARACTERS)
+}
+
+pub(super) fn excerpt_within(text: &str, most_characters: usize) -> String {
     let mut shown = String::new();
     for (count, character) in text.chars().enumerate() {
         match character {
-            _ if count == EXCERPT_CHARACTERS => return shown + "…",
+            _ if count == most_characters => return shown + "…",
             '"' | '\'' | '\\' => shown.push(character),
             _ => shown.extend(character.escape_debug()),
         }
@@ -126,9 +194,10 @@ pub fn excerpt(text: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::function::leetcode::signature_of;
 
     fn read(parameters: &str, input: &str) -> String {
-        let signature = Signature::from_rust(&format!("fn f({parameters}) -> i32")).unwrap();
+        let signature = signature_of(&format!("fn f({parameters}) -> i32 {{}}"));
         match parse_arguments(input.as_bytes(), &signature) {
             Ok(arguments) => arguments.iter().join(" "),
             Err(error) => format!("{error:#}"),
@@ -147,6 +216,17 @@ mod tests {
     }
 
     #[test]
+    fn trees_and_nested_integers_have_one_spelling() {
+        let tree = "a: Option<Rc<RefCell<TreeNode>>>";
+        assert_eq!(read(tree, "[1,null,2,null,null]"), "[1, null, 2]");
+        assert_eq!(read(tree, "[null]"), "[]");
+        assert!(read(tree, "[1,null,null,2]").ends_with("has a node with no parent"));
+        assert_eq!(read("a: Vec<NestedInteger>", "[1, [2, [ ], [-3]]]"), "[1, [2,[],[-3]]]");
+        let deep = "[".repeat(100_000) + &"]".repeat(100_000);
+        assert!(read("a: NestedInteger", &deep) == deep);
+    }
+
+    #[test]
     fn a_misfit_is_named() {
         for (parameters, input, wanted) in [
             ("a: Vec<i32>", "[1, 2147483648]", "argument `a`: wanted i32, found `2147483648`"),
@@ -156,6 +236,10 @@ mod tests {
                 "9007199254740993.0",
                 "argument `a`: wanted i64, found `9007199254740993.0`",
             ),
+            ("a: u32", "-1", "argument `a`: wanted u32, found `-1`"),
+            ("a: char", "\"ab\"", "argument `a`: wanted char, found `\"ab\"`"),
+            ("a: NestedInteger", "[1, [true]]", "argument `a`: wanted NestedInteger"),
+            ("a: Option<Box<ListNode>>", "[1, null]", "argument `a`: wanted i32, found `null`"),
             ("a: f64", "1e999", "argument `a`: wanted f64, found `1e999`"),
             ("a: i32", "\"1\"", "argument `a`: wanted i32, found `\"1\"`"),
             ("a: String", "leo", "argument `a`: wanted String, found `leo`; text goes in double"),

@@ -5,8 +5,8 @@ use super::problem::{self, Judging, Problem, ValidatorSource};
 use super::solver::Solver;
 use super::workspace::Workspace;
 use super::{function, scoring};
-use crate::function::Signature;
-use crate::judge::{Comparison, JsonRules, Judge, Rules, TextRules, Validator};
+use crate::function::{Signature, leetcode};
+use crate::judge::{Comparison, JsonRules, Judge, Rules, TextRules, Tolerance, Validator};
 use crate::process::Program;
 use anyhow::Result;
 
@@ -29,8 +29,14 @@ pub fn judge(
 pub fn of_function(workspace: &Workspace, solver: &Solver, signature: &Signature) -> Result<Rules> {
     let problem = problem::of(workspace, solver)?;
     let comparison = match of_binary(workspace, solver, &problem)?.comparison {
-        Comparison::Text(text) if solver.settings.function.is_some() => {
-            Comparison::Json(JsonRules { answer_type: signature.result.clone(), text })
+        Comparison::Text(mut text) if solver.settings.function.is_some() => {
+            if solver.settings.is_for_leetcode() {
+                text.tolerance
+                    .get_or_insert(Tolerance { absolute: leetcode::TOLERANCE, relative: 0.0 });
+            }
+            let (signature, any_order) =
+                (signature.clone(), solver.settings.any_order.unwrap_or_default());
+            Comparison::Json(JsonRules { signature, any_order, text })
         }
         other => other,
     };

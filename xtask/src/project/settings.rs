@@ -1,5 +1,6 @@
 //! A solver's `[package.metadata.solver]` table.
 
+use crate::function::AnyOrder;
 use crate::judge::scoring::Objective;
 use crate::judge::{
     MOST_MEMORY_MB, MOST_TIME_MS, NamedFiles, Protocol, Spacing, TextRules, Tolerance,
@@ -55,8 +56,9 @@ pub struct Settings {
     /// Set exactly when there is a scorer or a tester.
     pub objective: Option<Objective>,
 
-    /// The name of the function that the judge calls.
+    /// The function that the judge calls: `solution`, or on LeetCode `Solution::two_sum`.
     pub function: Option<String>,
+    pub any_order: Option<AnyOrder>,
     pub port: Option<Port>,
 }
 
@@ -135,6 +137,11 @@ impl Settings {
         }
     }
 
+    /// Whether the function belongs to a type, and the judge adds its driver to the user's Rust.
+    pub fn is_for_leetcode(&self) -> bool {
+        self.function.as_ref().is_some_and(|function| function.contains("::"))
+    }
+
     /// Whether the problem is interactive, and nothing here can play the other side.
     pub fn lacks_interactor(&self) -> bool {
         self.interactive && self.interactor.is_none() && self.tester.is_none()
@@ -189,7 +196,12 @@ impl Settings {
             self.function.is_none() || !self.interactive && self.interactor.is_none(),
             "a `function` cannot be interactive"
         );
+        ensure!(
+            self.any_order.is_none() || self.function.is_some(),
+            "`any-order` needs a `function`"
+        );
         let Some(port) = &self.port else { return Ok(()) };
+        ensure!(!self.is_for_leetcode(), "a LeetCode problem can have no `port`");
         ensure!(port.from.is_some() == port.to.is_some(), "give the port both `from` and `to`");
         ensure!(port.from <= port.to, "the port's `from` is above its `to`");
         ensure!(
@@ -205,6 +217,7 @@ impl Settings {
             ("tolerance", self.tolerance.is_some()),
             ("compare", self.compare.is_some()),
             ("ignore-case", self.ignore_case),
+            ("any-order", self.any_order.is_some_and(|order| order != AnyOrder::No)),
         ];
         let validators = [("checker", &self.checker), ("interactor", &self.interactor)];
         for (key, is_set) in comparing {

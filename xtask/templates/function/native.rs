@@ -73,6 +73,7 @@ macro_rules! impl_for_words {
 impl_for_words! {
     i32 => parse_integer,
     i64 => parse_integer,
+    u32 => parse_integer,
     f64 => |word| word.parse().ok(),
     bool => |word| word.parse().ok()
 }
@@ -94,6 +95,17 @@ impl Json for String {
             }
         }
         output.push('"');
+    }
+}
+
+impl Json for char {
+    fn read(input: &mut Input) -> Result<Self> {
+        let text = String::read(input)?;
+        text.parse().map_err(|_| format!("wanted char, found {text:?}"))
+    }
+
+    fn write(&self, output: &mut String) {
+        self.to_string().write(output);
     }
 }
 
@@ -150,19 +162,26 @@ impl<T: Json> Json for Vec<T> {
     }
 }
 
-fn serve<A, R: Json>(read: fn(&mut Input) -> Result<A>, solve: fn(A) -> R) -> ExitCode {
+/// The answer is not dropped, since dropping a long list or a deep tree would recurse.
+fn finish(answer: impl Json, output: &mut String) -> Result<()> {
+    answer.write(output);
+    std::mem::forget(answer);
+    Ok(())
+}
+
+/// `call` reads one case, and writes its answer.
+fn serve(call: impl Fn(&mut Input, &mut String) -> Result<()>) -> ExitCode {
     let takes_many = std::env::args().any(|argument| argument == "--many");
     let answer_all = || -> std::result::Result<(), Box<dyn std::error::Error>> {
         let text = std::io::read_to_string(std::io::stdin())?;
         let mut input = Input(text.trim_start_matches('\u{feff}'));
         let mut answers = divert_stdout()?;
         loop {
-            let arguments = read(&mut input)?;
+            let mut answer = String::new();
+            call(&mut input, &mut answer)?;
             if !takes_many && !input.is_at_end() {
                 return Err(input.misfit("nothing after the last argument").into());
             }
-            let mut answer = String::new();
-            solve(arguments).write(&mut answer);
             answers.write_all((answer + "\n").as_bytes())?;
             if input.is_at_end() {
                 return Ok(());
@@ -178,7 +197,7 @@ fn serve<A, R: Json>(read: fn(&mut Input) -> Result<A>, solve: fn(A) -> R) -> Ex
 #[cfg(unix)]
 fn divert_stdout() -> std::io::Result<std::fs::File> {
     use std::os::fd::AsFd;
-    extern "C" {
+    unsafe extern "C" {
         fn dup2(from: i32, to: i32) -> i32;
     }
     let real = std::io::stdout().as_fd().try_clone_to_owned()?;
@@ -191,7 +210,7 @@ fn divert_stdout() -> std::io::Result<std::fs::File> {
 fn divert_stdout() -> std::io::Result<std::fs::File> {
     use std::os::windows::io::{AsHandle, AsRawHandle, RawHandle};
     const STD_OUTPUT_HANDLE: u32 = -11_i32 as u32;
-    extern "system" {
+    unsafe extern "system" {
         fn SetStdHandle(which: u32, handle: RawHandle) -> i32;
     }
     let real = std::io::stdout().as_handle().try_clone_to_owned()?;

@@ -1,6 +1,6 @@
 //! `--signature` and `--examples`: a function problem, from the two parts of its page.
 
-use crate::function::{Signature, Table, starter};
+use crate::function::{Examples, Signature, starter};
 use crate::judge::cases;
 use crate::project::function;
 use crate::project::numbered_cases::{CaseText, NumberedCases};
@@ -38,8 +38,8 @@ pub fn add_examples_to_existing(
 }
 
 /// `-` is stdin.
-pub fn read_examples(file: &Path, signature: &Signature) -> Result<Table> {
-    let read = || -> Result<Table> {
+pub fn read_examples(file: &Path, signature: &Signature) -> Result<Examples> {
+    let read = || -> Result<Examples> {
         let mut bytes = Vec::new();
         if file != Path::new("-") {
             bytes = std::fs::read(file)?;
@@ -51,18 +51,18 @@ pub fn read_examples(file: &Path, signature: &Signature) -> Result<Table> {
             std::io::stdin().read_to_end(&mut bytes)?;
         }
         let text = String::from_utf8(cases::plain_text(bytes)).context("save them as UTF-8")?;
-        Table::parse(&text, signature)
+        Examples::read(&text, signature)
     };
     read().with_context(|| {
         format!("cannot read the examples in {}, so nothing was written", file.display())
     })
 }
 
-pub fn save_examples(workspace: &Workspace, solver_name: &str, table: Table) -> Result<()> {
+pub fn save_examples(workspace: &Workspace, solver_name: &str, examples: Examples) -> Result<()> {
     let folder = workspace.fixtures(solver_name);
     let mut samples = NumberedCases::open(&folder, "sample");
-    let (count, mut added) = (table.examples.len(), 0);
-    for example in table.examples {
+    let (count, mut added) = (examples.cases.len(), 0);
+    for example in examples.cases {
         let text = CaseText { input: example.input.into(), answer: Some(example.answer.into()) };
         added += usize::from(samples.add(text)?.is_new);
     }
@@ -71,9 +71,7 @@ pub fn save_examples(workspace: &Workspace, solver_name: &str, table: Table) -> 
         "Saved",
         format!("{added} new of {count} samples in {}", ui::path(&folder)),
     );
-    if let Some(line) = table.text_below {
-        ui::warn(format!("the table ends above line {line}, so nothing from there on was read"));
-    }
+    examples.warnings.into_iter().for_each(ui::warn);
     Ok(())
 }
 

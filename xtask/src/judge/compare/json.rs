@@ -1,12 +1,13 @@
 //! Compares a function's answers as values, however their JSON is spelled.
 
 use super::words::{TextRules, WordMatch};
-use crate::function::{Type, Value, excerpt};
+use crate::function::{AnyOrder, Calls, Form, Signature, Value, excerpt};
 use anyhow::{Context, Result};
 
 #[derive(Clone, Debug)]
 pub struct JsonRules {
-    pub answer_type: Type,
+    pub signature: Signature,
+    pub any_order: AnyOrder,
     /// Its `tolerance` applies to each `f64`, and its `ignore_case` to each `String`.
     pub text: TextRules,
 }
@@ -21,20 +22,46 @@ struct Difference<'a> {
 }
 
 impl JsonRules {
-    /// What is wrong with `actual`. An error is a fault of `expected`.
-    pub fn difference(&self, expected: &[u8], actual: &[u8]) -> Result<Option<String>> {
-        let expected =
-            self.parse(expected).context("the expected answer does not fit the function")?;
-        Ok(match self.parse(actual) {
-            Ok(actual) => {
-                self.first_difference(&expected, &actual).map(|found| self.describe(&found))
+    /// What is wrong with `actual`. An error is a fault of `input` or `expected`.
+    pub fn difference(
+        &self,
+        input: &[u8],
+        expected: &[u8],
+        actual: &[u8],
+    ) -> Result<Option<String>> {
+        let calls = Calls::parse(input, &self.signature)?;
+        let expected = calls
+            .parse_answers(expected)
+            .context("the expected answer does not fit the function")?;
+        let actual = match calls.parse_answers(actual) {
+            Ok(actual) => actual,
+            Err(error) => {
+                return Ok(Some(format!("the answer is no JSON value of its type: {error:#}")));
             }
-            Err(error) => Some(format!("the answer is no JSON value of its type: {error}")),
-        })
-    }
-
-    fn parse(&self, text: &[u8]) -> Result<Value> {
-        Value::parse(std::str::from_utf8(text)?, &self.answer_type)
+        };
+        for (index, (expected, actual)) in expected.iter().zip(&actual).enumerate() {
+            let difference_under = |order| {
+                let [expected, actual] =
+                    [expected, actual].map(|answer| calls.sorted(index, answer, order));
+                self.first_difference(&expected, &actual).map(|found| self.describe(&found))
+            };
+            let Some(mut details) = difference_under(self.any_order) else { continue };
+            if self.any_order != AnyOrder::No {
+                details.insert_str(0, "with both sorted, ");
+            }
+            if self.signature.form != Form::Free {
+                details = format!("{}\n{details}", calls.describe(index, expected, actual));
+            }
+            let is_enough = |order: &AnyOrder| difference_under(*order).is_none();
+            if let Some(order) = AnyOrder::CHOICES.into_iter().skip(1).find(is_enough) {
+                let value = order.toml();
+                details += &format!(
+                    "\nonly the order differs; if the problem allows that, set `any-order = {value}`"
+                );
+            }
+            return Ok(Some(details));
+        }
+        Ok(None)
     }
 
     fn first_difference<'a>(
@@ -105,13 +132,15 @@ impl JsonRules {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::function::leetcode::signature_of;
     use crate::function::parse_signature;
 
     fn compare(kind: &str, tolerance: Option<f64>, expected: &str, actual: &str) -> Option<String> {
-        let answer_type = parse_signature(&format!("fn f(n: i32) -> {kind}")).unwrap().result;
+        let signature = parse_signature(&format!("fn f(n: i32) -> {kind}")).unwrap();
         let tolerance = tolerance.map(crate::judge::Tolerance::either);
-        let rules = JsonRules { answer_type, text: TextRules { tolerance, ..TextRules::EXACT } };
-        let difference = rules.difference(expected.as_bytes(), actual.as_bytes());
+        let text = TextRules { tolerance, ..TextRules::EXACT };
+        let rules = JsonRules { signature, any_order: AnyOrder::No, text };
+        let difference = rules.difference(b"0", expected.as_bytes(), actual.as_bytes());
         let text = difference.unwrap_or_else(|error| Some(format!("error: {error}")))?;
         text.lines().next().map(String::from)
     }
@@ -142,6 +171,47 @@ mod tests {
             let difference = compare(kind, None, expected, actual).unwrap();
             assert!(difference.starts_with(wanted), "{difference}");
         }
+    }
+
+    fn compare_calls(
+        code: &str,
+        any_order: AnyOrder,
+        [input, expected, actual]: [&str; 3],
+    ) -> Option<String> {
+        let rules = JsonRules { signature: signature_of(code), any_order, text: TextRules::EXACT };
+        rules.difference(input.as_bytes(), expected.as_bytes(), actual.as_bytes()).unwrap()
+    }
+
+    #[test]
+    fn any_order_frees_only_the_lists_that_it_names() {
+        use AnyOrder::*;
+        for (actual, passes_under) in [
+            ("[[3],[1,2],[3]]", &[Outer, All][..]),
+            ("[[2,1],[3],[3]]", &[Inner, All]),
+            ("[[3],[3],[2,1]]", &[All]),
+            ("[[1,2],[1,2],[3]]", &[]),
+            ("[[1,3],[2],[3]]", &[]),
+        ] {
+            for order in AnyOrder::CHOICES {
+                let files = ["0", "[[1,2],[3],[3]]", actual];
+                let found = compare_calls("fn f(n: i32) -> Vec<Vec<i32>> {}", order, files);
+                assert_eq!(found.is_none(), passes_under.contains(&order), "{actual} {order:?}");
+            }
+        }
+        let lists = "fn f(n: i32) -> Vec<Option<Box<ListNode>>> {}";
+        assert!(compare_calls(lists, All, ["0", "[[1,2]]", "[[2,1]]"]).is_some());
+    }
+
+    #[test]
+    fn calls_keep_their_order_and_the_wrong_one_is_shown() {
+        let code =
+            "struct Bag; impl Bag { fn new() -> Self {} fn take(&self, n: i32) -> Vec<i32> {} }";
+        let input = r#"["Bag","take","take"] [[],[1],[2]]"#;
+        let compare =
+            |actual| compare_calls(code, AnyOrder::All, [input, "[null,[7],[8,9]]", actual]);
+        assert_eq!(compare("[null,[7],[9,8]]"), None);
+        let details = compare("[null,[8,9],[7]]").unwrap();
+        assert!(details.starts_with("take(n = 1), call 2 of 3\noutput    [8,9]\nexpected  [7]\n"));
     }
 
     #[test]

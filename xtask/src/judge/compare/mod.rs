@@ -47,10 +47,12 @@ impl Comparison {
     ) -> Result<Compared> {
         match self {
             Self::Text(rules) => Ok(compare_text(*rules, expected, actual)),
-            Self::Json(rules) => Ok(match rules.difference(expected, actual)? {
-                Some(details) => Compared::Wrong { details },
-                None => Compared::Right { doubt: None },
-            }),
+            Self::Json(rules) => {
+                Ok(match rules.difference(&std::fs::read(input)?, expected, actual)? {
+                    Some(details) => Compared::Wrong { details },
+                    None => Compared::Right { doubt: None },
+                })
+            }
             Self::Checker(checker) => ask_checker(checker, input, expected, actual, files),
         }
     }

@@ -1,0 +1,27 @@
+//! What is particular to LeetCode, which takes Rust and adds its own code to the user's.
+//!
+//! ```text
+//! stub       the editor's text, and the signature in it
+//! page       the examples on a problem's page
+//! prose      what the page's sentences say about answers
+//! wrapping   the site's types, and a driver like the site's
+//! ```
+
+pub mod page;
+mod prose;
+pub mod stub;
+pub mod wrapping;
+
+/// The user's text, beside the library's root file.
+pub const SOLUTION_FILE: &str = "solution.rs";
+
+/// What the site allows for a float.
+pub const TOLERANCE: f64 = 1e-5;
+
+/// Of a design problem's text, or of a lone function as if it stood in `impl Solution`.
+#[cfg(test)]
+pub fn signature_of(code: &str) -> super::Signature {
+    let text =
+        if code.starts_with("fn") { format!("impl Solution {{ {code} }}") } else { code.into() };
+    stub::Stub::parse(&text).unwrap().signature
+}

@@ -1,0 +1,79 @@
+//! What a page's sentences say about which answers are right.
+
+use crate::function::order::AnyOrder;
+use crate::function::signature::Signature;
+use itertools::Itertools;
+
+// Phrases are in lower case and have no spaces, since Chinese pages space them at will.
+#[rustfmt::skip]
+const ANY_ORDER: &[&str] = &[
+    "anyorder", "arbitraryorder", "任意顺序", "任何顺序", "顺序不限", "不限顺序", "顺序无关紧要", "顺序并不重要",
+    "顺序不重要", "不考虑答案输出的顺序", "不考虑输出结果的顺序",
+];
+const NOT_MATTER: &[&str] = &["doesnotmatter", "doesn'tmatter", "notimportant"];
+/// Without one of these, it is the problem's own steps that have no order.
+const ABOUT_ANSWER: &[&str] = &["return", "answer", "output", "返回", "答案", "输出", "结果"];
+/// Only some orders are right after "in any order that satisfies this".
+const CONDITIONS: &[&str] = &["orderthatsatisf", "ordersuchthat", "orderaslongas"];
+/// In a list of lists, these are what the inner lists hold.
+const INNER_ITEMS: &[&str] = &["theintegers", "theindices", "的整数", "的下标"];
+#[rustfmt::skip]
+const SEVERAL_ANSWERS: &[&str] = &[
+    "returnany", "anyofthem", "anyoneofthem", "anyvalidanswer", "alsoaccepted", "alsobeaccepted",
+    "alsoavalidanswer", "orderthatsatisf", "random", "返回任意", "返回任何", "任意一个即可", "其中任意", "随机",
+];
+
+pub fn any_order(page: &str, signature: &Signature) -> AnyOrder {
+    // In a design problem with several lists, there is no telling which of them is meant.
+    let depths = signature.functions().map(|function| function.answer_type().depth());
+    let Ok(depth) = depths.filter(|&depth| depth > 0).exactly_one() else { return AnyOrder::No };
+    let frees_order = |sentence: &String| {
+        let is_free = has_any(sentence, ANY_ORDER)
+            || sentence.contains("order") && has_any(sentence, NOT_MATTER);
+        is_free && has_any(sentence, ABOUT_ANSWER) && !has_any(sentence, CONDITIONS)
+    };
+    match sentences(page).find(frees_order) {
+        Some(sentence) if depth > 1 && has_any(&sentence, INNER_ITEMS) => AnyOrder::Inner,
+        Some(_) => AnyOrder::Outer,
+        None => AnyOrder::No,
+    }
+}
+
+pub fn warning(page: &str) -> Option<String> {
+    let warning = "the page seems to allow several answers; only its own passes here, unless you add a `checker`";
+    sentences(page).any(|sentence| has_any(&sentence, SEVERAL_ANSWERS)).then(|| warning.into())
+}
+
+fn sentences(page: &str) -> impl Iterator<Item = String> {
+    page.split(['.', '。', '\n']).map(|sentence| sentence.to_lowercase().replace([' ', '*'], ""))
+}
+
+fn has_any(sentence: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| sentence.contains(phrase))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::function::leetcode::signature_of;
+
+    #[test]
+    fn only_a_sentence_about_the_answer_frees_its_order() {
+        for (result, page, wanted) in [
+            ("Vec<i32>", "Find the peaks. Return them in **any** order.", AnyOrder::Outer),
+            ("Vec<Vec<i32>>", "所有的路都要，按 任意 顺序 返回。", AnyOrder::Outer),
+            ("Vec<i32>", "The order of the output does not matter.", AnyOrder::Outer),
+            (
+                "Vec<Vec<i32>>",
+                "The integers of each may be returned in any order.",
+                AnyOrder::Inner,
+            ),
+            ("Vec<i32>", "Eat the plums in any order. Return the stones.", AnyOrder::No),
+            ("Vec<i32>", "Return them in any order that satisfies the rule.", AnyOrder::No),
+            ("String", "Return the letters in any order.", AnyOrder::No),
+        ] {
+            let signature = signature_of(&format!("fn f(n: i32) -> {result} {{}}"));
+            assert_eq!(any_order(page, &signature), wanted, "{page}");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! Decides which column of a table holds each parameter, and which the result.
+
+use super::Table;
+use crate::function::signature::{Signature, plain_name};
+use anyhow::{Result, ensure};
+use itertools::Itertools;
+
+#[rustfmt::skip]
+const RESULT_HEADINGS: [&str; 10] =
+    ["result", "return", "answer", "output", "결과", "출력", "정답", "답", "반환값", "리턴"];
+
+/// Of the columns that number the examples, or remark on them.
+#[rustfmt::skip]
+const ASIDE_HEADINGS: [&str; 18] = [
+    "#", "no", "no.", "example", "note", "notes", "remark", "remarks", "explanation", "parameter",
+    "번호", "예제", "예시", "예제번호", "설명", "비고", "매개변수", "파라미터",
+];
+
+#[derive(Debug)]
+pub struct Columns {
+    /// Of the whole table.
+    pub headings: Vec<String>,
+    /// The column of each parameter, then the result's.
+    pub positions: Vec<usize>,
+}
+
+impl Columns {
+    /// Columns go by name. Users may call the parameters what they like, so the rest go in order.
+    pub fn find(table: &Table, signature: &Signature) -> Result<Self> {
+        let names = wanted_names(signature);
+        let headings = table.header.clone().unwrap_or(names.clone());
+        let named = positions_by_name(&headings, signature);
+        let unnamed_count = named.iter().filter(|position| position.is_none()).count();
+        let mut free = (0..headings.len()).filter(|&at| !named.contains(&Some(at))).collect_vec();
+        if free.len() > unnamed_count {
+            free.retain(|&at| !is_aside(&headings[at]));
+        }
+
+        let mismatch = format!(
+            "the table's columns are {}; `{signature}` wants {}",
+            headings.join(", "),
+            names.join(", ")
+        );
+        ensure!(free.len() >= unnamed_count, mismatch);
+        let mut next_free = free.iter().copied();
+        let positions = named.iter().filter_map(|at| at.or_else(|| next_free.next())).collect_vec();
+        ensure!(
+            unnamed_count == 0 || free.len() == unnamed_count && positions.is_sorted(),
+            "{mismatch}; cannot tell which is which, so name the parameters as the table does"
+        );
+        Ok(Self { headings, positions })
+    }
+
+    /// A column of another name may be a parameter that the signature has lost.
+    pub fn warning(&self) -> Option<String> {
+        let unused =
+            self.headings.iter().enumerate().filter(|(at, _)| !self.positions.contains(at));
+        let unused = unused.map(|(_, heading)| heading).filter(|heading| !is_aside(heading));
+        let list = unused.map(|heading| format!("`{heading}`")).join(", ");
+        (!list.is_empty()).then(|| format!("passed over {list}, which the signature does not name"))
+    }
+}
+
+pub fn wanted_names(signature: &Signature) -> Vec<String> {
+    let parameters = signature.parameters.iter().map(|parameter| parameter.name.clone());
+    parameters.chain(["result".into()]).collect()
+}
+
+pub fn names_all(headings: &[String], signature: &Signature) -> bool {
+    positions_by_name(headings, signature).iter().all(Option::is_some)
+}
+
+pub fn is_parameter(heading: &str, signature: &Signature) -> bool {
+    signature.parameters.iter().any(|parameter| has_name(heading, &parameter.name))
+}
+
+pub fn is_result(heading: &str) -> bool {
+    RESULT_HEADINGS.iter().any(|name| has_name(heading, name))
+}
+
+pub fn is_aside(heading: &str) -> bool {
+    ASIDE_HEADINGS.iter().any(|name| has_name(heading, name))
+}
+
+/// `maxWeight` heads the column of `max_weight`, and so does `무게(maxWeight)`.
+fn has_name(heading: &str, name: &str) -> bool {
+    let heading = plain_name(heading).replace(' ', "");
+    heading.split(['(', ')']).any(|part| !part.is_empty() && part == plain_name(name))
+}
+
+/// A parameter may itself be called `answer`, so the parameters choose first.
+fn positions_by_name(headings: &[String], signature: &Signature) -> Vec<Option<usize>> {
+    let mut positions = Vec::new();
+    for parameter in &signature.parameters {
+        let fits = |&at: &usize| {
+            !positions.contains(&Some(at)) && has_name(&headings[at], &parameter.name)
+        };
+        positions.push((0..headings.len()).find(fits));
+    }
+    let fits = |&at: &usize| !positions.contains(&Some(at)) && is_result(&headings[at]);
+    positions.push((0..headings.len()).rfind(fits));
+    positions
+}
