@@ -1,0 +1,88 @@
+//! What a case of `score` costs in CPU time, beside the solver's and the scorer's own work.
+//!
+//! Those two do next to nothing here. Their starts are in the figure, so it is an upper bound.
+
+#[path = "../tests/common/mod.rs"]
+mod common;
+
+use common::scratch::Scratch;
+use std::time::Duration;
+
+const TARGET_MS: f64 = 10.0;
+const SOLVER: &str = r#"fn main() {
+    let sleep_ms = std::env::var("SLEEP_MS").unwrap().parse().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(sleep_ms));
+    println!("1");
+}"#;
+const SCORER: &str = r#"fn main() { println!("Score = 1"); }"#;
+const TESTER: &str = r#"fn main() {
+    let words: Vec<String> = std::env::args().skip(1).collect();
+    std::process::Command::new(&words[0]).args(&words[1..]).status().unwrap();
+    eprintln!("Score = 1");
+}"#;
+
+struct Workload {
+    name: &'static str,
+    sleep_ms: u32,
+    cases: u32,
+    jobs: u32,
+}
+
+/// A program that runs for long is looked at more often than one that ends at once.
+const WORKLOADS: [Workload; 2] = [
+    Workload { name: "ends at once", sleep_ms: 0, cases: 500, jobs: 2 },
+    Workload { name: "runs for 1.8 s", sleep_ms: 1800, cases: 100, jobs: 25 },
+];
+
+fn main() {
+    if cpu_of_ended_children().is_none() {
+        return println!("skipped: this system does not tell the CPU time of a tree of processes");
+    }
+    let scratch = Scratch::new();
+    println!("{:<28}{:>12}   (the target is {TARGET_MS} ms)", "score", "CPU a case");
+    for (key, source) in [("scorer", SCORER), ("tester", TESTER)] {
+        let solver = format!("cost-with-{key}");
+        scratch.solver(&solver, &format!("{key} = \"{key}.rs\"\nobjective = \"max\""), SOLVER);
+        scratch.write(&format!("crates/{solver}/{key}.rs"), source);
+        for case in 0..=WORKLOADS[0].cases {
+            scratch.write(&format!("fixtures/{solver}/in/{case:04}.txt"), format!("{case}\n"));
+        }
+        for workload in &WORKLOADS {
+            let cost = cost_of_a_case(&scratch, &solver, workload).as_secs_f64() * 1e3;
+            println!("{:<28}{cost:>9.2} ms", format!("{key}, {}", workload.name));
+        }
+    }
+}
+
+/// A run of one case is taken off, for what the command costs however many cases it has.
+fn cost_of_a_case(scratch: &Scratch, solver: &str, workload: &Workload) -> Duration {
+    let cpu_of_run = |last_case: u32| {
+        let Workload { sleep_ms, jobs, .. } = workload;
+        let line =
+            format!("score {solver} --cases 0-{last_case} -j{jobs} --env SLEEP_MS={sleep_ms}");
+        let before = cpu_of_ended_children().unwrap();
+        scratch.xtask(&line.split(' ').collect::<Vec<_>>()).expect(0, &[]);
+        cpu_of_ended_children().unwrap() - before
+    };
+    let _compiling = cpu_of_run(0);
+    let of_one_case = cpu_of_run(0);
+    cpu_of_run(workload.cases).saturating_sub(of_one_case) / workload.cases
+}
+
+#[cfg(unix)]
+fn cpu_of_ended_children() -> Option<Duration> {
+    // SAFETY: `rusage` is plain integers, and the call only fills it in.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    let duration =
+        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    Some(duration(usage.ru_utime) + duration(usage.ru_stime))
+}
+
+#[cfg(not(unix))]
+fn cpu_of_ended_children() -> Option<Duration> {
+    None
+}
