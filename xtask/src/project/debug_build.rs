@@ -51,7 +51,8 @@ pub fn build(workspace: &Workspace, solver: &Solver, cfgs: Cfgs) -> Result<Debug
     }
     let binary = solver.binary(None)?;
     let mut command = cargo(workspace, "rustc");
-    command.args(["--package", solver.name(), "--bin", &binary.name]);
+    let kind = if binary.is_example() { "--example" } else { "--bin" };
+    command.args(["--package", solver.cargo_name(), kind, &binary.name]);
     command.args(["--features", &binary.required_features.join(",")]);
     command.args([ui::colour_flag(), "--message-format=json-render-diagnostics", "--"]);
     command.args(platform::stack_flags(solver.stack_bytes()));
@@ -101,7 +102,8 @@ pub fn run(workspace: &Workspace, build: &Command) -> Result<cargo_build::Build>
 fn remove_older_builds(workspace: &Workspace, solver: &Solver) -> Result<()> {
     let record = workspace.scratch("debug-solvers.txt");
     let earlier = fs::read_to_string(&record).unwrap_or_default();
-    let latest_first = std::iter::once(solver.name()).chain(earlier.lines()).unique().collect_vec();
+    let latest_first =
+        std::iter::once(solver.cargo_name()).chain(earlier.lines()).unique().collect_vec();
     let (kept, older) = latest_first.split_at(latest_first.len().min(KEPT_SOLVERS));
     for name in older {
         // This fails for a solver that is gone, which is no reason to stop.

@@ -1,5 +1,6 @@
 //! The user's Cargo workspace: its solvers, what they submit, and making new ones.
 
+pub mod cargo_compete;
 pub mod contest_tools;
 pub mod debug_build;
 pub mod diagnosis;

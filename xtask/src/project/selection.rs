@@ -1,10 +1,12 @@
 //! Which packages a name on the command line means.
 
+use super::cargo_compete;
 use super::solver::folder_of;
+use crate::ui;
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::Package;
 use itertools::Itertools;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const MOST_LISTED: usize = 12;
 const MOST_SUGGESTED: usize = 5;
@@ -13,7 +15,9 @@ const MOST_SUGGESTED: usize = 5;
 pub fn choose<'a>(packages: &[&'a Package], patterns: &[String]) -> Result<Vec<&'a Package>> {
     ensure!(
         !packages.is_empty(),
-        "no package here is a solver; a solver has a [package.metadata.solver] table in its Cargo.toml"
+        "no package here is a solver; `{} new NAME` makes one, and so does a \
+         [package.metadata.solver] table in a package's Cargo.toml",
+        ui::xtask()
     );
     if patterns.is_empty() {
         return Ok(packages.to_vec());
@@ -22,31 +26,66 @@ pub fn choose<'a>(packages: &[&'a Package], patterns: &[String]) -> Result<Vec<&
     let mut chosen = Vec::new();
     for pattern in patterns {
         if is_path(pattern) {
-            let Some(package) = at_folder(packages, Path::new(pattern)) else {
-                bail!("`{pattern}` is not inside a solver's folder; name one of:{}", list(packages))
-            };
-            chosen.push(package);
+            let found = at_path(packages, Path::new(pattern));
+            ensure!(
+                !found.is_empty(),
+                "`{pattern}` is not inside a solver's folder; name one of:{}",
+                list(packages)
+            );
+            chosen.extend(found);
+        } else if let found @ [_, ..] = &with_alias(packages, pattern)[..] {
+            ensure!(found.len() == 1, "`{pattern}` fits more than one solver:{}", list(found));
+            chosen.extend(found);
         } else {
             let meant = names_meant(&names, pattern)?;
             chosen.extend(packages.iter().filter(|package| meant.contains(&package.name.as_str())));
         }
     }
-    Ok(chosen.into_iter().unique_by(|package| &package.id).collect())
+    Ok(chosen.into_iter().unique_by(|package| (&package.id, &package.name)).collect())
 }
 
-/// The package whose crate or fixtures hold `folder`.
+/// The package whose crate or fixtures hold `folder`, if it is one alone.
 pub fn at_folder<'a>(packages: &[&'a Package], folder: &Path) -> Option<&'a Package> {
-    let folder = folder.canonicalize().ok()?;
-    let holds_crate = |package: &&&Package| {
-        folder_of(package).canonicalize().is_ok_and(|root| folder.starts_with(root))
-    };
-    let holds_fixtures = |package: &&&Package| {
+    around(packages, &folder.canonicalize().ok()?).into_iter().exactly_one().ok()
+}
+
+/// The packages that `path` lies in, or else the group of those that lie in it.
+fn at_path<'a>(packages: &[&'a Package], path: &Path) -> Vec<&'a Package> {
+    let Ok(path) = path.canonicalize() else { return Vec::new() };
+    let mut found = around(packages, &path);
+    if found.is_empty() {
+        found.extend(packages.iter().filter(|package| real_folder(package).starts_with(&path)));
+    }
+    found
+}
+
+/// The solvers of a cargo-compete contest share a folder, and only their sources tell them apart.
+fn around<'a>(packages: &[&'a Package], path: &Path) -> Vec<&'a Package> {
+    let holds_crate = |package: &&Package| path.starts_with(real_folder(package));
+    let holds_fixtures = |package: &&Package| {
         let fixtures = Path::new("fixtures").join(package.name.as_str());
-        folder.ancestors().any(|ancestor| ancestor.ends_with(&fixtures))
+        path.ancestors().any(|ancestor| ancestor.ends_with(&fixtures))
     };
-    let innermost_crate =
-        packages.iter().filter(holds_crate).max_by_key(|package| folder_of(package));
-    innermost_crate.or(packages.iter().find(holds_fixtures)).copied()
+    let closeness = |package: &&Package| {
+        let mut sources = package.targets.iter().flat_map(|target| target.src_path.canonicalize());
+        (folder_of(package).components().count(), sources.any(|source| source == path))
+    };
+    let mut innermost = packages.iter().copied().filter(holds_crate).max_set_by_key(closeness);
+    if innermost.is_empty() {
+        innermost.extend(packages.iter().copied().find(holds_fixtures));
+    }
+    innermost
+}
+
+fn real_folder(package: &Package) -> PathBuf {
+    folder_of(package).canonicalize().unwrap_or(folder_of(package).to_owned())
+}
+
+fn with_alias<'a>(packages: &[&'a Package], pattern: &str) -> Vec<&'a Package> {
+    let has_it = |package: &&Package| {
+        cargo_compete::alias(package).is_some_and(|alias| alias.eq_ignore_ascii_case(pattern))
+    };
+    packages.iter().copied().filter(has_it).collect()
 }
 
 /// Their names, each on a line of its own after a message.

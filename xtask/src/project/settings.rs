@@ -3,7 +3,7 @@
 use crate::function::AnyOrder;
 use crate::judge::scoring::Objective;
 use crate::judge::{
-    MOST_MEMORY_MB, MOST_TIME_MS, NamedFiles, Protocol, Spacing, TextRules, Tolerance,
+    MOST_MEMORY_MB, MOST_TIME_MS, NamedFiles, Profile, Protocol, Spacing, TextRules, Tolerance,
 };
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
@@ -108,12 +108,12 @@ impl Settings {
         Ok(settings)
     }
 
-    pub fn time_limit(&self) -> Duration {
-        Duration::from_millis(self.time_limit_ms.unwrap_or(DEFAULT_TIME_MS))
+    pub fn time_limit(&self, judge: &Profile) -> Duration {
+        Duration::from_millis(self.time_limit_ms.or(judge.time_limit_ms).unwrap_or(DEFAULT_TIME_MS))
     }
 
-    pub fn memory_limit_bytes(&self) -> u64 {
-        self.memory_limit_mb.unwrap_or(DEFAULT_MEMORY_MB) << 20
+    pub fn memory_limit_bytes(&self, judge: &Profile) -> u64 {
+        self.memory_limit_mb.or(judge.memory_limit_mb).unwrap_or(DEFAULT_MEMORY_MB) << 20
     }
 
     pub fn cargo_test_limit(&self) -> Duration {

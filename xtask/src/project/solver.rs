@@ -1,5 +1,6 @@
 //! A package that solves a problem, with its checked settings.
 
+use super::cargo_compete;
 use super::settings::Settings;
 use super::workspace::Workspace;
 use crate::judge::Profile;
@@ -25,8 +26,11 @@ impl<'a> Solver<'a> {
 
     /// A package with no table gets the defaults.
     pub fn new(workspace: &Workspace, package: &'a Package) -> Result<Self> {
-        Self::checked(workspace, package)
-            .with_context(|| format!("in [package.metadata.solver] of {}", package.manifest_path))
+        let mut solver = Self::checked(workspace, package).with_context(|| {
+            format!("in [package.metadata.solver] of {}", package.manifest_path)
+        })?;
+        cargo_compete::complete(workspace, package, &mut solver.settings)?;
+        Ok(solver)
     }
 
     fn checked(workspace: &Workspace, package: &'a Package) -> Result<Self> {
@@ -45,14 +49,19 @@ impl<'a> Solver<'a> {
         self.package.name.as_str()
     }
 
+    /// For Cargo's `--package`.
+    pub fn cargo_name(&self) -> &'a str {
+        cargo_compete::cargo_name(self.package)
+    }
+
     pub fn folder(&self) -> &'a Path {
         folder_of(self.package)
     }
 
     pub fn limits(&self) -> Limits {
-        let memory = self.settings.memory_limit_bytes();
+        let memory = self.memory_bytes();
         Limits {
-            time: self.settings.time_limit(),
+            time: self.settings.time_limit(&self.profile),
             memory: Some(memory),
             reserved_memory: self.profile.counts_reserved_memory.then_some(memory),
             stack: Some(self.stack_bytes()),
@@ -60,13 +69,24 @@ impl<'a> Solver<'a> {
         }
     }
 
+    pub fn memory_bytes(&self) -> u64 {
+        self.settings.memory_limit_bytes(&self.profile)
+    }
+
     /// Where the judge's stack is not known, it may take the whole memory limit.
     pub fn stack_bytes(&self) -> u64 {
-        self.profile.stack.unwrap_or(self.settings.memory_limit_bytes())
+        self.profile.stack.unwrap_or(self.memory_bytes())
     }
 
     pub fn has_binary(&self) -> bool {
-        self.package.targets.iter().any(Target::is_bin)
+        self.binaries().next().is_some()
+    }
+
+    /// Under cargo-compete, a solution may be an example.
+    fn binaries(&self) -> impl Iterator<Item = &'a Target> {
+        let takes_example = cargo_compete::alias(self.package).is_some();
+        let targets = self.package.targets.iter();
+        targets.filter(move |target| target.is_bin() || takes_example && target.is_example())
     }
 
     /// Whether it names a `function` and has no binary, so that xtask must supply its `main`.
@@ -76,7 +96,7 @@ impl<'a> Solver<'a> {
 
     /// The binary called `name`, or else the one that `cargo run` would take.
     pub fn binary(&self, name: Option<&str>) -> Result<&'a Target> {
-        let binaries = self.package.targets.iter().filter(|target| target.is_bin()).collect_vec();
+        let binaries = self.binaries().collect_vec();
         let wanted = name.or(self.package.default_run.as_deref());
         let named = binaries.iter().find(|binary| binary.name == wanted.unwrap_or(self.name()));
         match (named, &binaries[..]) {

@@ -1,7 +1,7 @@
 //! The Cargo workspace around the user, and the places in it.
 
-use super::selection;
 use super::solver::{Solver, folder_of};
+use super::{cargo_compete, selection};
 use crate::cache::Cache;
 use crate::judge::Judges;
 use crate::process::{self, temporary};
@@ -15,6 +15,8 @@ use std::process::{Command, Stdio};
 pub struct Workspace {
     pub metadata: Metadata,
     pub judges: Judges,
+    /// The solutions of cargo-compete contests. Each has the id of its contest.
+    binary_solvers: Vec<Package>,
 }
 
 impl Workspace {
@@ -43,7 +45,9 @@ impl Workspace {
         let judges = Judges::new(&metadata.workspace_metadata["judges"]).with_context(|| {
             format!("cannot use {}", metadata.workspace_root.join("Cargo.toml"))
         })?;
-        Ok(Self { metadata, judges })
+        let here = manifest.unwrap_or(Path::new("."));
+        let binary_solvers = cargo_compete::solvers(&metadata, &judges, here);
+        Ok(Self { metadata, judges, binary_solvers })
     }
 
     pub fn root(&self) -> &Path {
@@ -93,7 +97,8 @@ impl Workspace {
     }
 
     pub fn solvers(&self) -> Vec<&Package> {
-        self.members().into_iter().filter(|package| Solver::is_declared(package)).collect()
+        let declared = self.members().into_iter().filter(|package| Solver::is_declared(package));
+        declared.chain(&self.binary_solvers).collect()
     }
 
     /// The solvers that `patterns` name, or all of them.
@@ -101,7 +106,10 @@ impl Workspace {
         selection::choose(&self.solvers(), patterns).map_err(|error| {
             let members = self.members();
             let is_named = |member: &&&Package| patterns.contains(&member.name);
-            match members.iter().filter(is_named).find(|member| !Solver::is_declared(member)) {
+            let is_library = |member: &&&Package| {
+                !Solver::is_declared(member) && !cargo_compete::is_part(member)
+            };
+            match members.iter().filter(is_named).find(is_library) {
                 Some(member) => anyhow!(
                     "{} is no solver: it has no [package.metadata.solver] table",
                     member.name

@@ -1,9 +1,9 @@
 //! The flags of `bundle`, and the packages and targets that they choose.
 
-use crate::project::selection;
 use crate::project::solver::Solver;
 use crate::project::submission::Style;
 use crate::project::workspace::Workspace;
+use crate::project::{cargo_compete, selection};
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::{Package, Target};
 use itertools::Itertools;
@@ -64,7 +64,19 @@ impl Arguments {
     }
 
     fn all_packages<'a>(&self, workspace: &'a Workspace) -> Result<Vec<&'a Package>> {
-        let has_solvers = !workspace.solvers().is_empty();
+        let (binaries, crates): (Vec<_>, Vec<_>) =
+            workspace.solvers().into_iter().partition(|solver| cargo_compete::is_part(solver));
+        // Under cargo-compete, a binary is a solver.
+        if self.solvers.is_empty()
+            && let Some(named) = binaries.iter().find(|it| Some(&*it.name) == self.bin.as_ref())
+        {
+            return Ok(vec![named]);
+        }
+        let takes_binaries = !binaries.is_empty() && self.bin.is_none() && self.example.is_none();
+        if takes_binaries {
+            return workspace.choose(&self.solvers);
+        }
+        let has_solvers = !crates.is_empty();
         if self.solvers.is_empty()
             && (self.manifest_path.is_some() || !has_solvers)
             && let Some(current) = self.current_package(workspace)

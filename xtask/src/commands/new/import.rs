@@ -183,7 +183,7 @@ fn warn_of_other_limits(workspace: &Workspace, problem: &Problem, package: &Pack
     let own = solver.limits();
     for (key, given, own) in [
         ("time-limit-ms", problem.time_limit_ms(), own.time.as_millis() as u64),
-        ("memory-limit-mb", problem.memory_limit_mb(), solver.settings.memory_limit_bytes() >> 20),
+        ("memory-limit-mb", problem.memory_limit_mb(), solver.memory_bytes() >> 20),
     ] {
         if let Some(given) = given.filter(|&given| given != own) {
             let manifest = ui::path(package.manifest_path.as_std_path());

@@ -13,6 +13,10 @@ use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
 pub fn run(tester: &Tester, package: &Package, report: &Report) {
+    // Cargo would compile the whole contest, unfinished solutions too.
+    if crate::project::cargo_compete::is_part(package) {
+        return;
+    }
     if Solver::is_declared(package) && !own_tests::may_exist(package) {
         return;
     }

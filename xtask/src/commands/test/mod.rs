@@ -92,7 +92,9 @@ fn without_untouched<'a>(
     let may_skip = arguments.is_everything() || packages.len() > 1;
     let is_named = |package: &Package| {
         let means_only_it = |pattern: &String| {
-            workspace.choose_one(Some(pattern)).is_ok_and(|solver| solver.package.id == package.id)
+            workspace
+                .choose_one(Some(pattern))
+                .is_ok_and(|solver| solver.package.name == package.name)
         };
         arguments.solvers.iter().any(means_only_it)
     };

@@ -143,7 +143,7 @@ impl Library<'_> {
 /// The libraries are built even if the solver itself does not compile.
 fn build(workspace: &Workspace, solver: &Solver, libraries: &[Library]) -> Result<Vec<Artifact>> {
     let mut cargo = debug_build::cargo(workspace, "build");
-    cargo.args(["--keep-going", "--message-format=json", "--package", solver.name()]);
+    cargo.args(["--keep-going", "--message-format=json", "--package", solver.cargo_name()]);
     for library in libraries {
         match library.dependency {
             Some(dependency) if dependency.kind == DependencyKind::Development => {

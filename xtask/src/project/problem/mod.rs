@@ -3,6 +3,7 @@
 //! A solver's metadata describes one, and so does each outside format. A format is one file here
 //! with a `read` that gives a [`Problem`], and a line in [`read`].
 
+pub mod cargo_compete;
 mod metadata;
 mod yaml;
 
@@ -60,6 +61,9 @@ pub struct ValidatorSource {
 
 /// The problem that a folder or a file describes by itself.
 pub fn read(path: &Path) -> Result<Problem> {
+    if cargo_compete::is_suite(path) {
+        return cargo_compete::read(path);
+    }
     let found = cases::find(path)?;
     let unused = found.unused_answers.iter();
     let mut warnings: Vec<String> =

@@ -1,6 +1,7 @@
 //! What a new solver starts with: our templates, or those that the workspace sets for itself.
 
 use crate::function::starter;
+use crate::project::cargo_compete;
 use crate::project::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
@@ -76,6 +77,9 @@ impl Defaults {
 
 /// Whether all of the solver's code is still a template, ours or the workspace's own.
 pub fn is_untouched(workspace: &Workspace, package: &Package) -> bool {
+    if cargo_compete::is_part(package) {
+        return cargo_compete::is_untouched(package);
+    }
     let mut templates = vec![MAIN.to_owned(), INTERACTIVE_MAIN.to_owned()];
     templates.extend(EARLIER.map(str::to_owned));
     if let Ok(defaults) = Defaults::read(workspace) {
