@@ -22,6 +22,7 @@
 //! }
 //! ```
 
+use crate::Choices;
 use judge_io::{Reader, Result, Writer};
 use serde::de::DeserializeOwned;
 use serde::Serialize;
@@ -51,9 +52,77 @@ pub fn answer<Arguments: DeserializeOwned, Answer: Serialize>(
 /// # Panics
 /// If `arguments` is not a tuple.
 pub fn write_arguments(input: &mut Writer, arguments: impl Serialize) {
-    let Value::Array(values) = to_json(arguments) else { panic!("the arguments must be a tuple") };
-    for value in values {
+    for value in to_list(arguments) {
         input.line(value.to_string());
+    }
+}
+
+/// A binary tree of random shape that has `values` in level order, as LeetCode writes one.
+pub fn binary_tree(choices: &mut Choices, values: Vec<i32>) -> Vec<Option<i32>> {
+    let (mut places, mut free_places) = (Vec::new(), 1);
+    for value in values {
+        // The last free place must be filled, or the tree would end there.
+        while free_places > 1 && choices.int(0..=2) == 2 {
+            places.push(None);
+            free_places -= 1;
+        }
+        places.push(Some(value));
+        free_places += 1;
+    }
+    places
+}
+
+/// For generating an argument of LeetCode's type of this name.
+#[derive(Clone, Debug)]
+pub enum NestedInteger {
+    /// A single integer.
+    Int(i32),
+    /// A list, which may be empty.
+    List(Vec<NestedInteger>),
+}
+
+impl Serialize for NestedInteger {
+    fn serialize<S: serde::Serializer>(
+        &self,
+        serializer: S,
+    ) -> std::result::Result<S::Ok, S::Error> {
+        match self {
+            Self::Int(number) => number.serialize(serializer),
+            Self::List(items) => items.serialize(serializer),
+        }
+    }
+}
+
+/// A case of a LeetCode design problem. Each call's arguments are a tuple, or `()` for none.
+#[derive(Clone, Debug)]
+pub struct Calls {
+    names: Vec<String>,
+    arguments: Vec<Vec<Value>>,
+}
+
+impl Calls {
+    /// Starts with the call of the constructor, which goes by its struct's name.
+    pub fn new(name: &str, arguments: impl Serialize) -> Self {
+        Self { names: vec![name.into()], arguments: vec![to_list(arguments)] }
+    }
+
+    /// Adds a call of a method.
+    pub fn add(&mut self, name: &str, arguments: impl Serialize) {
+        self.names.push(name.into());
+        self.arguments.push(to_list(arguments));
+    }
+
+    /// Writes them as a case's input.
+    pub fn write(&self, input: &mut Writer) {
+        write_arguments(input, (&self.names, &self.arguments));
+    }
+}
+
+fn to_list(arguments: impl Serialize) -> Vec<Value> {
+    match to_json(arguments) {
+        Value::Array(values) => values,
+        Value::Null => Vec::new(),
+        _ => panic!("the arguments must be a tuple"),
     }
 }
 

@@ -53,6 +53,11 @@ impl Type {
         matches!(self, Self::String | Self::Char)
     }
 
+    /// Whether LeetCode defines it.
+    pub fn is_node(&self) -> bool {
+        matches!(self, Self::LinkedList | Self::Tree | Self::NestedInteger)
+    }
+
     /// Whether C++ and JavaScript have it too.
     fn is_portable(&self) -> bool {
         matches!(self.element(), Self::I32 | Self::I64 | Self::F64 | Self::Bool | Self::String)

@@ -1,6 +1,8 @@
 //! `--signature` and `--examples`: a function problem, from the two parts of its page.
 
-use crate::function::{Examples, Signature, starter};
+use crate::function::leetcode::stub::Stub;
+use crate::function::leetcode::{SOLUTION_FILE, wrapping};
+use crate::function::{AnyOrder, Examples, Form, Signature, parse_signature, starter};
 use crate::judge::cases;
 use crate::project::function;
 use crate::project::numbered_cases::{CaseText, NumberedCases};
@@ -11,17 +13,36 @@ use anyhow::{Context, Result, bail};
 use std::io::{IsTerminal, Read};
 use std::path::Path;
 
-/// Makes the blueprint that of a function solver.
-pub fn apply(
-    workspace: &Workspace,
-    signature: &Signature,
-    blueprint: &mut Blueprint,
-) -> Result<()> {
-    blueprint.metadata.function = Some(signature.name.clone());
-    blueprint.metadata.judge.get_or_insert(workspace.judges.named("programmers")?);
-    blueprint.files.push(("src/lib.rs", starter::library(signature)));
-    blueprint.files.push(("kit/main.rs", starter::kit(signature)));
-    Ok(())
+const LEETCODE: &str = "leetcode";
+
+/// Makes the blueprint that of a function solver, from the text given to `--signature`.
+pub fn apply(workspace: &Workspace, text: &str, blueprint: &mut Blueprint) -> Result<Signature> {
+    let judge = blueprint.metadata.judge;
+    let is_stub = Stub::is_stub(text) && judge.is_none_or(|judge| judge.takes_rust);
+    let (signature, usual_judge) = if is_stub || judge.is_some_and(|judge| judge.name == LEETCODE) {
+        let Stub { signature, source } = Stub::parse(text)?;
+        blueprint.files.push(("src/lib.rs", wrapping::library(&signature)));
+        blueprint.files.push((SOLUTION_FILE, source));
+        (signature, LEETCODE)
+    } else {
+        let signature = parse_signature(text)?;
+        blueprint.files.push(("src/lib.rs", starter::library(&signature)));
+        (signature, "programmers")
+    };
+    blueprint.files.push(("kit/main.rs", starter::kit(&signature)));
+    blueprint.metadata.function = Some(signature.path());
+    blueprint.metadata.judge.get_or_insert(workspace.judges.named(usual_judge)?);
+    Ok(signature)
+}
+
+/// A solver that reads stdin would be of no use there.
+pub fn warn_if_for_leetcode(blueprint: &Blueprint) {
+    if blueprint.metadata.judge.is_some_and(|judge| judge.name == LEETCODE) {
+        ui::warn(
+            "LeetCode calls a function; make the solver with its editor's text as --signature \
+             instead: see docs/leetcode.md",
+        );
+    }
 }
 
 pub fn add_examples_to_existing(
@@ -46,7 +67,7 @@ pub fn read_examples(file: &Path, signature: &Signature) -> Result<Examples> {
         } else {
             if std::io::stdin().is_terminal() {
                 let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-                ui::status("Reading", format!("the examples; paste the table, then press {end}"));
+                ui::status("Reading", format!("the examples; paste them, then press {end}"));
             }
             std::io::stdin().read_to_end(&mut bytes)?;
         }
@@ -71,16 +92,22 @@ pub fn save_examples(workspace: &Workspace, solver_name: &str, examples: Example
         "Saved",
         format!("{added} new of {count} samples in {}", ui::path(&folder)),
     );
+    if examples.any_order != AnyOrder::No {
+        let (value, meaning) = (examples.any_order.toml(), examples.any_order.meaning());
+        ui::result(ui::GOOD, "Set", format!("any-order = {value}, as the page says: {meaning}"));
+    }
     examples.warnings.into_iter().for_each(ui::warn);
     Ok(())
 }
 
-pub fn next_steps(solver_name: &str, examples: Option<&Path>) {
-    ui::result(ui::GOOD, "Next", format!("write the solution in crates/{solver_name}/src/lib.rs"));
+pub fn next_steps(solver_name: &str, signature: &Signature, examples: Option<&Path>) {
+    let (file, source) = match signature.form {
+        Form::Free => ("src/lib.rs", "the table of examples"),
+        _ => (SOLUTION_FILE, "the page's text"),
+    };
+    ui::result(ui::GOOD, "Next", format!("write the solution in crates/{solver_name}/{file}"));
     if examples.is_none() {
-        ui::details(&format!(
-            "paste the table of examples into `cargo xtask new {solver_name} --examples -`"
-        ));
+        ui::details(&format!("paste {source} into `cargo xtask new {solver_name} --examples -`"));
     }
     ui::details(&format!("run `cargo xtask test {solver_name}`"));
 }

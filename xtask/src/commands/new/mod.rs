@@ -5,7 +5,6 @@ mod import;
 mod report;
 
 use crate::companion::Link;
-use crate::function::parse_signature;
 use crate::project::scaffold::{self, Blueprint, Metadata, names};
 use crate::project::workspace::Workspace;
 use crate::ui;
@@ -33,10 +32,10 @@ pub struct Arguments {
     /// The problem is interactive: flush each line, and add an interactor to fill in
     #[arg(long)]
     interactive: bool,
-    /// The problem is a function with this signature, in Rust or in C++
+    /// The problem is a function with this signature, in Rust or C++, or LeetCode's stub
     #[arg(long, value_name = "TEXT", conflicts_with_all = ["listen", "from", "interactive"])]
     signature: Option<String>,
-    /// Save a function's table of examples as fixtures, for a new or an existing solver; - is stdin
+    /// Save the examples on a function's page as fixtures, for a new or an old solver; - is stdin
     #[arg(long, value_name = "FILE", conflicts_with_all = ["listen", "from", "interactive"])]
     examples: Option<PathBuf>,
     /// Take problems and their samples from Competitive Companion, until Ctrl-C
@@ -97,20 +96,21 @@ fn create(workspace: &Workspace, blueprints: &mut [Blueprint]) -> Result<()> {
 
 fn create_function(workspace: &Workspace, arguments: &Arguments, signature: &str) -> Result<()> {
     ensure!(arguments.names.len() == 1, "--signature makes one solver, so give one name");
-    let signature = parse_signature(signature).context("cannot use the signature")?;
     let mut blueprint = blueprints(workspace, arguments)?.pop().context("nothing was changed")?;
-    function::apply(workspace, &signature, &mut blueprint)?;
+    let signature = function::apply(workspace, signature, &mut blueprint)
+        .context("cannot use the signature")?;
     // Before the table, which the user may have to paste.
     names::check_all(workspace, &[&blueprint.name])?;
     let examples = arguments.examples.as_deref();
     let table = examples.map(|file| function::read_examples(file, &signature)).transpose()?;
+    blueprint.metadata.any_order = table.as_ref().map(|page| page.any_order).unwrap_or_default();
 
     create(workspace, std::slice::from_mut(&mut blueprint))?;
     report::created(workspace, &blueprint);
     if let Some(table) = table {
         function::save_examples(workspace, &blueprint.name, table)?;
     }
-    function::next_steps(&blueprint.name, examples);
+    function::next_steps(&blueprint.name, &signature, examples);
     Ok(())
 }
 

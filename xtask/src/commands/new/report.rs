@@ -16,6 +16,9 @@ pub fn created(workspace: &Workspace, blueprint: &Blueprint) {
         return;
     };
     ui::result(ui::GOOD, "Created", format!("{folder} for {}", judge.name));
+    if blueprint.metadata.function.is_none() {
+        super::function::warn_if_for_leetcode(blueprint);
+    }
     if !judge.takes_rust && blueprint.metadata.function.is_none() {
         ui::warn(format!(
             "{} takes no Rust; if its problem asks for a function, make the solver with \

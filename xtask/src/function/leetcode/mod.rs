@@ -12,8 +12,8 @@ mod prose;
 pub mod stub;
 pub mod wrapping;
 
-/// The user's text, beside the library's root file.
-pub const SOLUTION_FILE: &str = "solution.rs";
+/// The user's text, in a solver's folder.
+pub const SOLUTION_FILE: &str = "src/solution.rs";
 
 /// What the site allows for a float.
 pub const TOLERANCE: f64 = 1e-5;
@@ -21,7 +21,5 @@ pub const TOLERANCE: f64 = 1e-5;
 /// Of a design problem's text, or of a lone function as if it stood in `impl Solution`.
 #[cfg(test)]
 pub fn signature_of(code: &str) -> super::Signature {
-    let text =
-        if code.starts_with("fn") { format!("impl Solution {{ {code} }}") } else { code.into() };
-    stub::Stub::parse(&text).unwrap().signature
+    stub::Stub::parse(code).unwrap().signature
 }

@@ -119,7 +119,7 @@ fn split_input(mut text: &str) -> Result<(Vec<Pair<'_>>, &str)> {
     let mut pairs = Vec::new();
     loop {
         let is_gap =
-            |next: char| is_padding(next) || COMMAS.contains(&next) || ";；".contains(next);
+            |next: char| is_padding(next) || COMMAS.contains(&next) || ";；.。".contains(next);
         text = text.trim_start_matches(is_gap);
         if let Some(output) = after_label(text, OUTPUT) {
             return Ok((pairs, output));
@@ -131,8 +131,15 @@ fn split_input(mut text: &str) -> Result<(Vec<Pair<'_>>, &str)> {
         let (pair, rest) = split_pair(text)
             .with_context(|| format!("cannot read a value at `{}`", excerpt(text)))?;
         pairs.push(pair);
-        text = rest;
+        text = without_remark(rest);
     }
+}
+
+/// Such as the `(0b10)` after a `2`.
+fn without_remark(text: &str) -> &str {
+    let inside = text.trim_start_matches(' ').strip_prefix(['(', '（']);
+    let remark = inside.and_then(|inside| inside.split_once([')', '）']));
+    remark.filter(|(remark, _)| !remark.contains('\n')).map_or(text, |(_, rest)| rest)
 }
 
 fn is_padding(character: char) -> bool {
@@ -225,7 +232,7 @@ mod tests {
             "Input is sorted.\nExample 1:\n\nInput: wordList = [\"], k = 1\", \"Output: 3\"], k = -2\nOutput: [0.50000]\nExplanation: k = 3.\n",
             "\u{feff}示例 1：\r\n输入：k = -2，wordList =\u{a0}[\"], k = 1\",\r\n  \"Output: 3\"]\r\n\r\n输出：[0.5]\r\n解释：略",
             "**Input:** `other = ['], k = 1', 'Output: 3'], n = -2` **Output:** `[0.5]`",
-            "Input:\n[\"], k = 1\",\"Output: 3\"]\n-2\nOutput:\n[0.5] (a half)",
+            "Input:\n[\"], k = 1\",\"Output: 3\"]\n-2 (minus two).\nOutput:\n[0.5] (a half)",
         ] {
             assert_eq!(
                 fixtures(PLAIN, page),

@@ -8,19 +8,21 @@ use itertools::Itertools;
 #[rustfmt::skip]
 const ANY_ORDER: &[&str] = &[
     "anyorder", "arbitraryorder", "任意顺序", "任何顺序", "顺序不限", "不限顺序", "顺序无关紧要", "顺序并不重要",
-    "顺序不重要", "不考虑答案输出的顺序", "不考虑输出结果的顺序",
+    "顺序不重要", "顺序任意", "不要求按特定顺序", "不考虑答案输出的顺序", "不考虑输出结果的顺序",
 ];
 const NOT_MATTER: &[&str] = &["doesnotmatter", "doesn'tmatter", "notimportant"];
 /// Without one of these, it is the problem's own steps that have no order.
 const ABOUT_ANSWER: &[&str] = &["return", "answer", "output", "返回", "答案", "输出", "结果"];
-/// Only some orders are right after "in any order that satisfies this".
-const CONDITIONS: &[&str] = &["orderthatsatisf", "ordersuchthat", "orderaslongas"];
+/// Only some orders are right after "in any order that satisfies this". And steps that give the
+/// same result in any order leave the result's own order fixed.
+const EXCEPTIONS: &[&str] =
+    &["orderthatsatisf", "ordersuchthat", "orderaslongas", "sameresult", "相同的"];
 /// In a list of lists, these are what the inner lists hold.
 const INNER_ITEMS: &[&str] = &["theintegers", "theindices", "的整数", "的下标"];
 #[rustfmt::skip]
 const SEVERAL_ANSWERS: &[&str] = &[
-    "returnany", "anyofthem", "anyoneofthem", "anyvalidanswer", "alsoaccepted", "alsobeaccepted",
-    "alsoavalidanswer", "orderthatsatisf", "random", "返回任意", "返回任何", "任意一个即可", "其中任意", "随机",
+    "returnany", "anyvalidanswer", "alsoaccepted", "alsobeaccepted", "alsoavalidanswer", "orderthatsatisf",
+    "returnarandom", "returnsarandom", "randomlypick", "返回任意", "返回任何", "任意一个即可", "随机返回",
 ];
 
 pub fn any_order(page: &str, signature: &Signature) -> AnyOrder {
@@ -30,7 +32,7 @@ pub fn any_order(page: &str, signature: &Signature) -> AnyOrder {
     let frees_order = |sentence: &String| {
         let is_free = has_any(sentence, ANY_ORDER)
             || sentence.contains("order") && has_any(sentence, NOT_MATTER);
-        is_free && has_any(sentence, ABOUT_ANSWER) && !has_any(sentence, CONDITIONS)
+        is_free && has_any(sentence, ABOUT_ANSWER) && !has_any(sentence, EXCEPTIONS)
     };
     match sentences(page).find(frees_order) {
         Some(sentence) if depth > 1 && has_any(&sentence, INNER_ITEMS) => AnyOrder::Inner,
@@ -45,7 +47,8 @@ pub fn warning(page: &str) -> Option<String> {
 }
 
 fn sentences(page: &str) -> impl Iterator<Item = String> {
-    page.split(['.', '。', '\n']).map(|sentence| sentence.to_lowercase().replace([' ', '*'], ""))
+    page.split(['.', '。', '，', '\n'])
+        .map(|sentence| sentence.to_lowercase().replace([' ', '*'], ""))
 }
 
 fn has_any(sentence: &str, phrases: &[&str]) -> bool {

@@ -1,6 +1,5 @@
 //! What the site puts around the user's text: its types, and a driver that makes the calls.
 
-use super::SOLUTION_FILE;
 use crate::function::harness::{self, NATIVE};
 use crate::function::signature::{Signature, plain_name};
 use crate::function::types::Type;
@@ -51,8 +50,8 @@ pub fn names_defined(signature: &Signature) -> Vec<&'static str> {
 /// A solver's `src/lib.rs`, through which Cargo and the editor see the user's text.
 pub fn library(signature: &Signature) -> String {
     format!(
-        "//! What LeetCode defines for you. Only {SOLUTION_FILE} is submitted, so write there.\n\n\
-         #![allow(dead_code, non_snake_case)]\n\n{}include!(\"{SOLUTION_FILE}\");\n",
+        "//! What LeetCode defines for you. Only solution.rs is submitted, so write there.\n\n\
+         #![allow(dead_code, non_snake_case)]\n\n{}include!(\"solution.rs\");\n",
         definitions(signature)
     )
 }

@@ -1,5 +1,6 @@
 //! Writes a new solver's `Cargo.toml`.
 
+use crate::function::AnyOrder;
 use crate::judge::{Offer, Profile};
 use crate::project::settings::{DEFAULT_MEMORY_MB, DEFAULT_TIME_MS};
 use itertools::Itertools;
@@ -16,6 +17,7 @@ pub struct Metadata {
     pub memory_limit_mb: Option<u64>,
     pub interactive: bool,
     pub function: Option<String>,
+    pub any_order: AnyOrder,
 }
 
 impl Metadata {
@@ -45,6 +47,9 @@ impl Metadata {
             if let Some(text) = text.filter(|text| !text.is_empty()) {
                 lines.push(format!("{key} = {}", toml_string(text)));
             }
+        }
+        if self.any_order != AnyOrder::No {
+            lines.push(format!("any-order = {}", self.any_order.toml()));
         }
         if self.judge.is_some_and(|judge| !judge.crates.is_empty()) {
             lines.push("judge-crates = true".to_owned());

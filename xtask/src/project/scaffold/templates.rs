@@ -1,7 +1,10 @@
 //! What a new solver starts with: our templates, or those that the workspace sets for itself.
 
+use crate::function::leetcode::{SOLUTION_FILE, stub};
 use crate::function::starter;
 use crate::project::cargo_compete;
+use crate::project::settings::Settings;
+use crate::project::solver::folder_of;
 use crate::project::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
@@ -79,6 +82,11 @@ impl Defaults {
 pub fn is_untouched(workspace: &Workspace, package: &Package) -> bool {
     if cargo_compete::is_part(package) {
         return cargo_compete::is_untouched(package);
+    }
+    if Settings::parse(&package.metadata["solver"]).is_ok_and(|settings| settings.is_for_leetcode())
+    {
+        let solution = fs::read_to_string(folder_of(package).join(SOLUTION_FILE));
+        return solution.is_ok_and(|source| stub::is_untouched(&source));
     }
     let mut templates = vec![MAIN.to_owned(), INTERACTIVE_MAIN.to_owned()];
     templates.extend(EARLIER.map(str::to_owned));

@@ -1,14 +1,19 @@
 //! Reads the text in LeetCode's editor, be it the site's stub or a finished solution.
 
+mod items;
+#[cfg(test)]
+mod tests;
+
 use crate::function::literal::plain_spacing;
 use crate::function::signature::{Form, Signature, located, read_parameters, read_result, refusal};
 use crate::function::types::{Type, TypeReader};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
+use items::{all_functions, defines, entry_point, functions, mentions};
 use itertools::Itertools;
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::ext::IdentExt;
-use syn::{ImplItem, ImplItemFn, Item};
+use syn::{ImplItemFn, Item};
 
 const OWN_DRIVER: &str = "so the problem needs the site's own driver, which is not public";
 const PLACE: &str = "--signature";
@@ -23,12 +28,19 @@ pub struct Stub {
 impl Stub {
     /// Whether `text` has an `impl` block, which a lone signature does not.
     pub fn is_stub(text: &str) -> bool {
-        text.lines()
-            .any(|line| line.trim_start_matches('\u{feff}').trim_start().starts_with("impl "))
+        text.parse().is_ok_and(|code: TokenStream| {
+            code.into_iter().any(|token| token.to_string() == "impl")
+        })
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let text = with_plain_last_comment(&plain_spacing(text));
+        let mut text = plain_spacing(text);
+        if !Self::is_stub(&text)
+            && let Some(whole) = lone_function_in_impl(&text)
+        {
+            text = whole;
+        }
+        let text = with_plain_last_comment(&text);
         let file = syn::parse_file(&text).map_err(|error| {
             anyhow!("{}; wanted the editor's whole text, in Rust", located(PLACE, error))
         })?;
@@ -46,6 +58,23 @@ impl Stub {
 pub fn find(source: &str, file: &str, owner: &str, name: &str) -> Result<Signature> {
     let parsed = syn::parse_file(source).map_err(|error| located(file, error))?;
     read(&parsed, owner, name, file)
+}
+
+/// Whether no function has more than the `todo!()` that [`Stub::parse`] wrote.
+pub fn is_untouched(source: &str) -> bool {
+    let Ok(file) = syn::parse_file(source) else { return false };
+    let is_todo =
+        |function: &ImplItemFn| function.block.to_token_stream().to_string() == "{ todo ! () }";
+    all_functions(&file.items).into_iter().all(is_todo)
+}
+
+/// A function or a signature that was copied without the `impl` around it.
+fn lone_function_in_impl(text: &str) -> Option<String> {
+    let function = text.trim().trim_end_matches(['{', ';']).trim_end();
+    let body = if function.ends_with('}') { "" } else { " {}" };
+    let function = format!("{function}{body}");
+    syn::parse_str::<ImplItemFn>(&function).ok()?;
+    Some(format!("impl Solution {{\n    {function}\n}}"))
 }
 
 /// A design problem's stub ends in a doc comment, which compiles only if the site's code follows.
@@ -70,76 +99,6 @@ fn has_chained_calls(text: &str) -> bool {
     calls.any(|(variable, _)| {
         let name = variable.split(':').next().unwrap_or_default();
         text.contains(&format!("({name});")) && !name.starts_with("ret")
-    })
-}
-
-/// The functions in each `impl owner` that is of no trait.
-fn functions<'a>(items: &'a [Item], owner: &str) -> Vec<&'a ImplItemFn> {
-    let blocks = impl_blocks(items).filter(|(name, _)| name == owner);
-    let members = blocks.flat_map(|(_, block)| &block.items);
-    members
-        .filter_map(
-            |member| if let ImplItem::Fn(function) = member { Some(function) } else { None },
-        )
-        .collect()
-}
-
-fn impl_blocks(items: &[Item]) -> impl Iterator<Item = (String, &syn::ItemImpl)> {
-    items.iter().filter_map(|item| match item {
-        Item::Impl(block) if block.trait_.is_none() => {
-            Some((block.self_ty.to_token_stream().to_string(), block))
-        }
-        _ => None,
-    })
-}
-
-fn defines(items: &[Item], name: &str) -> bool {
-    items.iter().any(|item| match item {
-        Item::Struct(item) => item.ident == name,
-        Item::Enum(item) => item.ident == name,
-        Item::Fn(item) => item.sig.ident == name,
-        _ => false,
-    })
-}
-
-/// The type and the function that the site calls. In a finished solution, the others are helpers,
-/// which the rest of the code names.
-fn entry_point(items: &[Item]) -> Result<(String, String)> {
-    let has_new = |owner: &str| functions(items, owner).iter().any(|each| each.sig.ident == "new");
-    let plain = functions(items, "Solution");
-    if !plain.is_empty() && !has_new("Solution") {
-        let rank = |function: &&&ImplItemFn| {
-            let name = function.sig.ident.to_string();
-            let mut others = plain.iter().filter(|other| other.sig.ident != name);
-            let is_helper = others.any(|other| mentions(other.block.to_token_stream(), &name));
-            (!matches!(function.vis, syn::Visibility::Public(_)), is_helper)
-        };
-        let chosen = plain.iter().min_by_key(rank).unwrap_or(&plain[0]);
-        return Ok(("Solution".into(), chosen.sig.ident.unraw().to_string()));
-    }
-    let is_helper = |owner: &String| {
-        items.iter().any(|item| match item {
-            Item::Struct(other) => other.ident != owner && mentions(other.to_token_stream(), owner),
-            Item::Impl(other) => {
-                !mentions(other.self_ty.to_token_stream(), owner)
-                    && mentions(other.to_token_stream(), owner)
-            }
-            _ => false,
-        })
-    };
-    let owners = impl_blocks(items).map(|(owner, _)| owner).filter(|owner| has_new(owner));
-    let owner = owners.min_by_key(is_helper);
-    Ok((
-        owner.context("found no `impl Solution` with a function, and no struct with `new`")?,
-        "new".into(),
-    ))
-}
-
-fn mentions(code: TokenStream, name: &str) -> bool {
-    code.into_iter().any(|token| match token {
-        TokenTree::Ident(word) => word == name,
-        TokenTree::Group(group) => mentions(group.stream(), name),
-        _ => false,
     })
 }
 
@@ -207,8 +166,7 @@ fn read_design(
 
 /// A solution may leave a method empty on purpose, so only a stub's are all filled.
 fn with_todo_in_empty_bodies(mut text: String, items: &[Item]) -> String {
-    let owners = impl_blocks(items).map(|(owner, _)| owner).unique();
-    let all = owners.flat_map(|owner| functions(items, &owner)).collect_vec();
+    let all = all_functions(items);
     let is_stub = all.iter().all(|function| function.block.stmts.is_empty());
     let needs_todo = |function: &&&ImplItemFn| {
         function.block.stmts.is_empty()
@@ -222,6 +180,3 @@ fn with_todo_in_empty_bodies(mut text: String, items: &[Item]) -> String {
     }
     text
 }
-
-#[cfg(test)]
-mod tests;

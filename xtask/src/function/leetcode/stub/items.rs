@@ -1,0 +1,83 @@
+//! Finds things among the items of the user's text.
+
+use anyhow::{Context, Result};
+use itertools::Itertools;
+use proc_macro2::{TokenStream, TokenTree};
+use quote::ToTokens;
+use syn::ext::IdentExt;
+use syn::{ImplItem, ImplItemFn, Item};
+
+/// The functions in each `impl owner` that is of no trait.
+pub fn functions<'a>(items: &'a [Item], owner: &str) -> Vec<&'a ImplItemFn> {
+    let blocks = impl_blocks(items).filter(|(name, _)| name == owner);
+    let members = blocks.flat_map(|(_, block)| &block.items);
+    members
+        .filter_map(
+            |member| if let ImplItem::Fn(function) = member { Some(function) } else { None },
+        )
+        .collect()
+}
+
+pub fn all_functions(items: &[Item]) -> Vec<&ImplItemFn> {
+    let owners = impl_blocks(items).map(|(owner, _)| owner).unique();
+    owners.flat_map(|owner| functions(items, &owner)).collect()
+}
+
+fn impl_blocks(items: &[Item]) -> impl Iterator<Item = (String, &syn::ItemImpl)> {
+    items.iter().filter_map(|item| match item {
+        Item::Impl(block) if block.trait_.is_none() => {
+            Some((block.self_ty.to_token_stream().to_string(), block))
+        }
+        _ => None,
+    })
+}
+
+pub fn defines(items: &[Item], name: &str) -> bool {
+    items.iter().any(|item| match item {
+        Item::Struct(item) => item.ident == name,
+        Item::Enum(item) => item.ident == name,
+        Item::Fn(item) => item.sig.ident == name,
+        _ => false,
+    })
+}
+
+/// The type and the function that the site calls. In a finished solution, the others are helpers,
+/// which the rest of the code names.
+pub fn entry_point(items: &[Item]) -> Result<(String, String)> {
+    let has_new = |owner: &str| functions(items, owner).iter().any(|each| each.sig.ident == "new");
+    let plain = functions(items, "Solution");
+    if !plain.is_empty() && !has_new("Solution") {
+        let rank = |function: &&&ImplItemFn| {
+            let name = function.sig.ident.to_string();
+            let mut others = plain.iter().filter(|other| other.sig.ident != name);
+            let is_helper = others.any(|other| mentions(other.block.to_token_stream(), &name));
+            (!matches!(function.vis, syn::Visibility::Public(_)), is_helper)
+        };
+        let chosen = plain.iter().min_by_key(rank).unwrap_or(&plain[0]);
+        return Ok(("Solution".into(), chosen.sig.ident.unraw().to_string()));
+    }
+    let is_helper = |owner: &String| {
+        items.iter().any(|item| match item {
+            Item::Struct(other) => other.ident != owner && mentions(other.to_token_stream(), owner),
+            Item::Impl(other) => {
+                !mentions(other.self_ty.to_token_stream(), owner)
+                    && mentions(other.to_token_stream(), owner)
+            }
+            _ => false,
+        })
+    };
+    let owners = impl_blocks(items).map(|(owner, _)| owner).filter(|owner| has_new(owner));
+    let owner = owners.min_by_key(is_helper);
+    Ok((
+        owner.context("found no `impl Solution` with a function, and no struct with `new`")?,
+        "new".into(),
+    ))
+}
+
+pub fn mentions(code: TokenStream, name: &str) -> bool {
+    code.into_iter().any(|token| match token {
+        TokenTree::Ident(word) => word == name,
+        TokenTree::Group(group) => mentions(group.stream(), name),
+        _ => false,
+    })
+}
