@@ -55,6 +55,23 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
+/// What is directly in a folder, in order, without what systems hide there.
+pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for entry in
+        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
+    {
+        let entry = entry?;
+        if !entry.file_name().as_encoded_bytes().starts_with(b".")
+            && entry.file_name() != "__MACOSX"
+        {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
 /// Every file at or below `path`, in order, without hidden files and Cargo's build folders.
 pub fn below(path: &Path) -> Vec<PathBuf> {
     /// Keeps a link to a parent folder from being followed for ever.

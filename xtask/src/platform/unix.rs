@@ -56,6 +56,10 @@ pub fn is_executable(file: &Path) -> bool {
     file.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o111 != 0)
 }
 
+pub fn make_executable(file: &Path) -> io::Result<()> {
+    std::fs::set_permissions(file, std::fs::Permissions::from_mode(0o755))
+}
+
 /// A program and everything that it starts.
 #[derive(Debug)]
 pub struct Process(libc::pid_t);

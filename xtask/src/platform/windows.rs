@@ -61,6 +61,10 @@ pub fn cpp_stack_flag(bytes: u64) -> Option<String> {
 }
 
 /// Windows has no such permission.
+pub fn make_executable(_file: &Path) -> io::Result<()> {
+    Ok(())
+}
+
 pub fn is_executable(file: &std::path::Path) -> bool {
     file.is_file()
 }

@@ -70,6 +70,9 @@ fn judge_program(tester: &Tester, solver: &Solver, program: &Path, report: &Repo
         report.skip("the cases: this interactive problem names no `interactor`");
         return Ok(());
     }
+    if let Some(summary) = problem.summary(solver) {
+        report.section("using", summary);
+    }
     let judge = || rules::judge(tester.workspace, solver, &problem, Program::new(program));
     let judge = tester.machine.share(judge).0?;
 

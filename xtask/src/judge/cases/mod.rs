@@ -2,20 +2,21 @@
 
 mod case;
 mod names;
-mod package;
 
 pub use case::{Case, CaseRules, Expected, plain_text};
+pub use names::natural_order;
 
 use super::excerpt;
 use anyhow::{Context, Result};
 use itertools::Itertools;
-use package::Package;
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Keeps a link to a parent folder from being followed for ever.
 const DEEPEST_FOLDER: usize = 8;
+/// Ours, that of a zip from macOS, and Polygon's.
+const NO_CASES: [&str; 3] = ["snapshots", "__MACOSX", "statement-sections"];
 
 #[derive(Debug, Default)]
 pub struct Found {
@@ -23,25 +24,13 @@ pub struct Found {
     pub cases: Vec<Case>,
     /// Files that look like answers, and belong to no case.
     pub unused_answers: Vec<PathBuf>,
-    /// The checker or interactor of the problem package that the folder is.
-    pub validator: Option<PathBuf>,
 }
 
 pub fn find(folder: &Path) -> Result<Found> {
-    let package = Package::recognise(folder);
     let mut listing = Listing::default();
-    match package {
-        Some(package) => {
-            for name in package.case_folders().iter().filter(|name| folder.join(name).exists()) {
-                listing.add_subfolder(&folder.join(name), name);
-            }
-        }
-        None => listing
-            .add_folder(folder, "")
-            .with_context(|| format!("cannot read the folder {}", folder.display()))?,
-    }
-    let validator = package.and_then(|package| package.validator(folder));
-    Ok(Found { validator, ..listing.into_cases() })
+    let listed = listing.add_folder(folder, "");
+    listed.with_context(|| format!("cannot read the folder {}", folder.display()))?;
+    Ok(listing.into_cases())
 }
 
 /// For a folder that is known to hold only inputs, such as `inB` of a heuristic contest.
@@ -65,7 +54,7 @@ impl Listing {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
             let name = excerpt::escape(entry.file_name().as_encoded_bytes());
-            if name.starts_with('.') || name == "snapshots" || name == "__MACOSX" {
+            if name.starts_with('.') || NO_CASES.contains(&name.as_str()) {
                 continue;
             }
             if entry.path().is_dir() && prefix.matches('/').count() < DEEPEST_FOLDER {
@@ -156,24 +145,11 @@ mod tests {
             "log-in=missing log-out=log-out.out z=missing",
         );
         check("refused/a.in z.in z.out snapshots/in.snap", "z=z.out refused/a=refusal");
-        check("1.in 1.out 1.ans", "1=1.out+1.ans");
-    }
-
-    #[test]
-    fn packages() {
         check(
-            "problem.xml tests/01 tests/01.a tests/02 statement-sections/english/input.tex \
-             statement-sections/english/output.tex statements/english/example.01",
+            "tests/01 tests/01.a tests/02 statement-sections/english/input.tex \
+             statement-sections/english/output.tex",
             "tests/01=tests/01.a tests/02=missing",
         );
-        check(
-            "problem.yaml data/sample/1.in data/sample/1.ans data/secret/easy/2.in \
-             data/secret/easy/2.ans data/invalid_input/3.in attachments/sample.in",
-            "data/sample/1=data/sample/1.ans data/secret/easy/2=data/secret/easy/2.ans",
-        );
-        check(
-            "info.toml gen/example_00.in in/example_00.in out/example_00.out",
-            "example_00=out/example_00.out",
-        );
+        check("1.in 1.out 1.ans", "1=1.out+1.ans");
     }
 }

@@ -2,9 +2,11 @@
 
 mod compiled;
 pub mod cpp;
+mod layout;
 mod role;
 mod rust;
 
+pub use layout::Layout;
 pub use role::Role;
 
 use super::settings::HelperName;

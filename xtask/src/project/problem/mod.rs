@@ -1,11 +1,21 @@
 //! What a problem is: its cases, its limits, and how an output is judged.
 //!
 //! A solver's metadata describes one, and so does each outside format. A format is one file here
-//! with a `read` that gives a [`Problem`], and a line in [`read`].
+//! with a `read` that gives a [`Problem`], and a line in `formats.rs`.
 
+mod archive;
 pub mod cargo_compete;
+mod formats;
+mod kattis;
+mod library_checker;
 mod metadata;
+mod package;
+mod polygon;
+#[cfg(test)]
+mod tests;
 mod yaml;
+
+pub use formats::{read, unpacked};
 
 use super::settings::HelperName;
 use super::solver::Solver;
@@ -42,9 +52,14 @@ pub struct Problem {
 pub enum Judging {
     Text(TextRules),
     Checker(ValidatorSource),
-    Interactor { interactor: ValidatorSource, checker: Option<ValidatorSource> },
+    Interactor {
+        interactor: ValidatorSource,
+        checker: Option<ValidatorSource>,
+    },
     Scorer(HelperName),
     Tester(HelperName),
+    /// Why xtask cannot judge as a package asks. A validator in the metadata can stand in.
+    Unavailable(String),
 }
 
 /// A checker or an interactor that has not been compiled yet.
@@ -59,19 +74,6 @@ pub struct ValidatorSource {
     pub include: Vec<PathBuf>,
 }
 
-/// The problem that a folder or a file describes by itself.
-pub fn read(path: &Path) -> Result<Problem> {
-    if cargo_compete::is_suite(path) {
-        return cargo_compete::read(path);
-    }
-    let found = cases::find(path)?;
-    let unused = found.unused_answers.iter();
-    let mut warnings: Vec<String> =
-        unused.map(|answer| format!("no input goes with {}", crate::ui::path(answer))).collect();
-    warnings.extend(found.validator.map(|path| format!("{} is not used", crate::ui::path(&path))));
-    Ok(Problem { cases: found.cases, warnings, ..Problem::default() })
-}
-
 /// Where the solver's cases are: a folder, a package, or a file that lists them.
 pub fn fixtures(workspace: &Workspace, solver: &Solver) -> PathBuf {
     match &solver.settings.fixtures {
@@ -83,12 +85,17 @@ pub fn fixtures(workspace: &Workspace, solver: &Solver) -> PathBuf {
 /// The solver's own problem. What its metadata leaves open comes from its fixtures.
 pub fn of(workspace: &Workspace, solver: &Solver) -> Result<Problem> {
     let path = fixtures(workspace, solver);
-    let stored = if path.exists() || solver.settings.fixtures.is_some() {
-        read(&path)?
-    } else {
-        Problem::default()
-    };
-    Ok(metadata::read(solver).or(stored))
+    let own_folder = workspace.fixtures(solver.name());
+    let mut stored =
+        if path.exists() || path != own_folder { read(&path)? } else { Problem::default() };
+    // The user's own cases, and those that `stress` saves, count beside those from elsewhere.
+    if own_folder.is_dir() && (stored.format.is_some() || path != own_folder) {
+        let is_own = |case: &Case| path != own_folder || case.input.parent() == Some(&own_folder);
+        stored.cases.extend(cases::find(&own_folder)?.cases.into_iter().filter(is_own));
+    }
+    let mut own = metadata::read(solver);
+    own.warnings.extend(own.other_limits(&stored));
+    own.or(stored).require_judging()
 }
 
 /// A problem that the user points the solver at. What it leaves open comes from the metadata, and
@@ -101,7 +108,7 @@ pub fn at(path: &Path, solver: &Solver) -> Result<Problem> {
     if own.is_scored() && chosen.cases.is_empty() {
         chosen.cases = cases::bare_inputs(path);
     }
-    Ok(chosen.or(own))
+    chosen.or(own).require_judging()
 }
 
 impl Problem {
@@ -124,6 +131,21 @@ impl Problem {
 
     pub fn is_scored(&self) -> bool {
         matches!(self.judging, Some(Judging::Scorer(_) | Judging::Tester(_)))
+    }
+
+    /// A warning if this problem's limits take the place of different ones in a package.
+    fn other_limits(&self, package: &Self) -> Option<String> {
+        let keys = |problem: &Self| {
+            [
+                problem.time_limit.map(|time| format!("time-limit-ms = {}", time.as_millis())),
+                problem.memory_bytes.map(|bytes| format!("memory-limit-mb = {}", bytes >> 20)),
+            ]
+        };
+        let pairs = keys(self).into_iter().zip(keys(package)).filter_map(|(own, its)| own.zip(its));
+        let (own, its): (Vec<String>, Vec<String>) = pairs.filter(|(own, its)| own != its).unzip();
+        (!own.is_empty()).then(|| {
+            format!("judged with {}, where the problem has {}", own.join(", "), its.join(", "))
+        })
     }
 
     /// This problem, with what it leaves open taken from `other`.

@@ -1,10 +1,9 @@
 //! Reads YAML into the value type that the rest of xtask uses.
 
-use crate::judge::cases::plain_text;
+use super::package::read_text;
 use crate::ui;
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
-use std::fs;
 use std::path::Path;
 use yaml_rust2::scanner::{Scanner, TokenType};
 use yaml_rust2::{Yaml, YamlLoader};
@@ -14,8 +13,14 @@ const MOST_ALIASES: usize = 30;
 
 /// An empty file gives null.
 pub fn read(path: &Path) -> Result<Value> {
-    let read = || parse(&String::from_utf8_lossy(&plain_text(fs::read(path)?)));
-    read().with_context(|| format!("cannot read {}", ui::path(path)))
+    parse(&read_text(path)?).with_context(|| format!("cannot read {}", ui::path(path)))
+}
+
+/// For a file of keys and values, or an empty one.
+pub fn read_table(path: &Path) -> Result<Value> {
+    let value = read(path)?;
+    ensure!(value.is_object() || value.is_null(), "{} holds no table of keys", ui::path(path));
+    Ok(value)
 }
 
 fn parse(text: &str) -> Result<Value> {
