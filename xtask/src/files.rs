@@ -72,27 +72,37 @@ pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// The files and folders in `folder`, in order, without hidden ones.
+pub fn shown_in(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    let mut paths: Vec<PathBuf> = shown.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
 /// Every file at or below `path`, in order, without hidden files and Cargo's build folders.
 pub fn below(path: &Path) -> Vec<PathBuf> {
-    /// Keeps a link to a parent folder from being followed for ever.
-    const DEEPEST: usize = 12;
-    let mut files = Vec::new();
-    let mut unvisited = vec![(path.to_owned(), 0)];
-    while let Some((path, depth)) = unvisited.pop() {
-        match fs::read_dir(&path) {
-            Err(_) => files.extend(path.is_file().then_some(path)),
-            Ok(_) if depth == DEEPEST || is_build_folder(&path) => {}
-            Ok(entries) => {
-                let is_shown =
-                    |entry: &fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
-                unvisited.extend(
-                    entries.flatten().filter(is_shown).map(|entry| (entry.path(), depth + 1)),
-                );
-            }
-        }
-    }
+    let mut files = vec![path.to_owned()];
+    files.extend(folders_below(path).iter().flat_map(|folder| shown_in(folder)));
+    files.retain(|path| path.is_file());
     files.sort();
     files
+}
+
+/// Likewise, every folder.
+pub fn folders_below(path: &Path) -> Vec<PathBuf> {
+    /// Keeps a link to a parent folder from being followed for ever.
+    const DEEPEST: usize = 12;
+    let mut folders = Vec::new();
+    let mut unvisited = vec![(path.to_owned(), 0)];
+    while let Some((path, depth)) = unvisited.pop() {
+        if depth < DEEPEST && path.is_dir() && !is_build_folder(&path) {
+            unvisited.extend(shown_in(&path).into_iter().map(|entry| (entry, depth + 1)));
+            folders.push(path);
+        }
+    }
+    folders
 }
 
 fn is_build_folder(folder: &Path) -> bool {

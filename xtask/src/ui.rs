@@ -50,12 +50,8 @@ pub fn pass_on(text: &str) {
     eprint(text);
 }
 
-/// For a Cargo command whose messages are passed on.
-pub fn colour_flag() -> &'static str {
-    match anstream::AutoStream::choice(&std::io::stderr()) {
-        anstream::ColorChoice::Never => "--color=never",
-        _ => "--color=always",
-    }
+pub fn has_colour() -> bool {
+    anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never
 }
 
 /// Quoted, if a shell would not take it as one word.

@@ -1,5 +1,7 @@
 //! Beside its output, the compiler lists each file and each variable that it read.
 
+use crate::files;
+use crate::tracker::{self, Input};
 use cargo_metadata::Artifact;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
@@ -11,27 +13,48 @@ pub struct DepInfo {
     pub variables: Vec<(String, Option<String>)>,
 }
 
-/// `deps/libname-HASH.rmeta` has its list in `deps/name-HASH.d`.
+/// The list that lies beside one of the artifact's files. The compiler's own is the better one, as
+/// Cargo's, which lies beside a final output, names no variables.
 pub fn path_of(artifact: &Artifact) -> Option<PathBuf> {
-    let output = artifact.filenames.first()?;
-    let stem = output.file_stem()?;
-    let stems = [stem, stem.strip_prefix("lib").unwrap_or(stem)];
-    let lists = stems.into_iter().map(|stem| output.with_file_name(format!("{stem}.d")));
-    lists.map(PathBuf::from).find(|list| list.is_file())
+    artifact.filenames.iter().rev().find_map(|output| {
+        if artifact.target.is_custom_build() {
+            return only_list_in(output.parent()?.as_ref());
+        }
+        let stem = output.file_stem()?;
+        let stems = [stem, stem.strip_prefix("lib").unwrap_or(stem)];
+        let lists = stems.into_iter().map(|stem| output.with_file_name(format!("{stem}.d")));
+        lists.map(PathBuf::from).find(|list| list.is_file())
+    })
+}
+
+/// Cargo renames a build script, so its list does not share its name.
+fn only_list_in(folder: &Path) -> Option<PathBuf> {
+    let is_list = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "d");
+    files::shown_in(folder).into_iter().filter(is_list).exactly_one().ok()
 }
 
 impl DepInfo {
-    /// The files of workspace members are named from `workspace`.
+    /// The files of workspace members are named from `workspace`. Empty if there is no list.
     pub fn read(artifact: &Artifact, workspace: &Path) -> Self {
         let text = path_of(artifact).and_then(|list| std::fs::read_to_string(list).ok());
-        let text = text.unwrap_or_default();
-        let files = prerequisites(&text).into_iter().map(|file| workspace.join(file));
+        Self::parse(&text.unwrap_or_default(), workspace)
+    }
+
+    /// The compiler ran in `folder`.
+    pub fn parse(text: &str, folder: &Path) -> Self {
+        let files = prerequisites(text).into_iter().map(|file| folder.join(file));
         let variables = text.lines().filter_map(|line| line.strip_prefix("# env-dep:"));
         let variables = variables.map(|variable| match variable.split_once('=') {
             Some((name, value)) => (name.into(), Some(unescape(value))),
             None => (variable.into(), None),
         });
         Self { files: files.collect(), variables: variables.collect() }
+    }
+
+    pub fn depend_on_variables(&self) {
+        for (name, _) in &self.variables {
+            tracker::depend_on(Input::Variable(name.clone()));
+        }
     }
 }
 

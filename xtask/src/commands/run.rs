@@ -32,7 +32,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let (solver, case) = solver_and_case(&workspace, arguments)?;
-    let build = debug_build::build(&workspace, &solver, Cfgs::Local)?;
+    let build = debug_build::build(&workspace, &solver, Cfgs::Local, &Default::default())?;
     if !build.warnings.is_empty() {
         ui::pass_on(&build.warnings);
     }

@@ -76,7 +76,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     let replay_command = search.replay_command(first.case);
     let smallest = stress::minimise(&search, first, &workspace.fixtures(solver.name()))?;
-    report_failure(&smallest.failure, &Diagnoser::new(&workspace, &solver, &judge));
+    report_failure(
+        &smallest.failure,
+        &Diagnoser::new(&workspace, &solver, &judge, &Default::default()),
+    );
     report_saved(&smallest);
     ui::result(ui::GOOD, "Replay", replay_command);
     bail!("{} fails on this input", solver.name())

@@ -2,10 +2,10 @@
 
 use super::library::{Build, Library};
 use super::signature::Signature;
-use super::tools::{self, Tool};
 use super::{harness, javascript};
-use crate::cache::Cache;
 use crate::process::Program;
+use crate::tool::Tool;
+use crate::tracker::{self, Store};
 use anyhow::{Context, Result};
 use cargo_metadata::{Metadata, Package, TargetKind};
 use std::fs;
@@ -19,7 +19,7 @@ pub struct Function<'a> {
     root_file: &'a Path,
     /// Holds Cargo's target folders.
     builds: PathBuf,
-    cache: Cache,
+    store: Store,
 }
 
 #[derive(Debug)]
@@ -36,7 +36,7 @@ impl<'a> Function<'a> {
         package: &'a Package,
         name: &str,
         builds: PathBuf,
-        cache: Cache,
+        store: Store,
     ) -> Result<Self> {
         let is_library = |kind: &TargetKind| matches!(kind, TargetKind::Lib | TargetKind::RLib);
         let library = package.targets.iter().find(|target| target.kind.iter().any(is_library));
@@ -57,11 +57,12 @@ impl<'a> Function<'a> {
                 package,
                 Build::Checked,
                 &[],
-                &tools::native_rustc()?,
+                &Tool::rustc(None)?,
                 &builds,
+                &store,
             )?;
         }
-        Ok(Self { signature: signature?, metadata, package, root_file, builds, cache })
+        Ok(Self { signature: signature?, metadata, package, root_file, builds, store })
     }
 
     pub fn native_program(
@@ -70,15 +71,12 @@ impl<'a> Function<'a> {
         feature_flags: &[String],
         stack_bytes: u64,
     ) -> Result<NativeProgram> {
-        let library = self.compile(build, feature_flags, &tools::native_rustc()?)?;
+        let library = self.compile(build, feature_flags, &Tool::rustc(None)?)?;
         // A checked program takes several megabytes, so all solvers share one slot for those.
         let slot = ((build != Build::Checked).then_some(self.package.name.as_str()), build);
         let path =
-            harness::native_program(&library, &self.signature, stack_bytes, &self.cache, slot)?;
-        Ok(NativeProgram {
-            program: Program::new(path),
-            warnings: library.warnings.trim_end().into(),
-        })
+            harness::native_program(&library, &self.signature, stack_bytes, &self.store, slot)?;
+        Ok(NativeProgram { program: Program::new(path), warnings: library.warnings })
     }
 
     /// The text of the `.js` submission.
@@ -90,7 +88,7 @@ impl<'a> Function<'a> {
     ) -> Result<String> {
         let library = self.compile(Build::WebAssembly, feature_flags, wasm_rustc)?;
         let slot = (self.package.name.as_str(), Build::WebAssembly);
-        let module = harness::wasm_module(&library, &self.signature, &self.cache, slot)?;
+        let module = harness::wasm_module(&library, &self.signature, &self.store, slot)?;
         let mut source = self.own_source(&library)?;
         source.extend(library.third_party_manifests.iter().map(|file| third_party_notice(file)));
         Ok(javascript::submission(title, &source, &self.signature, &module))
@@ -98,11 +96,19 @@ impl<'a> Function<'a> {
 
     /// Runs the text of a `.js` submission.
     pub fn node_program(&self, node: &Tool, submission: &str) -> Result<Program> {
-        javascript::node_program(node, submission, &self.signature, &self.cache, &self.package.name)
+        javascript::node_program(node, submission, &self.signature, &self.store, &self.package.name)
     }
 
     fn compile(&self, build: Build, feature_flags: &[String], rustc: &Tool) -> Result<Library> {
-        Library::compile(self.metadata, self.package, build, feature_flags, rustc, &self.builds)
+        Library::compile(
+            self.metadata,
+            self.package,
+            build,
+            feature_flags,
+            rustc,
+            &self.builds,
+            &self.store,
+        )
     }
 
     /// The library's root file, then each of its other Rust files under its name.
@@ -130,7 +136,7 @@ fn third_party_notice(manifest: &Path) -> String {
 }
 
 fn read_source(file: &Path) -> Result<String> {
-    fs::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
+    tracker::read_to_string(file).with_context(|| format!("cannot read {}", file.display()))
 }
 
 fn relative(file: &Path, folder: &Path) -> String {

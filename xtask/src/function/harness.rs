@@ -3,8 +3,8 @@
 use super::library::Library;
 use super::signature::{Parameter, Signature};
 use super::types::Type;
-use crate::cache::{Cache, Key};
 use crate::platform;
+use crate::tracker::{Key, Store};
 use anyhow::Result;
 use itertools::Itertools;
 use std::env::consts::EXE_SUFFIX;
@@ -27,13 +27,13 @@ pub fn native_program(
     library: &Library,
     signature: &Signature,
     stack_bytes: u64,
-    cache: &Cache,
+    store: &Store,
     slot: impl Hash,
 ) -> Result<PathBuf> {
     let harness = format!("{NATIVE}\n{}", main_function(signature, "solver"));
     let flags = platform::stack_flags(stack_bytes);
     let key = Key::new(slot, (library, &harness, &flags)).with_suffix(EXE_SUFFIX);
-    cache.find_or_make(&key, |program| library.link(&harness, &flags, program))
+    store.file(&key, |program| library.link(&harness, &flags, program))
 }
 
 /// What follows [`NATIVE`], to call the function in `owner`, which is a module or a type.
@@ -61,12 +61,12 @@ pub(super) fn main_function(signature: &Signature, owner: &str) -> String {
 pub fn wasm_module(
     library: &Library,
     signature: &Signature,
-    cache: &Cache,
+    store: &Store,
     slot: impl Hash,
 ) -> Result<Vec<u8>> {
     let with_runtime = wasm_harness(signature, "start_runtime();");
     let key = Key::new(slot, (library, &with_runtime, wasm_flags()));
-    let module = cache.find_or_make(&key, |module| {
+    let module = store.file(&key, |module| {
         // The runtime brings in 15 KB of the standard library. A function of plain numbers often
         // neither panics nor allocates, and the linker's map then shows no code for either.
         if !signature.types().any(Type::allocates) {

@@ -2,10 +2,10 @@
 
 use super::compress::compress;
 use super::signature::Signature;
-use super::tools::Tool;
 use super::types::Type;
-use crate::cache::{Cache, Key};
 use crate::process::Program;
+use crate::tool::Tool;
+use crate::tracker::{Key, Store};
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;
@@ -70,7 +70,7 @@ pub fn node_program(
     node: &Tool,
     submission: &str,
     signature: &Signature,
-    cache: &Cache,
+    store: &Store,
     slot: &str,
 ) -> Result<Program> {
     let element_types = signature.parameter_types().map(|kind| kind.element().to_string());
@@ -83,12 +83,12 @@ pub fn node_program(
     let driver =
         format!("const {{ name, parameters, result, submission }} = {settings};\n{DRIVER}");
     let key = Key::new((slot, DRIVER_FILE), (submission, &driver));
-    let folder = cache.find_or_make(&key, |folder| {
+    let folder = store.file(&key, |folder| {
         fs::create_dir(folder)?;
         fs::write(folder.join(SUBMISSION_FILE), submission)?;
         Ok(fs::write(folder.join(DRIVER_FILE), &driver)?)
     })?;
-    Ok(Program::new(&node.path).argument(folder.join(DRIVER_FILE)))
+    Ok(node.program.clone().argument(folder.join(DRIVER_FILE)))
 }
 
 /// Line comments, which nothing but a line break can end. JavaScript has three more of those than

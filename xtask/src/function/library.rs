@@ -3,12 +3,11 @@
 //! Nothing is bundled: no judge compiles this Rust. So any crate that builds for the target can be
 //! used, and a panic names the user's own file and line.
 
-use super::tools::{Tool, WASM_TARGET};
-use crate::cache::fingerprint;
-use crate::cargo_build::{self, dep_info::DepInfo};
+use crate::cargo_build::{self, Cargo, dep_info::DepInfo};
 use crate::process;
-use anyhow::{Context, Result, bail, ensure};
-use cargo_metadata::diagnostic::DiagnosticLevel;
+use crate::tool::{Tool, WASM_TARGET};
+use crate::tracker::{self, Inputs, Store};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, Metadata, Package};
 use itertools::Itertools;
 use std::fs::{self, File};
@@ -63,10 +62,11 @@ pub struct Library {
     build: Build,
     rustc: Tool,
     workspace_root: PathBuf,
-    rlib: PathBuf,
-    dependency_folders: Vec<PathBuf>,
-    /// A hash of the compiled library and all that it depends on.
-    contents: String,
+    /// Those with which rustc finds the library, as `solver`, and all that it depends on.
+    library_flags: Vec<String>,
+    /// What it was built from, and how.
+    inputs: Inputs,
+    feature_flags: Vec<String>,
     /// The files that the compiler read, in the solver and in its path dependencies.
     pub sources: Vec<PathBuf>,
     /// Of the packages from registries and Git whose code may be linked in.
@@ -79,7 +79,7 @@ pub struct Library {
 /// Hashes all that goes into linking it.
 impl Hash for Library {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (self.build.flags(), &self.rustc, &self.contents).hash(hasher);
+        (self.build.flags(), &self.rustc, &self.inputs, &self.feature_flags).hash(hasher);
     }
 }
 
@@ -92,51 +92,41 @@ impl Library {
         feature_flags: &[String],
         rustc: &Tool,
         builds: &Path,
+        store: &Store,
     ) -> Result<Self> {
         let workspace_root = PathBuf::from(&metadata.workspace_root);
         let target_folder = builds.join(build.folder_name());
-        fs::create_dir_all(builds).with_context(|| format!("cannot make {}", builds.display()))?;
-        let lock = File::create(target_folder.with_extension("lock"))?;
-        lock.lock()?;
-
-        let cargo = |subcommand| {
-            let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-            cargo.current_dir(&workspace_root).args([subcommand, "--quiet", "--release"]);
+        let lock = store.lock(&format!("function-{}", build.folder_name()))?;
+        let command = &|subcommand: &str| {
+            let mut cargo = Tool::cargo().command();
+            cargo.current_dir(&workspace_root).args([subcommand, "--release"]);
             configure(&mut cargo, build, rustc, &target_folder);
             cargo
         };
-        let mut command = cargo("build");
-        command.args(["--lib", "--message-format=json"]).args(feature_flags);
-        command.args(["--manifest-path", package.manifest_path.as_str()]);
-        let report = cargo_build::run(&command, || cargo("clean"), &workspace_root)?;
-        if !report.run.succeeded() {
-            let errors = rendered(&report, DiagnosticLevel::Error);
-            let cause = if errors.is_empty() { report.run.stderr_text() } else { errors.into() };
-            bail!("{} does not compile:\n{}", package.name, cause.trim_end());
-        }
+        let mut arguments = vec!["--lib".into(), format!("--package={}", package.id)];
+        arguments.extend_from_slice(feature_flags);
+        let cargo = Cargo { command, workspace: &workspace_root, store };
+        let (built, inputs) = tracker::track(|| cargo.build("build", &arguments));
+        let built = built?.require_success(&package.name)?;
+        inputs.pass_on();
 
-        let is_own = |artifact: &&Artifact| artifact.package_id == package.id;
-        let libraries = report.artifacts.iter().filter(|artifact| rlib_of(artifact).is_some());
-        let libraries = libraries.sorted_by_key(|artifact| &artifact.filenames).collect_vec();
-        let own = libraries.iter().copied().find(is_own);
+        let libraries = built.artifacts.iter().filter(|artifact| has_rlib(artifact));
+        let libraries = libraries.sorted_by_key(|artifact| &artifact.package_id).collect_vec();
+        let own = libraries.iter().find(|artifact| artifact.package_id == package.id);
         let own = own.with_context(|| format!("Cargo made no .rlib of {}", package.name))?;
-        let mut contents = Vec::new();
-        for rlib in libraries.iter().copied().filter_map(rlib_of) {
-            contents.push(fingerprint(fs::read(rlib)?));
-        }
-        let outputs = report.artifacts.iter().flat_map(|artifact| &artifact.filenames);
-        let folders = outputs.filter_map(|file| file.parent()).unique().map(PathBuf::from);
-        let third_party = libraries.iter().filter(|artifact| !is_local(artifact));
+        let third_party =
+            libraries.iter().filter(|artifact| !cargo_build::is_local(&artifact.package_id));
         let manifests = third_party.map(|artifact| PathBuf::from(&artifact.manifest_path));
         Ok(Self {
             build,
             rustc: rustc.clone(),
-            rlib: rlib_of(own).map(PathBuf::from).unwrap_or_default(),
-            dependency_folders: folders.collect(),
-            contents: contents.concat(),
+            library_flags: [cargo_build::extern_flags("solver", own), built.search_flags()]
+                .concat(),
+            inputs,
+            feature_flags: feature_flags.to_vec(),
             sources: DepInfo::read(own, &workspace_root).files,
             third_party_manifests: manifests.unique().collect(),
-            warnings: rendered(&report, DiagnosticLevel::Warning),
+            warnings: built.warnings(),
             workspace_root,
             _lock: lock,
         })
@@ -147,15 +137,13 @@ impl Library {
         let folder = output.parent().unwrap_or(output);
         let source = folder.join("harness.rs");
         fs::write(&source, harness)?;
-        let mut rustc = Command::new(&self.rustc.path);
+        let mut rustc = self.rustc.command();
         rustc.current_dir(&self.workspace_root).arg(&source).arg("-o").arg(output);
         rustc.args(["--edition=2021", "--cap-lints=allow"]).args(self.build.target_arguments());
         rustc.args(self.build.flags()).args(flags);
         rustc.arg(format!("--remap-path-prefix={}=xtask", folder.display()));
-        rustc.arg(format!("--extern=solver={}", self.rlib.display()));
-        for folder in &self.dependency_folders {
-            rustc.arg(format!("-Ldependency={}", folder.display()));
-        }
+        rustc.args(&self.library_flags);
+        self.inputs.pass_on();
         let run = process::output(&rustc)?;
         ensure!(run.succeeded(), "cannot call the function:\n{}", run.stderr_text().trim_end());
         Ok(())
@@ -170,22 +158,10 @@ fn configure(cargo: &mut Command, build: Build, rustc: &Tool, target_folder: &Pa
     }
     cargo.args(build.target_arguments());
     cargo.arg("--target-dir").arg(target_folder).env("CARGO_BUILD_BUILD_DIR", target_folder);
-    cargo.env("RUSTC", &rustc.path).env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+    cargo.env("RUSTC", &rustc.program.path).env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     cargo.env("CARGO_PROFILE_RELEASE_LTO", "false").env("CARGO_INCREMENTAL", "0");
 }
 
-/// The compiler's messages of one level, as it shows them.
-fn rendered(report: &cargo_build::Build, level: DiagnosticLevel) -> String {
-    let diagnostics = report.diagnostics.iter().map(|compiler| &compiler.message);
-    let wanted = diagnostics.filter(|diagnostic| diagnostic.level == level);
-    wanted.filter_map(|diagnostic| diagnostic.rendered.as_deref()).collect()
-}
-
-fn is_local(artifact: &Artifact) -> bool {
-    artifact.package_id.repr.starts_with("path+")
-}
-
-fn rlib_of(artifact: &Artifact) -> Option<&Path> {
-    let rlib = artifact.filenames.iter().find(|file| file.extension() == Some("rlib"));
-    rlib.map(|file| file.as_std_path())
+fn has_rlib(artifact: &Artifact) -> bool {
+    artifact.filenames.iter().any(|file| file.extension() == Some("rlib"))
 }

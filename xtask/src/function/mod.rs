@@ -12,7 +12,6 @@
 //!   harness                  generated Rust calls it, natively or as WebAssembly
 //!   javascript, compress     the .js submission, and its driver for Node
 //! port                     the .cpp submission, and its driver
-//! tools                    finding the compilers and Node
 //! ```
 //!
 //! Every program made here reads JSON arguments from stdin and prints a JSON answer, so the judge
@@ -34,7 +33,6 @@ mod port;
 mod signature;
 pub mod starter;
 mod table;
-pub mod tools;
 mod types;
 mod value;
 

@@ -1,18 +1,17 @@
 //! A C++ port: the one file to submit, and a program that calls its function.
 
 use super::signature::Signature;
-use super::tools::Tool;
 use super::types::Type;
-use crate::cache::{Cache, Key};
-use crate::{platform, process};
+use crate::process;
+use crate::tool::Tool;
+use crate::tracker::{self, Key, Store};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 const DRIVER: &str = include_str!("../../templates/function/driver.cpp");
 const FLAGS: [&str; 2] = ["-std=c++17", "-O2"];
@@ -23,8 +22,11 @@ pub struct Port {
     pub text: String,
     /// The same with `#line` directives, so that the compiler's errors name the user's files.
     located_text: String,
-    /// The files being pasted, and those that say `#pragma once`.
+    /// The files being pasted, and those that say `#pragma once` and are surely in the text.
     not_to_paste: HashSet<PathBuf>,
+    /// The macros that stand in for `#pragma once`, where a header was pasted under an `#if`.
+    guards: HashMap<PathBuf, String>,
+    open_conditions: usize,
 }
 
 impl Port {
@@ -38,17 +40,25 @@ impl Port {
     fn paste(&mut self, file: &Path, root: &Path) -> Result<()> {
         let name = file.strip_prefix(root).unwrap_or(file).display().to_string();
         let failure = || format!("cannot read the port {name}");
-        let text = fs::read_to_string(file).with_context(failure)?;
+        let text = tracker::read_to_string(file).with_context(failure)?;
+        let lines = text.trim_start_matches('\u{feff}').split_inclusive('\n');
         let identity = fs::canonicalize(file).with_context(failure)?;
         if !self.not_to_paste.insert(identity.clone()) {
             return Ok(());
         }
-        let mut is_once = false;
+        let (is_once, is_conditional) =
+            (lines.clone().any(is_pragma_once), self.open_conditions > 0);
+        let needs_guard = is_once && is_conditional || self.guards.contains_key(&identity);
+        if needs_guard {
+            let new_guard = format!("PASTED_HEADER_{}", self.guards.len() + 1);
+            let guard = self.guards.entry(identity.clone()).or_insert(new_guard).clone();
+            self.push(&format!("#ifndef {guard}\n#define {guard}\n"));
+        }
+
         let locate = |line_number: usize| format!("\n#line {line_number} {name:?}\n");
         self.located_text += &locate(1);
-        for (index, line) in text.trim_start_matches('\u{feff}').split_inclusive('\n').enumerate() {
-            if directive(line, "pragma").is_some_and(|rest| rest.starts_with("once")) {
-                is_once = true;
+        for (index, line) in lines.enumerate() {
+            if is_pragma_once(line) {
                 self.located_text.push('\n');
             } else if let Some((header, after)) = local_include(line, file) {
                 self.paste(&header, root)?;
@@ -56,14 +66,32 @@ impl Port {
                 self.text += after;
                 self.located_text += &(locate(index + 1) + after.trim_end() + "\n");
             } else {
-                self.text += line;
-                self.located_text += line;
+                self.follow_conditions(line);
+                self.push(line);
             }
         }
-        if !is_once {
+
+        if needs_guard {
+            self.push(if self.text.ends_with('\n') { "#endif\n" } else { "\n#endif\n" });
+        }
+        if !is_once || is_conditional {
             self.not_to_paste.remove(&identity);
         }
         Ok(())
+    }
+
+    fn push(&mut self, text: &str) {
+        self.text += text;
+        self.located_text += text;
+    }
+
+    fn follow_conditions(&mut self, line: &str) {
+        // `#ifdef` and `#ifndef` start so too.
+        if directive(line, "if").is_some() {
+            self.open_conditions += 1;
+        } else if directive(line, "endif").is_some() {
+            self.open_conditions = self.open_conditions.saturating_sub(1);
+        }
     }
 
     /// A program that reads arguments as JSON and prints each answer. The port is a translation
@@ -73,7 +101,7 @@ impl Port {
         compiler: &Tool,
         signature: &Signature,
         stack_bytes: u64,
-        cache: &Cache,
+        store: &Store,
         slot: &str,
     ) -> Result<PathBuf> {
         let declare = |(index, kind)| format!("{} &xtask_argument_{index}", cpp_type(kind));
@@ -93,11 +121,11 @@ impl Port {
         let driver_key = Key::new((slot, "driver.o"), (compiler, FLAGS, &driver)).with_suffix(".o");
         let key = Key::new((slot, "port"), (compiler, FLAGS, &port, &driver, stack_bytes))
             .with_suffix(EXE_SUFFIX);
-        cache.find_or_make(&key, |program| {
-            let driver = cache.find_or_make(&driver_key, |object| {
+        store.file(&key, |program| {
+            let driver = store.file(&driver_key, |object| {
                 run_compiler(compiler, &driver, ["-c".into()], object)
             })?;
-            let stack_flag = platform::cpp_stack_flag(stack_bytes).map(OsString::from);
+            let stack_flag = compiler.stack_flag(stack_bytes).map(OsString::from);
             run_compiler(compiler, &port, stack_flag.into_iter().chain([driver.into()]), program)
         })
     }
@@ -112,7 +140,7 @@ fn run_compiler(
 ) -> Result<()> {
     let folder = output.parent().unwrap_or(output);
     fs::write(folder.join("source.cpp"), source)?;
-    let mut command = Command::new(&compiler.path);
+    let mut command = compiler.command();
     command.current_dir(folder).args(FLAGS).arg("source.cpp").args(arguments).arg("-o").arg(output);
     command.env_remove("CPATH").env_remove("CPLUS_INCLUDE_PATH");
     let run = process::output(&command)?;
@@ -125,10 +153,15 @@ fn directive<'a>(line: &'a str, name: &str) -> Option<&'a str> {
     Some(line.trim_start().strip_prefix('#')?.trim_start().strip_prefix(name)?.trim_start())
 }
 
+fn is_pragma_once(line: &str) -> bool {
+    directive(line, "pragma").is_some_and(|rest| rest.starts_with("once"))
+}
+
 /// For `#include "HEADER"` of a file that lies where it says: that file, and the rest of the line.
 fn local_include<'a>(line: &'a str, including_file: &Path) -> Option<(PathBuf, &'a str)> {
     let (name, after) = directive(line, "include")?.strip_prefix('"')?.split_once('"')?;
     let header = including_file.parent()?.join(name);
+    tracker::depend_on_file(&header);
     header.is_file().then_some((header, after))
 }
 
@@ -165,5 +198,17 @@ mod tests {
         let port = Port::read(&folder.path().join("port.cpp"), folder.path()).unwrap();
         assert_eq!(port.text, "#include \"vector\"\nb\na\n// again\nend\n");
         assert!(port.located_text.ends_with("#line 3 \"port.cpp\"\n// again\nend\n"));
+    }
+
+    #[test]
+    fn a_header_that_is_first_pasted_under_a_condition_gets_a_guard() {
+        let folder = tempfile::tempdir().unwrap();
+        let include = "#include \"once.h\"\n";
+        let source = format!("#ifdef LOCAL\n{include}#endif\n{include}{include}");
+        fs::write(folder.path().join("port.cpp"), source).unwrap();
+        fs::write(folder.path().join("once.h"), "#pragma once\nint a;").unwrap();
+        let port = Port::read(&folder.path().join("port.cpp"), folder.path()).unwrap();
+        let guarded = "#ifndef PASTED_HEADER_1\n#define PASTED_HEADER_1\nint a;\n#endif\n";
+        assert_eq!(port.text, format!("#ifdef LOCAL\n{guarded}#endif\n{guarded}"));
     }
 }

@@ -1,7 +1,8 @@
 //! Compiles one file with bare rustc, as a judge does, and remembers the result.
 
 use super::profile::Profile;
-use crate::cache::{Cache, Key};
+use crate::tool::Tool;
+use crate::tracker::{Inputs, Key, Store};
 use crate::{platform, process};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
@@ -31,16 +32,14 @@ const TOOLCHAIN_VARIABLES: [&str; 20] = [
 
 #[derive(Clone, Debug)]
 pub struct Rustc {
-    pub(super) program: PathBuf,
-    /// What it prints for `-vV`.
-    pub version: String,
-    pub(super) cache: Cache,
+    pub tool: Tool,
+    pub(super) store: Store,
 }
 
 /// One file, and what its judge has.
 #[derive(Clone, Copy, Debug)]
 pub struct Source<'a> {
-    /// What the file is for. The cache keeps only the latest results for each slot.
+    /// What the file is for. The store keeps only the latest results for each slot.
     pub slot: &'a str,
     pub text: &'a str,
     pub profile: &'a Profile,
@@ -57,17 +56,8 @@ pub struct Analysis {
 
 impl Rustc {
     /// `program`, or else the compiler that Cargo uses.
-    pub fn find(program: Option<&Path>, cache: Cache) -> Result<Self> {
-        let program = match program {
-            // It will be run from another folder.
-            Some(path) if path.components().count() > 1 => std::path::absolute(path)?,
-            Some(name) => name.to_owned(),
-            None => std::env::var_os("RUSTC").unwrap_or("rustc".into()).into(),
-        };
-        let run = process::output(Command::new(&program).arg("-vV"))?;
-        let version = run.stdout_text().into_owned();
-        ensure!(version.starts_with("rustc"), "{} is not a Rust compiler", program.display());
-        Ok(Self { program, version, cache })
+    pub fn find(program: Option<&Path>, store: Store) -> Result<Self> {
+        Ok(Self { tool: Tool::rustc(program)?, store })
     }
 
     /// Compiles with the judge's command, and returns the program.
@@ -77,7 +67,7 @@ impl Rustc {
         flags.extend(source.profile.flags.iter().map(ToString::to_string));
         flags.extend(platform::stack_flags(stack_bytes));
         let key = self.key(source, &flags, ()).with_suffix(EXE_SUFFIX);
-        self.cache.find_or_make(&key, |program| {
+        self.store.file(&key, |program| {
             let folder = program.with_file_name("");
             let run = process::output(self.command(source, &folder)?.args(&flags))?;
             ensure!(run.succeeded(), "rustc failed:\n{}", run.stderr_text().trim_end());
@@ -106,10 +96,10 @@ impl Rustc {
         clippy_settings: Option<&str>,
     ) -> Result<Analysis> {
         let key = self.key(source, flags, clippy_settings);
-        if let Some(entry) = self.cache.find(&key)? {
+        if let Some(entry) = self.store.find(&key)? {
             return Analysis::read(&entry);
         }
-        let staging = self.cache.staging_folder()?;
+        let staging = self.store.staging_folder()?;
         let (folder, entry) = (staging.path(), staging.path().join("entry"));
         if let Some(settings) = clippy_settings {
             fs::write(folder.join("clippy.toml"), settings)?;
@@ -129,7 +119,7 @@ impl Rustc {
         ensure!(run.succeeded() || !errors.is_empty(), "rustc failed:\n{}", run.stderr_text());
         // An error with no place, such as a missing linker, may be gone by the next time.
         if errors.iter().all(|error| !error.spans.is_empty()) {
-            self.cache.insert(&key, &entry)?;
+            self.store.keep(&key, &Inputs::default(), &entry)?;
         }
         Ok(analysis)
     }
@@ -141,13 +131,13 @@ impl Rustc {
             std::env::vars_os().filter(|(name, _)| is_for_toolchain(name) && is_read(name));
         let variables = variables.sorted().collect_vec();
         let judge = (profile.edition, profile.cfgs, crate_flags);
-        Key::new((slot, flags), (&self.version, text, judge, variables, more))
+        Key::new((slot, flags), (&self.tool, text, judge, variables, more))
     }
 
     /// Writes the source into `folder`, and gives the command that compiles it there.
     fn command(&self, source: &Source, folder: &Path) -> Result<Command> {
         fs::write(folder.join(SOURCE_FILE), source.text)?;
-        let mut command = Command::new(&self.program);
+        let mut command = self.tool.command();
         command.current_dir(folder).arg(SOURCE_FILE).args(source.crate_flags);
         command.arg(format!("--edition={}", source.profile.edition));
         command.args(source.profile.cfg_flags());

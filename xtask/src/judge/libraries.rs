@@ -3,12 +3,12 @@
 use super::compile::Rustc;
 use super::offers::Offer;
 use super::profile::Profile;
-use crate::cache::fingerprint;
-use crate::memo::{Input, Memo, Tracked};
-use crate::{files, process};
-use anyhow::{Context, Result, ensure};
-use cargo_metadata::Message;
-use itertools::Itertools;
+use crate::cargo_build::{self, Cargo};
+use crate::files;
+use crate::tool::Tool;
+use crate::tracker::{self, Input, Key, fingerprint};
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -32,63 +32,73 @@ pub struct Libraries<'a> {
     pub folder: PathBuf,
 }
 
+#[derive(Debug, Serialize, Deserialize)]
+struct Built {
+    /// By the library's name.
+    extern_flags: BTreeMap<String, Vec<String>>,
+    search_flags: Vec<String>,
+}
+
 impl Libraries<'_> {
     /// The flags with which rustc finds the libraries called `names`, which `offers` provide.
     pub fn flags(&self, offers: &[&Offer], names: &[&str]) -> Result<Vec<String>> {
-        let build = (offers, &self.rustc.version, self.profile.cfgs);
-        let memo = Memo::new(&self.folder.join("memos"), build, ());
-        let built = memo.recall_or_make(|| self.build(offers))?.value;
-        let mut flags = Vec::new();
+        let slot = (offers, &self.rustc.tool, self.profile.cfg_flags());
+        let built: Built = self.rustc.store.value(&Key::new(slot, ()), || self.build(offers))?;
+        let mut flags = built.search_flags;
         for name in names {
-            let file =
-                built.get(*name).with_context(|| format!("the judge has no crate {name}"))?;
-            flags.push(format!("--extern={name}={}", file.display()));
+            let known = built.extern_flags.get(*name);
+            flags.extend_from_slice(
+                known.with_context(|| format!("the judge has no crate {name}"))?,
+            );
         }
-        let folders = built.values().filter_map(|file| file.parent()).unique();
-        flags.extend(folders.map(|folder| format!("-Ldependency={}", folder.display())));
         Ok(flags)
     }
 
-    /// The file of each library, by its name.
-    fn build(&self, offers: &[&Offer]) -> Result<Tracked<BTreeMap<String, PathBuf>>> {
-        let package = self.folder.join(fingerprint((offers, &self.rustc.version)));
+    fn build(&self, offers: &[&Offer]) -> Result<Built> {
+        let (package, store) =
+            (self.folder.join(fingerprint((offers, &self.rustc.tool))), &self.rustc.store);
+        let _lock = store.lock("judge-crates")?;
         files::save(&package.join("lib.rs"), b"")?;
         files::save(&package.join("Cargo.toml"), self.manifest(offers).as_bytes())?;
-        let target = self.folder.join("target");
-        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-        cargo
-            .args(["build", "--release", "--message-format=json-render-diagnostics"])
-            .arg("--manifest-path")
-            .arg(package.join("Cargo.toml"))
-            .current_dir(self.workspace)
-            .env("CARGO_TARGET_DIR", &target)
-            .env("CARGO_BUILD_BUILD_DIR", &target)
-            .env("RUSTC", &self.rustc.program)
-            .env("CARGO_ENCODED_RUSTFLAGS", self.profile.cfg_flags().join("\x1f"))
-            .envs(
-                RELEASE_PROFILE.map(|(key, value)| (format!("CARGO_PROFILE_RELEASE_{key}"), value)),
-            );
-        let run = process::output(&cargo)?;
-        let judge = self.profile.name;
-        ensure!(
-            run.succeeded(),
-            "cannot build {judge}'s crates:\n{}",
-            run.stderr_text().trim_end()
-        );
+        let command = &|subcommand: &str| self.cargo(subcommand, &package);
+        let cargo = Cargo { command, workspace: &package, store };
+        // The versions are pinned, so the result holds for as long as its files are there.
+        let (build, _) = tracker::track(|| cargo.build("build", &[]));
+        let build = build?.require_success(&format!("one of {}'s crates", self.profile.name))?;
 
-        let mut built = BTreeMap::new();
-        for message in Message::parse_stream(&run.stdout[..]).flatten() {
-            let Message::CompilerArtifact(artifact) = message else { continue };
+        let mut extern_flags = BTreeMap::new();
+        for artifact in build.artifacts.iter().filter(|artifact| cargo_build::is_library(artifact))
+        {
             let is_offer = |offer: &&Offer| offer.is_package(&artifact.package_id);
             // A crate that a macro depends on is built a second time, for the compiler to run.
             let is_for_program =
                 artifact.profile.opt_level != "0" || artifact.target.is_proc_macro();
-            if offers.iter().any(is_offer) && is_for_program && !artifact.target.is_custom_build() {
-                let file = artifact.filenames.first().context("Cargo names no output")?;
-                built.insert(artifact.target.name.replace('-', "_"), PathBuf::from(file));
+            if offers.iter().any(is_offer) && is_for_program {
+                let name = artifact.target.name.replace('-', "_");
+                extern_flags.insert(name.clone(), cargo_build::extern_flags(&name, artifact));
+                for file in &artifact.filenames {
+                    tracker::depend_on(Input::Presence(file.into()));
+                }
             }
         }
-        Ok(Tracked { inputs: built.values().cloned().map(Input::Presence).collect(), value: built })
+        Ok(Built { extern_flags, search_flags: build.search_flags() })
+    }
+
+    fn cargo(&self, subcommand: &str, package: &Path) -> Command {
+        let target = self.folder.join("target");
+        let mut cargo = Tool::cargo().command();
+        cargo
+            .args([subcommand, "--release", "--manifest-path"])
+            .arg(package.join("Cargo.toml"))
+            .current_dir(self.workspace)
+            .env("CARGO_TARGET_DIR", &target)
+            .env("CARGO_BUILD_BUILD_DIR", &target)
+            .env("RUSTC", &self.rustc.tool.program.path)
+            .env("CARGO_ENCODED_RUSTFLAGS", self.profile.cfg_flags().join("\x1f"))
+            .envs(
+                RELEASE_PROFILE.map(|(key, value)| (format!("CARGO_PROFILE_RELEASE_{key}"), value)),
+            );
+        cargo
     }
 
     fn manifest(&self, offers: &[&Offer]) -> String {

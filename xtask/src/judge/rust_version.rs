@@ -32,11 +32,11 @@ impl Rustc {
     }
 
     fn release(&self) -> Option<RustVersion> {
-        self.version.split('.').nth(1)?.parse().ok().map(RustVersion)
+        self.tool.version.split('.').nth(1)?.parse().ok().map(RustVersion)
     }
 
     fn errors_under(&self, program: PathBuf, source: &Source) -> Result<Vec<Diagnostic>> {
-        let judges_own = Self::find(Some(&program), self.cache.clone())?;
+        let judges_own = Self::find(Some(&program), self.store.clone())?;
         let flags = ["--emit=metadata".into(), "--cap-lints=allow".into()];
         let mut diagnostics = judges_own.analyse(source, &flags, None)?.diagnostics;
         diagnostics.retain(|diagnostic| diagnostic.level == DiagnosticLevel::Error);
@@ -44,8 +44,8 @@ impl Rustc {
     }
 
     fn ask_clippy(&self, source: &Source, version: RustVersion) -> Option<Vec<Diagnostic>> {
-        let program = self.program.with_file_name(format!("clippy-driver{EXE_SUFFIX}"));
-        let clippy = Self { program, ..self.clone() };
+        let mut clippy = self.clone();
+        clippy.tool.program.path.set_file_name(format!("clippy-driver{EXE_SUFFIX}"));
         let flags =
             ["--emit=metadata", "--cap-lints=allow", "-Aclippy::all", "--force-warn", CLIPPY_LINT];
         let settings = format!("msrv = \"{version}\"");

@@ -6,11 +6,11 @@ use super::linux as system;
 use super::macos as system;
 use super::types::{Exit, Group, Restrictions, Sample, Usage};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 pub use system::{child_closed_stdout, own_command, sample_children};
 
@@ -50,6 +50,13 @@ pub fn stack_flags(bytes: u64) -> Vec<String> {
 pub fn cpp_stack_flag(bytes: u64) -> Option<String> {
     // Apple's linker takes no more than this on arm64.
     cfg!(target_os = "macos").then(|| format!("-Wl,-stack_size,{:#x}", bytes.min(512 << 20)))
+}
+
+/// When the file was last written, moved or put back, whatever modification time it was given.
+pub fn change_time(path: &Path) -> Option<SystemTime> {
+    let metadata = path.metadata().ok()?;
+    let seconds = metadata.ctime().try_into().ok()?;
+    Some(SystemTime::UNIX_EPOCH + Duration::new(seconds, metadata.ctime_nsec() as u32))
 }
 
 pub fn is_executable(file: &Path) -> bool {

@@ -2,11 +2,16 @@
 
 use super::types::{Exit, Restrictions, Sample, Usage};
 use std::io;
+use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 use windows_sys::Win32::Foundation::FILETIME;
+use windows_sys::Win32::Storage::FileSystem::{
+    FILE_BASIC_INFO, FILE_FLAG_BACKUP_SEMANTICS, FileBasicInfo, GetFileInformationByHandleEx,
+};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE,
     JOB_OBJECT_LIMIT_PROCESS_MEMORY, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
@@ -60,12 +65,33 @@ pub fn cpp_stack_flag(bytes: u64) -> Option<String> {
     Some(format!("-Wl,--stack,{bytes}"))
 }
 
+/// When the file was last written, moved or put back, whatever modification time it was given.
+pub fn change_time(path: &Path) -> Option<SystemTime> {
+    /// Windows counts from 1601.
+    const SECONDS_TO_UNIX_EPOCH: u64 = 11_644_473_600;
+    // This flag lets a folder be opened too.
+    let mut options = std::fs::File::options();
+    let file = options.access_mode(0).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path).ok()?;
+    let mut info = FILE_BASIC_INFO::default();
+    let (handle, size) = (file.as_raw_handle(), size_of_val(&info) as u32);
+    // SAFETY: the handle is open, and the call writes at most `size` bytes.
+    check(unsafe {
+        GetFileInformationByHandleEx(handle, FileBasicInfo, (&raw mut info).cast(), size)
+    })
+    .ok()?;
+    let ticks = u64::try_from(info.ChangeTime.max(info.LastWriteTime)).ok()?;
+    let since_1601 =
+        Duration::from_nanos(ticks % 10_000_000 * 100) + Duration::from_secs(ticks / 10_000_000);
+    let since_epoch = since_1601.checked_sub(Duration::from_secs(SECONDS_TO_UNIX_EPOCH))?;
+    Some(SystemTime::UNIX_EPOCH + since_epoch)
+}
+
 /// Windows has no such permission.
 pub fn make_executable(_file: &Path) -> io::Result<()> {
     Ok(())
 }
 
-pub fn is_executable(file: &std::path::Path) -> bool {
+pub fn is_executable(file: &Path) -> bool {
     file.is_file()
 }
 
@@ -76,6 +102,9 @@ pub struct Process(OwnedHandle);
 impl Process {
     pub fn start(command: &mut Command, restrictions: Restrictions) -> io::Result<Self> {
         join_new_job(restrictions)?;
+        // Microsoft's linkers share one server, which would die with the job that started it and
+        // fail the others. Under a name of its own, each job gets its own.
+        command.env("_MSPDBSRV_ENDPOINT_", format!("xtask-{}", std::process::id()));
         Ok(Self(command.spawn()?.into()))
     }
 

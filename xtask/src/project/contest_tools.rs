@@ -1,13 +1,13 @@
 //! Builds the programs of a heuristic contest's official tools, which are a Cargo project.
 
 use super::workspace::Workspace;
-use crate::cache::Key;
 use crate::judge::cases::plain_text;
+use crate::tracker::{self, Key};
 use crate::{files, process, ui};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Message;
 use std::env::consts::EXE_SUFFIX;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 const MANIFEST: &str = "Cargo.toml";
@@ -24,7 +24,7 @@ pub fn sources(tools: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     for part in [MANIFEST, "Cargo.lock", "build.rs", "src"] {
         for file in files::below(&tools.join(part)) {
             let bytes =
-                fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
+                tracker::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
             let bytes = if part == MANIFEST { as_own_workspace(bytes) } else { bytes };
             sources.push((file.strip_prefix(tools)?.to_owned(), bytes));
         }
@@ -36,7 +36,7 @@ pub fn sources(tools: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
 pub fn program(workspace: &Workspace, solver: &str, tools: &Path, name: &str) -> Result<PathBuf> {
     let sources = sources(tools)?;
     let key = Key::new((solver, "tools"), &sources);
-    let programs = workspace.cache("helpers").find_or_make(&key, |programs| {
+    let programs = workspace.store().file(&key, |programs| {
         ui::status("Compiling", ui::path(tools));
         build(workspace, &sources, programs)
     })?;
@@ -58,9 +58,7 @@ fn as_own_workspace(manifest: Vec<u8>) -> Vec<u8> {
 /// All contests share the build folder, since they have much the same dependencies.
 fn build(workspace: &Workspace, sources: &[(PathBuf, Vec<u8>)], programs: &Path) -> Result<()> {
     let folder = workspace.scratch("contest-tools");
-    fs::create_dir_all(&folder)?;
-    let lock = File::create(folder.join("lock"))?;
-    lock.lock()?;
+    let _lock = workspace.store().lock("contest-tools")?;
     let copy = folder.join("tools");
     if copy.exists() {
         fs::remove_dir_all(&copy)?;
@@ -70,7 +68,7 @@ fn build(workspace: &Workspace, sources: &[(PathBuf, Vec<u8>)], programs: &Path)
     }
 
     let mut cargo = workspace.cargo("build");
-    cargo.args(["--release", "--bins", "--message-format=json-render-diagnostics"]);
+    cargo.args(["--quiet", "--release", "--bins", "--message-format=json-render-diagnostics"]);
     cargo.arg("--manifest-path").arg(copy.join(MANIFEST));
     let run = process::output(cargo.arg("--target-dir").arg(folder.join("build")))?;
     ensure!(run.succeeded(), "the tools do not compile:\n{}", run.stderr_text().trim_end());

@@ -4,6 +4,7 @@ use super::debug_build::{self, Cfgs};
 use super::panic::{self, Panic};
 use super::solver::Solver;
 use super::workspace::Workspace;
+use crate::bundler::Features;
 use crate::judge::cases::CaseRules;
 use crate::judge::{Judge, Outcome, SOURCE_FILE, Verdict, excerpt};
 use crate::process::{Limits, Program};
@@ -30,13 +31,19 @@ pub struct Diagnoser<'a> {
     workspace: &'a Workspace,
     solver: &'a Solver<'a>,
     judge: &'a Judge,
+    features: &'a Features,
     /// Built at the first failure. `None` if Cargo cannot build it.
     checked_program: OnceCell<Option<Program>>,
 }
 
 impl<'a> Diagnoser<'a> {
-    pub fn new(workspace: &'a Workspace, solver: &'a Solver<'a>, judge: &'a Judge) -> Self {
-        Self { workspace, solver, judge, checked_program: OnceCell::new() }
+    pub fn new(
+        workspace: &'a Workspace,
+        solver: &'a Solver<'a>,
+        judge: &'a Judge,
+        features: &'a Features,
+    ) -> Self {
+        Self { workspace, solver, judge, features, checked_program: OnceCell::new() }
     }
 
     pub fn diagnose(
@@ -77,8 +84,10 @@ impl<'a> Diagnoser<'a> {
         answer: Option<&[u8]>,
         case: &CaseRules,
     ) -> Option<Outcome> {
-        let build =
-            || Some(debug_build::build(self.workspace, self.solver, Cfgs::Judge).ok()?.program);
+        let build = || {
+            let built = debug_build::build(self.workspace, self.solver, Cfgs::Judge, self.features);
+            built.ok().map(|build| build.program)
+        };
         let checked = Judge {
             program: self.checked_program.get_or_init(build).clone()?,
             limits: checked_limits(self.solver),

@@ -2,7 +2,7 @@
 //! from Cargo would take longer than their verdicts.
 
 use super::solver::folder_of;
-use crate::files;
+use crate::{files, tracker};
 use cargo_metadata::{Package, Target};
 use quote::ToTokens;
 use std::path::Path;
@@ -11,6 +11,7 @@ use syn::visit::{self, Visit};
 /// True in any case of doubt.
 pub fn may_exist(package: &Package) -> bool {
     let folder = folder_of(package);
+    tracker::depend_on_names_below(folder, ".rs");
     let may_hold_unscanned_tests =
         |target: &Target| target.is_test() || !target.src_path.starts_with(folder);
     let has_doctests = package.targets.iter().any(|target| target.is_lib() && target.doctest);
@@ -24,7 +25,7 @@ pub fn may_exist(package: &Package) -> bool {
 }
 
 fn may_hold_tests(file: &Path, has_doctests: bool) -> bool {
-    let Ok(source) = std::fs::read_to_string(file) else { return true };
+    let Ok(source) = tracker::read_to_string(file) else { return true };
     let signs = Signs::in_source(&source);
     signs.test || signs.doctest && has_doctests
 }

@@ -1,15 +1,16 @@
 //! The Cargo workspace around the user, and the places in it.
 
-use super::solver::{Solver, folder_of};
+use super::solver::Solver;
 use super::{cargo_compete, selection};
-use crate::cache::Cache;
 use crate::judge::Judges;
 use crate::process::{self, temporary};
+use crate::tool::Tool;
+use crate::tracker::{self, Store};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 #[derive(Debug)]
 pub struct Workspace {
@@ -59,17 +60,13 @@ impl Workspace {
         self.metadata.target_directory.as_std_path().join(name)
     }
 
-    pub fn submission(&self, name: &str, ending: &str) -> PathBuf {
-        self.output("submissions").join(format!("{name}.{ending}"))
-    }
-
     /// Where xtask keeps what it can make again.
     pub fn scratch(&self, name: &str) -> PathBuf {
         self.output("judge").join(name)
     }
 
-    pub fn cache(&self, name: &str) -> Cache {
-        Cache::new(self.scratch(name))
+    pub fn store(&self) -> Store {
+        Store::new(self.output("judge"))
     }
 
     /// A folder for large files, which is removed when this command ends.
@@ -138,35 +135,16 @@ impl Workspace {
         selection::at_folder(&self.solvers(), Path::new("."))
     }
 
-    /// The folders of `package` and of the path crates that it uses, directly or through members.
-    pub fn local_folders(&self, package: &Package) -> Vec<PathBuf> {
-        let mut folders = vec![folder_of(package).to_owned()];
-        let mut unvisited = vec![package];
-        while let Some(package) = unvisited.pop() {
-            for folder in
-                package.dependencies.iter().filter_map(|dependency| dependency.path.as_ref())
-            {
-                if !folders.iter().any(|known| known == folder) {
-                    folders.push(folder.into());
-                    unvisited.extend(
-                        self.metadata.packages.iter().find(|other| folder_of(other) == folder),
-                    );
-                }
-            }
-        }
-        folders
+    /// Depends on the members' manifests, any of which can keep the workspace from opening.
+    pub fn depend_on_members(&self) {
+        tracker::depend_on_file(self.root().join("Cargo.toml"));
+        let members = self.members().into_iter();
+        members.for_each(|member| tracker::depend_on_file(&member.manifest_path));
     }
 
     pub fn cargo(&self, subcommand: &str) -> Command {
-        let mut command = self.verbose_cargo(subcommand);
-        command.arg("--quiet");
-        command
-    }
-
-    /// One that says what it is doing.
-    pub fn verbose_cargo(&self, subcommand: &str) -> Command {
-        let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-        command.arg(subcommand).current_dir(self.root()).stdin(Stdio::null());
+        let mut command = Tool::cargo().command();
+        command.arg(subcommand).current_dir(self.root());
         command
     }
 }

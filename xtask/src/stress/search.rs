@@ -2,9 +2,9 @@
 
 use super::helpers::Generator;
 use super::trial::{Failure, Trial};
-use crate::cache::fingerprint;
 use crate::judge::excerpt;
 use crate::process::Limits;
+use crate::tracker::fingerprint;
 use crate::ui;
 use anyhow::{Result, anyhow, bail};
 use std::collections::HashSet;

@@ -1,5 +1,7 @@
 //! What to bundle, and how Cargo is to build it.
 
+use crate::tool::Tool;
+use crate::tracker::Store;
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Package, Target};
 use std::path::{Path, PathBuf};
@@ -19,15 +21,22 @@ pub struct Binary<'a> {
     pub judge_crates: Vec<JudgeCrate>,
     /// What Cargo's compiler prints for `-vV`.
     pub compiler_version: &'a str,
-    /// A folder for the bundler alone.
-    pub scratch: PathBuf,
+    /// For the bundler alone.
+    pub target_folder: PathBuf,
+    pub store: Store,
 }
 
 /// Cargo's flags of the same names.
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(clap::Args, Clone, Debug, Default, Hash)]
 pub struct Features {
+    /// Turn on these features, with commas or spaces between them
+    #[arg(short = 'F', long = "features", value_name = "FEATURES")]
     pub named: Vec<String>,
+    /// Turn on all of the package's features
+    #[arg(long)]
     pub all_features: bool,
+    /// Do not turn on the `default` feature
+    #[arg(long)]
     pub no_default_features: bool,
 }
 
@@ -38,6 +47,13 @@ impl Features {
         flags.extend(self.all_features.then(|| "--all-features".into()));
         flags.extend(self.no_default_features.then(|| "--no-default-features".into()));
         flags
+    }
+
+    /// The target's `required-features` are always on, since it cannot be built without them.
+    pub fn flags_for(&self, target: &Target) -> Vec<String> {
+        let mut features = self.clone();
+        features.named.extend(target.required_features.iter().cloned());
+        features.flags()
     }
 }
 
@@ -53,21 +69,14 @@ pub struct JudgeCrate {
 impl Binary<'_> {
     /// Cargo, started in the package's folder so that its configuration applies.
     pub(super) fn cargo(&self, subcommand: &str) -> Command {
-        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-        cargo.args([subcommand, "--color=never", "--manifest-path"]);
+        let mut cargo = Tool::cargo().command();
+        cargo.args([subcommand, "--manifest-path"]);
         cargo.arg(&self.package.manifest_path).current_dir(folder_of(self.package));
         cargo
     }
 
-    /// The target's `required-features` are always on, since it cannot be built without them.
     pub(super) fn feature_flags(&self) -> Vec<String> {
-        let mut features = self.features.clone();
-        features.named.extend(self.target.required_features.iter().cloned());
-        features.flags()
-    }
-
-    pub(super) fn memo_folder(&self) -> PathBuf {
-        self.scratch.join("memos")
+        self.features.flags_for(self.target)
     }
 }
 

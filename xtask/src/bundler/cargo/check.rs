@@ -5,21 +5,18 @@
 
 use super::binary::{Binary, is_program};
 use super::graph::Facts;
-use super::resolution::{Packages, Resolution};
+use super::resolution::Packages;
 use crate::bundler::editions;
 use crate::bundler::proc_macros::{self, Call, wrapper};
 use crate::bundler::syntax::real_path;
 use crate::cargo_build::dep_info::{self, DepInfo};
-use crate::cargo_build::{self, Build};
-use crate::memo::{Input, Memo, Tracked};
-use anyhow::{Context, Result, ensure};
+use crate::cargo_build::{Build, Cargo};
+use crate::tracker::Key;
+use anyhow::{Context, Result};
 use cargo_metadata::camino::Utf8Path;
-use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, BuildScript, CompilerMessage, PackageId, Target};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use std::fs::{self, File};
-use std::path::{Path, PathBuf};
 use std::process::Command;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -47,29 +44,11 @@ impl Report {
     }
 }
 
-pub fn check(binary: &Binary, resolution: &Resolution) -> Result<Tracked<Report>> {
+pub fn check(binary: &Binary, packages: &Packages) -> Result<Report> {
     let host = binary.compiler_version.lines().find_map(|line| line.strip_prefix("host: "));
-    let checker = Checker {
-        binary,
-        packages: &resolution.value,
-        host: host.context("`rustc -vV` names no host")?,
-        target_folder: binary.scratch.join("cargo"),
-    };
-    // No other command may build there between Cargo's run and the reading of what it left.
-    let _lock = lock(&binary.scratch)?;
-    let memo = Memo::new(&binary.memo_folder(), ("check", binary.target), binary);
-    memo.recall_or_make(|| {
-        let mut report = checker.run()?;
-        report.inputs.extend(resolution.inputs.iter().cloned());
-        Ok(report)
-    })
-}
-
-fn lock(folder: &Path) -> Result<File> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
-    let lock = File::create(folder.join("cargo.lock"))?;
-    lock.lock()?;
-    Ok(lock)
+    let checker = Checker { binary, packages, host: host.context("`rustc -vV` names no host")? };
+    let key = Key::new(("check", binary.target), binary).of_this_xtask();
+    binary.store.value(&key, || checker.run())
 }
 
 #[derive(Debug)]
@@ -77,63 +56,48 @@ struct Checker<'a> {
     binary: &'a Binary<'a>,
     packages: &'a Packages,
     host: &'a str,
-    target_folder: PathBuf,
 }
 
 impl Checker<'_> {
-    fn run(&self) -> Result<Tracked<Report>> {
-        let workspace = &self.packages.workspace_root;
-        let build = cargo_build::run(&self.check_command()?, || self.cargo("clean"), workspace)?;
-        let name = &self.binary.package.name;
-        ensure!(
-            build.run.succeeded(),
-            "{name} does not compile:\n{}",
-            errors_of(&build).trim_end()
-        );
-        self.report(build)
+    fn run(&self) -> Result<Report> {
+        let Binary { package, target, store, .. } = self.binary;
+        let _lock = store.lock("check")?;
+        let recorder_variables = wrapper::variables()?;
+        let command = &|subcommand: &str| {
+            let mut cargo = self.cargo(subcommand);
+            cargo.envs(recorder_variables.clone());
+            cargo
+        };
+        let kind = if target.is_example() { "example" } else { "bin" };
+        let mut arguments = vec![format!("--{kind}={}", target.name)];
+        arguments.extend(self.binary.feature_flags());
+        let cargo = Cargo { command, workspace: &self.packages.workspace_root, store };
+        self.report(cargo.build("check", &arguments)?.require_success(&package.name)?)
     }
 
     fn cargo(&self, subcommand: &str) -> Command {
-        let mut cargo = self.binary.cargo(subcommand);
-        // With a target named, what is built for the binary lies apart from what build scripts use.
-        cargo.args(["--release", "--target", self.host, "--target-dir"]).arg(&self.target_folder);
-        cargo.env("CARGO_BUILD_BUILD_DIR", &self.target_folder);
-        cargo
-    }
-
-    fn check_command(&self) -> Result<Command> {
         let lint_flags = editions::lint_flags(self.binary.edition);
         let cfg_flags = self.binary.judge_cfgs.iter().map(|name| format!("--cfg={name}"));
         // No judge has debug assertions, whatever a profile says. Build scripts read the variable.
         let mut rust_flags = cfg_flags.chain(lint_flags).chain(["-Cdebug-assertions=off".into()]);
-        let target = self.binary.target;
-        let mut cargo = self.cargo("check");
-        // Only with `-vv` does Cargo repeat the lints of a registry crate that is already checked.
+        let mut cargo = self.binary.cargo(subcommand);
+        // With a target named, what is built for the binary lies apart from what build scripts use.
         cargo
-            .args(["-vv", "--message-format=json"])
-            .args([if target.is_example() { "--example" } else { "--bin" }, &target.name])
-            .args(self.binary.feature_flags())
+            .args(["--release", "--target", self.host, "--target-dir"])
+            .arg(&self.binary.target_folder)
+            .env("CARGO_BUILD_BUILD_DIR", &self.binary.target_folder)
             .env("CARGO_ENCODED_RUSTFLAGS", rust_flags.join("\x1f"))
             .env("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "false");
-        wrapper::install(&mut cargo)?;
-        Ok(cargo)
+        cargo
     }
 
-    fn report(&self, build: Build) -> Result<Tracked<Report>> {
-        let binary_folder = self.target_folder.join(self.host);
+    fn report(&self, build: Build) -> Result<Report> {
+        let binary_folder = self.binary.target_folder.join(self.host);
         let is_for_binary = |path: &Utf8Path| path.starts_with(&binary_folder);
         let workspace = &self.packages.workspace_root;
         let mut report =
             Report { edition_lints: self.edition_lints(build.diagnostics), ..Report::default() };
-        let mut inputs = build.local_files;
-        inputs.insert(Input::Variable("CARGO_PROFILE_RELEASE_OVERFLOW_CHECKS".into()));
-        for script in &build.scripts {
-            let variables = cargo_build::instructions(script, "rerun-if-env-changed");
-            inputs.extend(variables.into_iter().map(Input::Variable));
-        }
         for artifact in &build.artifacts {
-            let read = DepInfo::read(artifact, workspace);
-            inputs.extend(read.variables.iter().map(|(name, _)| Input::Variable(name.clone())));
             if artifact.filenames.iter().any(|output| is_for_binary(output)) {
                 let list = dep_info::path_of(artifact).unwrap_or_default();
                 let calls = proc_macros::read_log(&wrapper::log_beside(&list), workspace)?;
@@ -147,10 +111,10 @@ impl Checker<'_> {
             report.crates.push(CheckedCrate {
                 package: artifact.package_id.clone(),
                 is_program: is_program(&artifact.target),
-                facts: facts_of(artifact, script, read),
+                facts: facts_of(artifact, script, DepInfo::read(artifact, workspace)),
             });
         }
-        Ok(Tracked { value: report, inputs })
+        Ok(report)
     }
 
     /// Keeps the report small, since a registry crate may have hundreds of other warnings.
@@ -163,18 +127,6 @@ impl Checker<'_> {
         });
         diagnostics
     }
-}
-
-/// The compiler's errors, or else Cargo's own.
-fn errors_of(build: &Build) -> String {
-    let messages = build.diagnostics.iter().map(|diagnostic| &diagnostic.message);
-    let errors = messages.filter(|message| message.level == DiagnosticLevel::Error);
-    let errors = errors.filter_map(|error| error.rendered.as_ref()).join("");
-    if !errors.is_empty() {
-        return errors;
-    }
-    let log = build.run.stderr_text();
-    log[log.find("\nerror").map_or(0, |newline| newline + 1)..].to_owned()
 }
 
 fn facts_of(artifact: &Artifact, script: Option<&BuildScript>, read: DepInfo) -> Facts {

@@ -4,11 +4,10 @@ use super::binary::folder_of;
 use crate::bundler::editions;
 use crate::bundler::proc_macros::{self, Call};
 use crate::bundler::syntax::{CrateId, MAIN};
-use crate::memo::{Input, Inputs};
+use crate::tracker;
 use anyhow::{Context, Result};
 use cargo_metadata::{Package, Target};
 use serde::{Deserialize, Serialize};
-use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
@@ -18,8 +17,6 @@ pub struct Graph<'a> {
     pub migration: editions::Migration,
     /// Every call of a procedural macro that the bundle must do without.
     pub macro_calls: Vec<Call>,
-    /// All that a bundle of this graph depends on. Loading adds the files that it looks at.
-    pub inputs: RefCell<Inputs>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +69,7 @@ impl Graph<'_> {
     pub fn depends_on(&self, file: &Path, krate: CrateId) {
         // A published crate never changes, and the lock file names its version.
         if self[krate].origin != Origin::ThirdParty {
-            self.inputs.borrow_mut().insert(Input::File(file.into()));
+            tracker::depend_on_file(file);
         }
     }
 

@@ -22,16 +22,12 @@ pub use judge_crates::CrateChoices;
 pub use resolution::resolve;
 
 use anyhow::Result;
-use resolution::Resolution;
+use resolution::Packages;
 
 /// Checks the binary with Cargo, which also finds the errors in the user's own code.
-pub fn inspect<'a>(
-    binary: &Binary,
-    resolution: &'a Resolution,
-) -> Result<(Graph<'a>, CrateChoices)> {
-    let report = check::check(binary, resolution)?;
-    let mut graph = walker::walk(binary, resolution, &report.value)?;
-    graph.inputs.get_mut().extend(report.inputs);
+pub fn inspect<'a>(binary: &Binary, packages: &'a Packages) -> Result<(Graph<'a>, CrateChoices)> {
+    let report = check::check(binary, packages)?;
+    let mut graph = walker::walk(binary, packages, &report)?;
     let choices = judge_crates::leave_out(&mut graph, &binary.judge_crates);
     graph.replace_macro_crates()?;
     Ok((graph, choices))

@@ -3,15 +3,14 @@
 use super::binary::{Binary, is_program};
 use super::check::Report;
 use super::graph::{Crate, Facts, Graph, Origin};
-use super::resolution::{Packages, Resolution};
+use super::resolution::Packages;
 use crate::bundler::editions::Migration;
 use crate::bundler::syntax::CrateId;
 use anyhow::{Context, Result};
 use cargo_metadata::cargo_platform::Platform;
 use cargo_metadata::{DependencyKind, Node, NodeDep, Package, PackageId, Target, TargetKind};
 
-pub fn walk<'a>(binary: &Binary, resolution: &'a Resolution, report: &Report) -> Result<Graph<'a>> {
-    let packages = &resolution.value;
+pub fn walk<'a>(binary: &Binary, packages: &'a Packages, report: &Report) -> Result<Graph<'a>> {
     let (package, _) = packages.get(&binary.package.id)?;
     let target = package.targets.iter().find(|target| *target == binary.target);
     let mut walker = Walker { binary, packages, report, crates: Vec::new() };
@@ -22,7 +21,7 @@ pub fn walk<'a>(binary: &Binary, resolution: &'a Resolution, report: &Report) ->
         migration.add(lint, &packages.workspace_root);
     }
     let macro_calls = report.macro_calls.clone();
-    Ok(Graph { crates: walker.crates, migration, macro_calls, inputs: Default::default() })
+    Ok(Graph { crates: walker.crates, migration, macro_calls })
 }
 
 #[derive(Debug)]

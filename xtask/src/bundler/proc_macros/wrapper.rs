@@ -3,7 +3,7 @@
 //! The compiler's processes are Cargo's children, so they are under Cargo's limits already.
 
 use super::entry_points::{self, RECORDER};
-use crate::cache::fingerprint;
+use crate::tracker::fingerprint;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::fs;
@@ -16,12 +16,11 @@ const VERSION_VARIABLE: &str = "XTASK_MACRO_RECORDER";
 /// Tells the recorder where to write.
 const LOG_VARIABLE: &str = "XTASK_MACRO_LOG";
 
-/// Makes `cargo` log the calls of procedural macros in each crate that it compiles.
-pub fn install(cargo: &mut Command) -> Result<()> {
+/// Those with which Cargo logs the calls of procedural macros in each crate that it compiles.
+pub fn variables() -> Result<[(&'static str, OsString); 2]> {
     let xtask = std::env::current_exe().context("cannot find xtask's own program")?;
     let version = fingerprint((RECORDER, include_str!("entry_points.rs")));
-    cargo.env("RUSTC_WRAPPER", xtask).env(VERSION_VARIABLE, version);
-    Ok(())
+    Ok([("RUSTC_WRAPPER", xtask.into()), (VERSION_VARIABLE, version.into())])
 }
 
 /// A crate's log lies beside the list of its inputs that rustc writes.

@@ -1,19 +1,18 @@
 //! `cargo xtask bundle`: writes each solver's submission, and says which file to submit.
 
 mod arguments;
-mod other_languages;
 
 pub use arguments::Arguments;
 
+use crate::function::{self, Signature};
 use crate::judge::Profile;
-use crate::project::function::SubmissionFile;
 use crate::project::solver::Solver;
-use crate::project::submission::Builder;
+use crate::project::submission::{Builder, Language, Submission};
 use crate::project::workspace::Workspace;
-use crate::{bundler, files, function, platform, ui};
+use crate::tool::{Missing, Tool};
+use crate::{bundler, files, platform, project, ui};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
-use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -48,63 +47,96 @@ struct Command<'a> {
 
 impl Command<'_> {
     fn bundle(&self, package: &Package) -> Result<()> {
-        let path = self.rust_file(package);
-        self.remove_old_files(package, path.as_deref())?;
+        self.check_output(package)?;
+        Submission::remove_outdated(self.workspace, package)?;
         let mut solver = Solver::new(self.workspace, package)?;
         solver.profile = self.judge.unwrap_or(solver.profile);
-        if solver.is_only_a_function() && !self.arguments.is_example() {
-            return self.bundle_function(&solver);
+        let has_rust = !solver.is_only_a_function() || self.arguments.is_example();
+        ensure!(
+            has_rust || self.arguments.bin.is_none(),
+            "{} has no binary to bundle",
+            solver.name()
+        );
+
+        let mut written = Vec::new();
+        if has_rust {
+            written.push(self.rust(&solver)?);
         }
-        let submission = self.builder.bundle(&solver, self.arguments.target(&solver)?)?;
-        submission.print_crates(&solver.profile);
-
-        let text = submission.bundle.source;
-        let size = describe_size(text.len(), &solver.profile);
-        let Some(path) = path else {
-            ui::status("Bundled", format!("{} ({size})", package.name));
-            return std::io::stdout().write_all(text.as_bytes()).context("cannot print the bundle");
-        };
-        files::save(&path, text.as_bytes())?;
-        ui::result(ui::GOOD, "Bundled", format!("{} ({size})", ui::path(&path)));
-
-        let mut to_submit = Vec::new();
         if self.writes_other_languages() {
-            let options = self.arguments.style.for_function();
-            to_submit = other_languages::write(self.workspace, &solver, &options)?;
+            written.extend(self.other_languages(&solver)?);
+        } else if !has_rust {
+            written.push(self.javascript_alone(&solver)?);
         }
-        if solver.profile.takes_rust {
-            let language = format!("Rust {}", solver.profile.edition);
-            to_submit = vec![SubmissionFile { path, text, language }];
+        if let [only] = &written[..]
+            && self.arguments.stdout
+        {
+            let printed = std::io::stdout().write_all(only.text.as_bytes());
+            return printed.context("cannot print the bundle");
         }
-        self.announce(&to_submit, &solver);
+        let takes_rust = solver.profile.takes_rust && has_rust;
+        written.retain(|submission| (submission.language == Language::Rust) == takes_rust);
+        ensure!(
+            has_rust || !self.arguments.copy || !written.is_empty(),
+            "there is nothing to copy"
+        );
+        self.announce(&written, &solver);
         Ok(())
+    }
+
+    fn rust(&self, solver: &Solver) -> Result<Submission> {
+        let path = self.destination(Language::Rust, self.arguments.file_stem(solver.package));
+        let submission = self.builder.bundle(solver, self.arguments.target(solver)?, path)?;
+        let size = describe_size(submission.text.len(), &solver.profile);
+        match submission.path {
+            Some(_) => {
+                ui::result(ui::GOOD, "Bundled", format!("{} ({size})", submission.shown_path()))
+            }
+            None => ui::status("Bundled", format!("{} ({size})", solver.name())),
+        }
+        Ok(submission)
+    }
+
+    /// Each file that the solver has for a judge that takes no Rust, the port first.
+    fn other_languages(&self, solver: &Solver) -> Result<Vec<Submission>> {
+        let function = project::function::find(self.workspace, solver)?;
+        let signature = match &function {
+            Some(function) => function.signature.clone(),
+            None => Signature::of_one_integer(),
+        };
+        let mut written = Vec::new();
+        if let Some(port) = self.builder.port(solver, &signature)? {
+            if let Err(missing) = port.program {
+                ui::warn(format!("skipped compiling the port: {missing}"));
+            }
+            written.push(reported("Ported", port.submission));
+        }
+        let Some(function) = function else { return Ok(written) };
+        let path = self.destination(Language::JavaScript, solver.name());
+        match self.builder.javascript(solver, &function, path) {
+            Ok(submission) => written.push(reported("Bundled", submission)),
+            Err(error) => {
+                let missing: Missing = error.downcast()?;
+                ui::result(ui::UNSURE, "Skipped", format!("{}.js: {missing}", solver.name()));
+            }
+        }
+        if let Err(missing) = Tool::node() {
+            ui::warn(format!("`{} test` cannot run {}.js: {missing}", ui::xtask(), solver.name()));
+        }
+        Ok(written)
     }
 
     /// A solver with no binary has no Rust to submit, so `--stdout` and `--output` give its `.js`.
-    fn bundle_function(&self, solver: &Solver) -> Result<()> {
-        ensure!(self.arguments.bin.is_none(), "{} has no binary to bundle", solver.name());
-        let options = self.arguments.style.for_function();
-        if self.writes_other_languages() {
-            let written = other_languages::write(self.workspace, solver, &options)?;
-            ensure!(!self.arguments.copy || !written.is_empty(), "there is nothing to copy");
-            self.announce(&written, solver);
-            return Ok(());
-        }
-        let file = other_languages::javascript(self.workspace, solver, &options)?;
-        let Some(path) = self.arguments.output.clone() else {
-            return std::io::stdout()
-                .write_all(file.text.as_bytes())
-                .context("cannot print the .js");
-        };
-        let file = SubmissionFile { path, ..file };
-        other_languages::save("Bundled", &file)?;
-        self.announce(&[file], solver);
-        Ok(())
+    fn javascript_alone(&self, solver: &Solver) -> Result<Submission> {
+        let function = project::function::require(self.workspace, solver)?;
+        let path = self.destination(Language::JavaScript, solver.name());
+        let submission = self.builder.javascript(solver, &function, path);
+        let submission = submission.with_context(|| format!("cannot make {}.js", solver.name()))?;
+        Ok(reported("Bundled", submission))
     }
 
     /// `None` for stdout.
-    fn rust_file(&self, package: &Package) -> Option<PathBuf> {
-        let usual = || self.workspace.submission(self.arguments.file_stem(package), "rs");
+    fn destination(&self, language: Language, name: &str) -> Option<PathBuf> {
+        let usual = || language.path(self.workspace, name);
         (!self.arguments.stdout).then(|| self.arguments.output.clone().unwrap_or_else(usual))
     }
 
@@ -112,33 +144,25 @@ impl Command<'_> {
         !self.arguments.stdout && self.arguments.output.is_none() && !self.arguments.is_example()
     }
 
-    /// Whatever goes wrong afterwards, no old file is left to be taken for a new one.
-    fn remove_old_files(&self, package: &Package, rust_file: Option<&Path>) -> Result<()> {
-        if let Some(chosen) = &self.arguments.output {
-            // A solver may have begun as a copy of a bundle, and still have its mark.
-            let is_chosen =
-                |source: &Path| source.canonicalize().ok() == chosen.canonicalize().ok();
-            let is_source = chosen.exists()
-                && package.targets.iter().any(|target| is_chosen(target.src_path.as_ref()));
-            ensure!(
-                !is_source,
-                "{} is a source of {}; choose another name",
-                chosen.display(),
-                package.name
-            );
-            files::check_replaceable(chosen, bundler::MARK)
-                .or_else(|_| files::check_replaceable(chosen, function::MARK))?;
-        }
-        let endings = other_languages::ENDINGS.iter().filter(|_| self.writes_other_languages());
-        let others = endings.map(|ending| self.workspace.submission(&package.name, ending));
-        for old in others.chain(rust_file.map(Path::to_owned)).filter(|old| old.exists()) {
-            fs::remove_file(&old).with_context(|| format!("cannot replace {}", old.display()))?;
-        }
-        Ok(())
+    /// `--output` may replace only an earlier submission.
+    fn check_output(&self, package: &Package) -> Result<()> {
+        let Some(chosen) = &self.arguments.output else { return Ok(()) };
+        // A solver may have begun as a copy of a bundle, and still have its mark.
+        let is_chosen = |source: &Path| source.canonicalize().ok() == chosen.canonicalize().ok();
+        let is_source = chosen.exists()
+            && package.targets.iter().any(|target| is_chosen(target.src_path.as_ref()));
+        ensure!(
+            !is_source,
+            "{} is a source of {}; choose another name",
+            chosen.display(),
+            package.name
+        );
+        files::check_replaceable(chosen, bundler::MARK)
+            .or_else(|_| files::check_replaceable(chosen, function::MARK))
     }
 
     /// Names the files that the judge takes, and copies the first if that was asked for.
-    fn announce(&self, to_submit: &[SubmissionFile], solver: &Solver) {
+    fn announce(&self, to_submit: &[Submission], solver: &Solver) {
         let judge = &solver.profile;
         let Some(first) = to_submit.first() else {
             if solver.settings.function.is_none() {
@@ -153,8 +177,9 @@ impl Command<'_> {
         } else {
             format!(" ({} takes no Rust)", judge.name)
         };
-        for SubmissionFile { path, language, .. } in to_submit {
-            ui::result(ui::GOOD, "Submit", format!("{} as {language}{remark}", ui::path(path)));
+        for submission in to_submit {
+            let (path, language) = (submission.shown_path(), submission.language.name(solver));
+            ui::result(ui::GOOD, "Submit", format!("{path} as {language}{remark}"));
         }
         if !self.arguments.copy {
             return;
@@ -162,12 +187,20 @@ impl Command<'_> {
         if platform::copy(&first.text) {
             ui::result(ui::GOOD, "Copied", "to the clipboard");
         } else {
-            let path = first.path.display();
+            let path = first.shown_path();
             ui::warn(format!(
                 "no clipboard was found (on Linux: wl-copy, xclip or xsel); copy {path}"
             ));
         }
     }
+}
+
+fn reported(verb: &str, submission: Submission) -> Submission {
+    if submission.path.is_some() {
+        let size = ui::number(submission.text.len());
+        ui::result(ui::GOOD, verb, format!("{} ({size} bytes)", submission.shown_path()));
+    }
+    submission
 }
 
 fn describe_size(bytes: usize, judge: &Profile) -> String {

@@ -2,7 +2,8 @@
 
 use super::options::Tester;
 use super::report::{Event, Failure, Report};
-use crate::process::{self, Job, Limits, Streams};
+use crate::cargo_build::Cargo;
+use crate::process::{Job, Limits, Streams};
 use crate::project::own_tests;
 use crate::project::solver::Solver;
 use crate::{parallel, ui};
@@ -28,13 +29,25 @@ pub fn run(tester: &Tester, package: &Package, report: &Report) {
 fn build_and_run(tester: &Tester, package: &Package, report: &Report) -> Result<()> {
     let subject = format!("cargo test --package {}", package.name);
     ui::status("Compiling", format!("the Cargo tests of {}", package.name));
-    let build = process::output(cargo_test(tester, package)?.args(["--no-run", "--quiet"]))?;
+    let (workspace, store) = (tester.workspace, &tester.workspace.store());
+    let mut selection = vec![format!("--package={}", package.name)];
+    if Solver::is_declared(package) {
+        selection.extend(tester.arguments.style.features.flags());
+    }
+    let command = &|subcommand: &str| cargo(tester, subcommand);
+    let lock = store.lock("dev")?;
+    let builder = Cargo { command, workspace: workspace.root(), store };
+    let build = builder.build("test", &[&selection[..], &["--no-run".into()]].concat())?;
+    drop(lock);
     if !build.succeeded() {
-        report.fail(Failure::CargoTests, subject, build.stderr_text());
+        report.fail(Failure::CargoTests, subject, build.errors());
         return Ok(());
     }
 
-    let (mut cargo, mut limits) = (cargo_test(tester, package)?, Limits::TOOL);
+    let (mut cargo, mut limits) = (cargo(tester, "test"), Limits::TOOL);
+    cargo.args(["--no-fail-fast", "--color=never"]).args(selection);
+    // xtask's own tests then start this program, which is quicker than the one that they build.
+    cargo.env("XTASK_UNDER_TEST", std::env::current_exe()?);
     if package.name == env!("CARGO_PKG_NAME") {
         // xtask's own tests spend much of their time waiting for other programs.
         cargo.args(["--", "--test-threads", &(2 * parallel::cores()).to_string()]);
@@ -74,14 +87,11 @@ fn build_and_run(tester: &Tester, package: &Package, report: &Report) -> Result<
     Ok(())
 }
 
-fn cargo_test(tester: &Tester, package: &Package) -> Result<Command> {
-    let mut cargo = tester.workspace.verbose_cargo("test");
-    cargo.args(["--no-fail-fast", "--color=never", "--package", &package.name]);
+fn cargo(tester: &Tester, subcommand: &str) -> Command {
+    let mut cargo = tester.workspace.cargo(subcommand);
     cargo.env("RUST_BACKTRACE", "0");
     cargo.env("INSTA_UPDATE", if tester.arguments.bless { "always" } else { "no" });
-    // xtask's own tests then start this optimised program, and not the slow one that they build.
-    cargo.env("XTASK_UNDER_TEST", std::env::current_exe()?);
-    Ok(cargo)
+    cargo
 }
 
 /// What Cargo and the test programs have printed so far.

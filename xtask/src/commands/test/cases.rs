@@ -1,11 +1,12 @@
 //! Judges a list of cases, several at once where that cannot change a verdict.
 
-use super::failure::{Explainer, Language};
+use super::failure::Explainer;
 use super::options::Tester;
 use super::report::{Event, Failure, Report};
 use crate::judge::cases::{Case, Expected};
 use crate::judge::{Judge, Outcome, Verdict};
 use crate::project::solver::Solver;
+use crate::project::submission::Language;
 use crate::{parallel, ui};
 use anyhow::Result;
 use itertools::Itertools;

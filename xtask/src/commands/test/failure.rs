@@ -6,19 +6,11 @@ use crate::judge::cases::{Case, Expected};
 use crate::judge::{Comparison, Judge, Outcome, Verdict, excerpt};
 use crate::project::diagnosis::Diagnoser;
 use crate::project::solver::Solver;
+use crate::project::submission::Language;
 use crate::ui;
 
 const WEBASSEMBLY_DIFFERS: &str =
     "it is right; in WebAssembly `usize` has only 32 bits, and the stack is small";
-
-/// What the program under judgement was submitted as.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Language {
-    Rust,
-    /// The Rust function, compiled to WebAssembly.
-    JavaScript,
-    Cpp,
-}
 
 pub struct Explainer<'a> {
     tester: &'a Tester<'a>,
@@ -40,7 +32,12 @@ impl<'a> Explainer<'a> {
             solver,
             judge,
             language,
-            diagnoser: Diagnoser::new(tester.workspace, solver, judge),
+            diagnoser: Diagnoser::new(
+                tester.workspace,
+                solver,
+                judge,
+                &tester.arguments.style.features,
+            ),
         }
     }
 

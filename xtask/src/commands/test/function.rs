@@ -1,18 +1,17 @@
 //! Judges what is submitted for a function: the `.js` under Node, and the C++ port.
 
 use super::cases;
-use super::failure::Language;
 use super::options::Tester;
 use super::range::{Contender, RangeCheck};
 use super::report::{Event, Failure, Report};
-use crate::function::tools::{self, Missing};
 use crate::function::{Function, Signature, Type, Value, parse_arguments};
 use crate::judge::cases::{Case, Expected};
 use crate::judge::{Judge, Rules};
 use crate::process::{Limits, Program};
 use crate::project::solver::Solver;
+use crate::project::submission::Language;
 use crate::project::{function, rules};
-use crate::ui;
+use crate::tool::{Missing, Tool};
 use anyhow::Result;
 use itertools::Itertools;
 
@@ -49,7 +48,6 @@ impl<'a> FunctionTest<'a> {
         let function = match tester.machine.share(|| function::find(tester.workspace, solver)).0 {
             Ok(function) => function,
             Err(error) => {
-                function::remove_submission(tester.workspace, solver.name(), "js")?;
                 report.compile_error(solver, &error);
                 return Ok(None);
             }
@@ -74,7 +72,6 @@ impl<'a> FunctionTest<'a> {
         match machine.share(|| self.port_entry()).0 {
             Ok(entry) => self.add(entry, &cases)?,
             Err(error) => {
-                function::remove_submission(self.tester.workspace, self.solver.name(), "cpp")?;
                 self.report.fail(Failure::CompileError, "the C++ port", format!("{error:#}"));
             }
         }
@@ -107,9 +104,8 @@ impl<'a> FunctionTest<'a> {
             };
             contenders.push(Contender { file, name, judge });
         }
-        let (workspace, options) =
-            (self.tester.workspace, self.tester.arguments.style.for_function());
-        let check = RangeCheck { workspace, options, solver: self.solver, range };
+        let (workspace, features) = (self.tester.workspace, &self.tester.arguments.style.features);
+        let check = RangeCheck { workspace, features, solver: self.solver, range };
         let run = || check.run(&self.signature, binary, &contenders, self.report);
         self.tester.machine.share(run).0
     }
@@ -129,7 +125,7 @@ impl<'a> FunctionTest<'a> {
 
     fn announce(&self, entry: &Entry, cases: &[Case]) {
         if !cases.is_empty() {
-            self.report.send(Event::Heading(entry.heading.clone()));
+            self.report.send(Event::Subheading(entry.heading.clone()));
         }
     }
 
@@ -152,15 +148,14 @@ impl<'a> FunctionTest<'a> {
     fn rust_entry(&self) -> Result<Option<Entry>> {
         let (workspace, solver) = (self.tester.workspace, self.solver);
         let Some(function) = &self.function else { return Ok(None) };
-        let options = self.tester.arguments.style.for_function();
-        let javascript = function::javascript(workspace, solver, function, &options);
-        match &javascript {
-            Ok(Ok(submission)) => submission.save()?,
-            _ => function::remove_submission(workspace, solver.name(), "js")?,
-        }
-        match (javascript?, tools::node()) {
+        let path = Some(Language::JavaScript.path(workspace, solver.name()));
+        let javascript = match self.tester.builder.javascript(solver, function, path) {
+            Ok(submission) => Ok(submission),
+            Err(error) => Err(error.downcast::<Missing>()?),
+        };
+        match (javascript, Tool::node()) {
             (Ok(submission), Ok(node)) => {
-                let heading = format!("{} under Node", ui::path(&submission.path));
+                let heading = format!("{} under Node", submission.shown_path());
                 let program = function.node_program(&node, &submission.text)?;
                 return Ok(Some(self.entry(heading, Language::JavaScript, program)));
             }
@@ -172,21 +167,25 @@ impl<'a> FunctionTest<'a> {
         if solver.has_binary() {
             return Ok(None);
         }
-        let program = Program::new(function::native_program(workspace, solver, &options)?);
+        let features = &self.tester.arguments.style.features;
+        let program = Program::new(function::native_program(workspace, solver, features)?);
         let heading = format!("`{}` on this machine, in place of the .js", self.signature.name);
         Ok(Some(self.entry(heading, Language::Rust, program)))
     }
 
     fn port_entry(&self) -> Result<Option<Entry>> {
-        let port = function::port(self.tester.workspace, self.solver, &self.signature)?;
-        let Some((submission, program)) = port else { return Ok(None) };
-        submission.save()?;
-        let program = program.inspect_err(|missing| {
-            self.report_missing("the C++ port", std::slice::from_ref(missing));
-        });
-        Ok(program
-            .ok()
-            .map(|program| self.entry(ui::path(&submission.path), Language::Cpp, program)))
+        let Some(port) = self.tester.builder.port(self.solver, &self.signature)? else {
+            return Ok(None);
+        };
+        match port.program {
+            Ok(program) => {
+                Ok(Some(self.entry(port.submission.shown_path(), Language::Cpp, program)))
+            }
+            Err(missing) => {
+                self.report_missing("the C++ port", &[missing]);
+                Ok(None)
+            }
+        }
     }
 
     fn entry(&self, heading: String, language: Language, program: Program) -> Entry {

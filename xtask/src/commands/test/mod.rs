@@ -13,23 +13,33 @@ mod watch;
 
 pub use options::Arguments;
 
-use crate::parallel;
 use crate::project::scaffold::is_untouched;
 use crate::project::selection;
 use crate::project::solver::Solver;
 use crate::project::submission::Builder;
 use crate::project::workspace::Workspace;
+use crate::{parallel, tracker, ui};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use machine::Machine;
 use options::Tester;
 use report::{Report, Tally};
 
+/// They are not the user's work, so only `--workspace` tests them.
+const TOOL_PACKAGES: [&str; 2] = ["xtask", "judge-kit"];
+
 pub fn run(arguments: &Arguments) -> Result<()> {
+    if let Some(journal) = &arguments.journal {
+        tracker::journal::open(journal)?;
+    }
     let workspace = Workspace::open(None)?;
+    workspace.depend_on_members();
     let packages = chosen_solvers(&workspace, arguments)?;
     if arguments.watch {
-        return watch::run(&workspace, &packages, arguments);
+        return watch::run();
+    }
+    if let Some(here) = workspace.solver_here().filter(|_| arguments.is_everything()) {
+        ui::status("Testing", format!("everything; `test .` takes {} alone", here.name));
     }
     let mut tally = Tally::default();
     let solvers = without_untouched(&workspace, packages, arguments, &mut tally);
@@ -53,9 +63,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let mut tested = solvers;
         tested.retain(|package| !tally.failed_to_build(package));
         if arguments.is_everything() {
-            tested.extend(
-                workspace.members().into_iter().filter(|member| !Solver::is_declared(member)),
-            );
+            let others =
+                workspace.members().into_iter().filter(|member| !Solver::is_declared(member));
+            tested.extend(others.filter(|member| arguments.workspace || !is_tool(member)));
         }
         parallel::in_order(
             &tested,
@@ -65,6 +75,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         )?;
     }
     tally.finish()
+}
+
+fn is_tool(package: &Package) -> bool {
+    TOOL_PACKAGES.contains(&package.name.as_str())
 }
 
 fn chosen_solvers<'a>(workspace: &'a Workspace, arguments: &Arguments) -> Result<Vec<&'a Package>> {

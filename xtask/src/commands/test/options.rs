@@ -8,21 +8,27 @@ use std::path::PathBuf;
 /// Judge each bundle on its fixtures, then run the Cargo tests.
 ///
 /// Each case gets a verdict: AC, WA, RE, TLE, MLE, OLE or CE. The limits are those in the solver's
-/// [package.metadata.solver]. With no solver named, the tests of xtask and the libraries run too.
+/// [package.metadata.solver]. With no solver named, the tests of the libraries run too.
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// Solvers or contests [default: all]
     #[arg(value_name = "SOLVER")]
     pub(super) solvers: Vec<String>,
+    /// Test everything, and xtask and judge-kit too
+    #[arg(long, conflicts_with_all = ["solvers", "fixtures", "bundles_only", "case"])]
+    pub(super) workspace: bool,
     /// Only judge one solver's bundle, on this case
     #[arg(long, value_name = "NAME")]
     pub(super) case: Option<String>,
     /// Only judge one solver's bundle, on the cases in this folder or problem package
     #[arg(long, value_name = "DIR")]
     pub(super) fixtures: Option<PathBuf>,
-    /// Run again when a solver, a library of its or a fixture changes
+    /// Run again when anything that it read changes
     #[arg(long)]
     pub(super) watch: bool,
+    /// For `--watch`: list the inputs in this file
+    #[arg(long, hide = true)]
+    pub(super) journal: Option<PathBuf>,
     /// Rewrite the snapshots and pictures; never a .out file
     #[arg(long, conflicts_with_all = ["fixtures", "bundles_only", "case", "watch"])]
     pub(super) bless: bool,

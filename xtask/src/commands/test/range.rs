@@ -1,13 +1,14 @@
 //! Holds a port and a `.js` equal to the Rust for every n from the port's `from` to its `to`.
 
 use super::report::{Event, Failure, Report};
-use crate::cache::Key;
+use crate::bundler::Features;
 use crate::function::{MANY_CALLS_FLAG, Signature, Type};
 use crate::judge::{Judge, Verdict, excerpt, range};
 use crate::process::{self, Program};
 use crate::project::function;
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
+use crate::tracker::Key;
 use crate::ui;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
@@ -17,7 +18,7 @@ use std::ops::RangeInclusive;
 #[derive(Debug)]
 pub struct RangeCheck<'a> {
     pub workspace: &'a Workspace,
-    pub options: function::Options,
+    pub features: &'a Features,
     pub solver: &'a Solver<'a>,
     pub range: RangeInclusive<i64>,
 }
@@ -76,17 +77,16 @@ impl RangeCheck<'_> {
             }
             None => {
                 let executable =
-                    function::native_program(self.workspace, self.solver, &self.options)?;
+                    function::native_program(self.workspace, self.solver, self.features)?;
                 (executable.clone(), Program::new(executable).argument(MANY_CALLS_FLAG))
             }
         };
         let rust = Judge { program, ..model.clone() };
         let inputs = (fs::read(executable)?, &self.range, rust.limits);
         let key = Key::new((self.solver.name(), "answers"), inputs);
-        let text = self.workspace.cache("functions").bytes(&key, || {
+        self.workspace.store().value(&key, || {
             ui::progress("Running", format!("{} for every n", self.solver.name()));
-            Ok(range::answers(&rust, self.range.clone())?.join("\n").into_bytes())
-        })?;
-        Ok(String::from_utf8(text)?.split('\n').map(String::from).collect())
+            range::answers(&rust, self.range.clone())
+        })
     }
 }

@@ -39,7 +39,10 @@ impl fmt::Display for Failure {
 
 #[derive(Debug)]
 pub enum Event {
+    /// Starts a solver.
     Heading(String),
+    /// Starts one of its submissions.
+    Subheading(String),
     Accepted(String),
     PassedCargoTests {
         count: usize,
@@ -130,6 +133,7 @@ impl Tally {
                 ui::result(ui::GOOD, "Testing", subject);
                 self.counts_at_heading = (self.passed, self.skipped, self.failed.clone());
             }
+            Event::Subheading(subject) => ui::result(ui::GOOD, "Testing", subject),
             Event::BundleChanged => {
                 ui::result(ui::UNSURE, "Testing", "again, since the check changed the bundle");
                 (self.passed, self.skipped, self.failed) = self.counts_at_heading.clone();
@@ -174,5 +178,26 @@ impl Tally {
         let kinds = self.failed.iter().map(|(failure, count)| format!("{count} {failure}"));
         ensure!(failed == 0, "not everything passed: {}", kinds.format(", "));
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_solver_that_is_judged_again_counts_once() {
+        let wrong = || Event::Failed {
+            failure: Failure::Verdict(Verdict::WrongAnswer),
+            subject: "case".into(),
+            details: String::new(),
+        };
+        let (accepted, text) = (|| Event::Accepted("case".into()), String::new);
+        let earlier_solver = [Event::Heading(text()), accepted()];
+        let draft = [Event::Heading(text()), wrong(), Event::Subheading(text()), accepted()];
+        let checked = [Event::BundleChanged, accepted(), Event::Subheading(text()), accepted()];
+        let mut tally = Tally::default();
+        earlier_solver.into_iter().chain(draft).chain(checked).for_each(|event| tally.show(event));
+        assert_eq!((tally.passed, tally.failed.len()), (3, 0));
     }
 }

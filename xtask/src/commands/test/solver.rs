@@ -1,7 +1,6 @@
 //! The steps of judging one solver.
 
 use super::cases;
-use super::failure::Language;
 use super::function::FunctionTest;
 use super::options::Tester;
 use super::report::{Event, Failure, Report};
@@ -9,8 +8,9 @@ use crate::judge::cases::Case;
 use crate::process::Program;
 use crate::project::problem::{self, Problem};
 use crate::project::solver::Solver;
-use crate::project::{function, kit, rules};
-use crate::ui;
+use crate::project::submission::{Language, Submission};
+use crate::project::{kit, rules};
+use crate::{tracker, ui};
 use anyhow::Result;
 use cargo_metadata::Package;
 use std::path::Path;
@@ -23,40 +23,46 @@ pub fn test(tester: &Tester, package: &Package, report: &Report) {
     }
 }
 
-/// The verdicts come from a draft of the bundle, so that they need not wait for its check.
+/// The verdicts of a named solver come from a draft of its bundle, so that they
+/// need not wait for its check.
 fn judge_solver(tester: &Tester, package: &Package, report: &Report) -> Result<()> {
+    Submission::remove_outdated(tester.workspace, package)?;
     let (solver, Tester { builder, machine, .. }) =
         (Solver::new(tester.workspace, package)?, tester);
     if solver.is_only_a_function() {
         return judge_function(tester, &solver, report);
     }
-    let report_compile_error = |error: &anyhow::Error| {
-        // A `.js` is made of the same Rust, so the old one is out of date too.
-        let _ = function::remove_submission(tester.workspace, solver.name(), "js");
-        report.compile_error(&solver, error);
+    let report_compile_error = |error: &anyhow::Error| report.compile_error(&solver, error);
+    let first = || {
+        if tester.arguments.is_everything() {
+            builder.checked(&solver)
+        } else {
+            builder.draft(&solver)
+        }
     };
-    let draft = machine.share(|| builder.draft(&solver)).0;
-    let Ok(mut judged) = draft.inspect_err(report_compile_error) else { return Ok(()) };
+    let Ok(mut judged) = machine.share(first).0.inspect_err(report_compile_error) else {
+        return Ok(());
+    };
     judge_program(tester, &solver, &judged.program, report)?;
 
     // A failure might be the bundler's doing. A pass is true of the saved file in any case.
-    if !judged.is_checked && (report.has_failure() || tester.arguments.is_everything()) {
+    if judged.bundle.is_draft && report.has_failure() {
         let checked = machine.share(|| builder.checked(&solver)).0;
         let Ok(checked) = checked.inspect_err(report_compile_error) else { return Ok(()) };
-        if checked.program != judged.program {
+        if checked.bundle.contents.source != judged.bundle.contents.source {
             report.send(Event::BundleChanged);
             judge_program(tester, &solver, &checked.program, report)?;
         }
         judged = checked;
     }
-    judged.submission.warnings().for_each(|warning| report.warn(warning));
-    if let Some(reason) = judged.submission.skipped_check(&solver.profile) {
+    judged.bundle.warnings().for_each(|warning| report.warn(warning));
+    if let Some(reason) = judged.bundle.skipped_check(&solver.profile) {
         report.skip(reason);
     }
-    if !judged.is_checked {
+    if judged.bundle.is_draft {
         let advice = format!(
             "`{} bundle {}` checks the bundle before you submit",
-            crate::ui::xtask(),
+            ui::xtask(),
             solver.name()
         );
         report.section("next", advice);
@@ -100,6 +106,8 @@ fn judge_function(tester: &Tester, solver: &Solver, report: &Report) -> Result<(
 }
 
 fn chosen_problem(tester: &Tester, solver: &Solver) -> Result<Problem> {
+    let own = problem::fixtures(tester.workspace, solver);
+    tracker::depend_on_names_below(tester.arguments.fixtures.as_ref().unwrap_or(&own), "");
     match &tester.arguments.fixtures {
         Some(path) => problem::at(path, solver),
         None => problem::of(tester.workspace, solver),

@@ -1,40 +1,21 @@
 //! Helpers written in C++.
 
-use super::compiled;
 use super::role::Role;
+use super::run_compiler;
 use crate::cargo_build::dep_info;
-use crate::process::{self, Limits};
+use crate::process::Limits;
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
-use crate::{platform, ui};
-use anyhow::{Context, Result};
-use std::ffi::OsString;
+use crate::tool::Tool;
+use crate::tracker::{self, Input, Key};
+use crate::ui;
+use anyhow::Result;
+use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 const FLAGS: [&str; 2] = ["-std=c++20", "-O2"];
 /// The compiler reads these by itself.
 const HEADER_VARIABLES: [&str; 2] = ["CPATH", "CPLUS_INCLUDE_PATH"];
-
-#[derive(Debug, Hash)]
-pub struct Compiler {
-    pub program: OsString,
-    version: Vec<u8>,
-}
-
-impl Compiler {
-    /// `CXX` if it is set, and else the first of `names` that runs.
-    pub fn find(names: &[&str]) -> Option<Self> {
-        let candidates = match std::env::var_os("CXX") {
-            Some(chosen) => vec![chosen],
-            None => names.iter().map(OsString::from).collect(),
-        };
-        candidates.into_iter().find_map(|program| {
-            let run = process::output(Command::new(&program).arg("--version")).ok()?;
-            run.succeeded().then_some(Self { program, version: run.stdout })
-        })
-    }
-}
 
 pub(super) fn compile(
     workspace: &Workspace,
@@ -43,24 +24,30 @@ pub(super) fn compile(
     source: &Path,
 ) -> Result<PathBuf> {
     // Problem setters write for GCC, with its `<bits/stdc++.h>`.
-    let compiler = Compiler::find(&["g++", "clang++", "c++"])
-        .context("no C++ compiler was found; install g++ or clang++, or set CXX")?;
+    let compiler = Tool::cpp_compiler(&["g++", "clang++", "c++"])?;
     let header_folders = header_folders(solver, source);
-    let settings = (&compiler, source, &header_folders, HEADER_VARIABLES.map(std::env::var_os));
-    compiled::find_or_compile(workspace, (solver.name(), role), settings, |program| {
+    let key = Key::new((solver.name(), role), (&compiler, FLAGS, source, &header_folders));
+    workspace.store().file(&key.with_suffix(EXE_SUFFIX), |program| {
         ui::progress("Compiling", ui::path(source));
         let makefile = program.with_extension("d");
-        let mut command = Command::new(&compiler.program);
+        let mut command = compiler.command();
         command.args(FLAGS).arg(source).arg("-o").arg(program).args(["-MD", "-MF"]).arg(&makefile);
-        command.args(Limits::HELPER.stack.and_then(platform::cpp_stack_flag));
+        command.args(Limits::HELPER.stack.and_then(|bytes| compiler.stack_flag(bytes)));
         for folder in &header_folders {
             command.arg("-I").arg(folder);
         }
-        compiled::run_compiler(&command).map_err(with_advice)?;
+        run_compiler(&command).map_err(with_advice).inspect_err(|_| {
+            // A compiler that fails lists nothing, and any header may be what mends it.
+            header_folders.iter().for_each(|folder| tracker::depend_on_files_below(folder, ""));
+        })?;
 
-        let mut sources = dep_info::prerequisites(&std::fs::read_to_string(makefile)?);
-        sources.extend(places_of_hiding_headers(&sources, &header_folders));
-        Ok(sources)
+        let sources = dep_info::prerequisites(&std::fs::read_to_string(makefile)?);
+        let hiding = places_of_hiding_headers(&sources, &header_folders);
+        sources.iter().chain(&hiding).for_each(tracker::depend_on_file);
+        for name in HEADER_VARIABLES {
+            tracker::depend_on(Input::Variable(name.into()));
+        }
+        Ok(())
     })
 }
 

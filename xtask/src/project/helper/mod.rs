@@ -1,7 +1,6 @@
 //! Helpers: the user's checkers, interactors, references and generators, in any language.
 
-mod compiled;
-pub mod cpp;
+mod cpp;
 mod layout;
 mod role;
 mod rust;
@@ -12,11 +11,13 @@ pub use role::Role;
 use super::settings::HelperName;
 use super::solver::Solver;
 use super::workspace::Workspace;
-use crate::process::{Job, Limits, Program};
-use crate::{platform, ui};
+use crate::process::{self, Job, Limits, Program};
+use crate::tool::{Tool, find_program};
+use crate::{platform, tracker, ui};
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 #[derive(Clone, Debug)]
 pub struct Helper {
@@ -63,10 +64,13 @@ pub fn command(words: &[impl AsRef<OsStr>], folder: &Path) -> Result<Program> {
     let name = Path::new(name);
     let path = find_program(name, folder)
         .with_context(|| format!("{} was not found; is it installed?", name.display()))?;
+    let files = words.iter().map(|word| folder.join(word.as_ref())).filter(|file| file.is_file());
+    files.for_each(|file| depend_on_program(&file));
     Ok(arguments.iter().fold(Program::new(path), Program::argument))
 }
 
 fn from_file(workspace: &Workspace, solver: &Solver, role: Role, file: &Path) -> Result<Program> {
+    depend_on_program(file);
     ensure!(file.exists(), "there is no file {}", ui::path(file));
     ensure!(file.is_file(), "{} is a folder; name the source file in it", ui::path(file));
     match file.extension().and_then(OsStr::to_str) {
@@ -93,24 +97,20 @@ fn names_its_interpreter(script: &Path) -> bool {
 }
 
 fn python(script: &Path) -> Result<Program> {
-    let name = std::env::var_os("PYTHON").unwrap_or(platform::PYTHON.into());
-    let interpreter =
-        find_program(name.as_ref(), &std::env::current_dir()?).with_context(|| {
-            format!("{} was not found; install Python 3, or set PYTHON", name.display())
-        })?;
     // `-B` leaves no __pycache__ among the user's files.
-    Ok(Program::new(interpreter).argument("-B").argument(script))
+    Ok(Tool::python()?.program.argument("-B").argument(script))
 }
 
-/// Looks for a bare name in `PATH`, and for any other from `folder`.
-fn find_program(name: &Path, folder: &Path) -> Option<PathBuf> {
-    let folders: Vec<PathBuf> = if name.components().count() > 1 {
-        vec![folder.to_owned()]
-    } else {
-        std::env::split_paths(&std::env::var_os("PATH")?).collect()
-    };
-    let with_suffix = format!("{}{}", name.display(), std::env::consts::EXE_SUFFIX);
-    let mut candidates =
-        folders.iter().flat_map(|folder| [folder.join(&with_suffix), folder.join(name)]);
-    candidates.find(|path| path.is_file() && platform::is_executable(path))
+/// Python does not tell what a script imports, which may be any module beside it.
+fn depend_on_program(file: &Path) {
+    tracker::depend_on_file(file);
+    if file.extension().is_some_and(|ending| ending == "py") {
+        tracker::depend_on_files_below(file.parent().unwrap_or(file), ".py");
+    }
+}
+
+fn run_compiler(command: &Command) -> Result<()> {
+    let run = process::output(command)?;
+    ensure!(run.succeeded(), "it does not compile:\n{}", run.stderr_text().trim_end());
+    Ok(())
 }

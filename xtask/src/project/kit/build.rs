@@ -1,10 +1,10 @@
 //! Compiles a kit.
 
-use crate::cargo_build::Build;
+use crate::cargo_build::Cargo;
 use crate::process::Limits;
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
-use crate::{cargo_build, platform, ui};
+use crate::{platform, ui};
 use anyhow::{Context, Result};
 use cargo_metadata::Target;
 use std::path::PathBuf;
@@ -28,27 +28,21 @@ pub fn compile(
         BuildProfile::Checked => "dev",
         BuildProfile::Release => "release",
     };
-    let mut cargo = workspace.cargo("rustc");
-    cargo.args(["--package", solver.name(), "--example", &target.name, "--profile", profile]);
-    cargo.arg("--message-format=json-render-diagnostics");
+    let package = &solver.package.name;
+    let mut arguments = vec![format!("--package={package}"), format!("--example={}", target.name)];
     // Debug information and incremental state would take ten times the room of the program.
-    let not_incremental =
-        format!("profile.{profile}.package.'{}'.incremental=false", solver.name());
-    cargo.args(["--config", &not_incremental, "--", "-Cdebuginfo=0", "-Cstrip=symbols"]);
-    cargo.args(Limits::HELPER.stack.into_iter().flat_map(platform::stack_flags));
+    arguments.push(format!("--config=profile.{profile}.package.'{package}'.incremental=false"));
+    arguments.extend(["--", "-Cdebuginfo=0", "-Cstrip=symbols"].map(String::from));
+    arguments.extend(Limits::HELPER.stack.into_iter().flat_map(platform::stack_flags));
 
-    let clean = || {
-        let mut clean = workspace.cargo("clean");
-        clean.args(["--profile", profile]);
-        clean
+    let command = &|subcommand: &str| {
+        let mut cargo = workspace.cargo(subcommand);
+        cargo.args(["--profile", profile]);
+        cargo
     };
-    let Build { run, artifacts, .. } =
-        cargo_build::run_in_shared_folder(&cargo, clean, workspace.root())?;
-    let built = artifacts
-        .into_iter()
-        .find_map(|artifact| artifact.executable.filter(|_| artifact.target.name == target.name))
-        .with_context(|| {
-            format!("{} does not compile:\n{}", target.name, run.stderr_text().trim_end())
-        })?;
-    workspace.private_copy(built.as_ref())
+    let store = &workspace.store();
+    let _lock = store.lock(profile)?;
+    let cargo = Cargo { command, workspace: workspace.root(), store };
+    let build = cargo.build("rustc", &arguments)?.require_success(&target.name)?;
+    workspace.private_copy(build.executable(&target.name).context("Cargo made no program")?)
 }

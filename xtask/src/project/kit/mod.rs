@@ -8,12 +8,12 @@ mod source;
 pub use build::BuildProfile;
 pub use protocol::{Generated, Replay, Workload};
 
-use crate::cache::{Key, fingerprint};
 use crate::judge::cases::{Case, Expected};
 use crate::judge::require_success;
 use crate::process::{Exit, Job, Limits, Program, Run, temporary};
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
+use crate::tracker::{Key, fingerprint};
 use crate::ui;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
@@ -139,10 +139,10 @@ pub fn judged_cases(workspace: &Workspace, solver: &Solver) -> Result<Vec<Case>>
         if !workload.judged {
             continue;
         }
-        let key = Key::new((solver.name(), index), (&kit_contents, &workload.name));
+        let key = Key::new((solver.name(), "generated", index), (&kit_contents, &workload.name));
         let folder = workspace
-            .cache("generated")
-            .find_or_make(&key, |folder| write_judged_case(&kit, workload, folder))
+            .store()
+            .file(&key, |folder| write_judged_case(&kit, workload, folder))
             .with_context(|| format!("cannot make the case generated/{}", workload.name))?;
         cases.push(Case {
             name: format!("generated/{}", workload.name),

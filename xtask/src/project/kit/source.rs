@@ -14,7 +14,7 @@ pub fn target(package: &Package) -> Option<&Target> {
 /// False if the package has no kit, or one that surely has no workloads.
 pub fn may_have_workloads(package: &Package) -> bool {
     target(package).is_some_and(|target| {
-        let source = std::fs::read_to_string(&target.src_path).unwrap_or_default();
+        let source = crate::tracker::read_to_string(target.src_path.as_ref()).unwrap_or_default();
         !surely_has_no_workloads(&source)
     })
 }

@@ -1,12 +1,12 @@
 //! All that decides one bundle, and the making of it.
 
-use super::report::Submission;
+use super::rust::RustBundle;
 use super::style::Style;
 use crate::bundler::{self, Binary, Check, Compilation, CrateChoices, JudgeCrate, Options};
 use crate::judge::{Libraries, Rustc, Source};
-use crate::memo::{Memo, Tracked};
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
+use crate::tracker::Key;
 use crate::ui;
 use anyhow::Result;
 use cargo_metadata::Target;
@@ -27,24 +27,21 @@ pub struct Recipe<'a> {
 }
 
 impl Recipe<'_> {
-    /// The bundle from an earlier command, if nothing that went into it has changed.
-    pub fn recall(&self, check: Check) -> Option<Submission> {
-        self.memo(check).recall().map(|tracked| tracked.value)
+    /// Whether an earlier command has checked this very bundle.
+    pub fn is_checked_already(&self) -> Result<bool> {
+        Ok(self.workspace.store().find(&self.key(Check::Full))?.is_some())
     }
 
-    pub fn make(&self, check: Check) -> Result<Submission> {
-        if let Some(known) = self.recall(check) {
-            return Ok(known);
-        }
-        let binary = self.binary();
-        // This may write the lock file, which would count as an edit during the work below.
-        let resolution = bundler::resolve(&binary)?;
-        let made = self.memo(check).recall_or_make(|| {
-            let (graph, crates) = bundler::inspect(&binary, &resolution)?;
-            let submission = self.bundle(&graph, crates, check)?;
-            Ok(Tracked { value: submission, inputs: graph.inputs.take() })
+    /// A bundle that fits the judge's limit.
+    pub fn make(&self, check: Check) -> Result<RustBundle> {
+        let bundle = self.workspace.store().value(&self.key(check), || {
+            let binary = self.binary();
+            let packages = bundler::resolve(&binary)?;
+            let (graph, crates) = bundler::inspect(&binary, &packages)?;
+            self.bundle(&graph, crates, check)
         })?;
-        Ok(made.value)
+        bundle.check_size(&self.solver.profile)?;
+        Ok(bundle)
     }
 
     fn bundle(
@@ -52,7 +49,7 @@ impl Recipe<'_> {
         graph: &bundler::Graph,
         crates: CrateChoices,
         check: Check,
-    ) -> Result<Submission> {
+    ) -> Result<RustBundle> {
         let (profile, rustc) = (&self.solver.profile, self.rustc);
         let libraries = self.libraries();
         let compiler = |text: &str, edition, flags: &[String]| {
@@ -71,10 +68,11 @@ impl Recipe<'_> {
             skipped_version_check.store(found.is_none(), Ordering::Relaxed);
             Ok(found.unwrap_or_default())
         };
-        let bundle = bundler::bundle(graph, &self.options(check), &compiler, &reviewer)?;
-        Ok(Submission {
+        let contents = bundler::bundle(graph, &self.options(check), &compiler, &reviewer)?;
+        Ok(RustBundle {
             name: self.target.name.clone(),
-            bundle,
+            contents,
+            is_draft: check == Check::Skip,
             is_minified: self.minify,
             crates: self.wants_judge_crates().then_some(crates),
             skipped_version_check: skipped_version_check.into_inner(),
@@ -82,9 +80,9 @@ impl Recipe<'_> {
     }
 
     /// Compiles with the judge's command, and returns the program.
-    pub fn compile(&self, submission: &Submission) -> Result<std::path::PathBuf> {
-        let text = &submission.bundle.source;
-        let crate_flags = &match &submission.crates {
+    pub fn compile(&self, bundle: &RustBundle) -> Result<std::path::PathBuf> {
+        let text = &bundle.text();
+        let crate_flags = &match &bundle.crates {
             Some(crates) => crate_flags(&self.libraries(), crates, text)?,
             None => Vec::new(),
         };
@@ -101,16 +99,16 @@ impl Recipe<'_> {
         self.style.judge_crates || self.solver.settings.judge_crates
     }
 
-    /// Bundles of different styles do not push each other out of the caches.
+    /// Bundles of different styles do not push each other out of the store.
     fn slot(&self, is_minified: bool) -> String {
         let layout = (is_minified, self.style.keep_unused);
         format!("{} {layout:?}", self.target.src_path)
     }
 
-    fn memo(&self, check: Check) -> Memo {
-        let judge = (&self.solver.profile, self.wants_judge_crates(), &self.rustc.version);
+    fn key(&self, check: Check) -> Key {
+        let judge = (&self.solver.profile, self.wants_judge_crates(), &self.rustc.tool);
         let settings = (self.binary(), self.options(check), judge);
-        Memo::new(&self.workspace.scratch("bundles"), (self.slot(self.minify), check), settings)
+        Key::new((self.slot(self.minify), check), settings).of_this_xtask()
     }
 
     fn binary(&self) -> Binary<'_> {
@@ -124,12 +122,13 @@ impl Recipe<'_> {
         Binary {
             package: self.solver.package,
             target: self.target,
-            features: self.style.cargo_features(),
+            features: self.style.features.clone(),
             edition: profile.edition,
             judge_cfgs: profile.cfgs,
             judge_crates: judge_crates.collect(),
-            compiler_version: &self.cargo_rustc.version,
-            scratch: self.workspace.scratch("bundler"),
+            compiler_version: &self.cargo_rustc.tool.version,
+            target_folder: self.workspace.scratch("check"),
+            store: self.workspace.store(),
         }
     }
 

@@ -7,20 +7,31 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+const DRAFT_NOTICE: &str = "// DRAFT: not checked yet. Run `bundle` before you submit.";
+
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Submission {
+pub struct RustBundle {
     /// Of the binary or the example.
     pub name: String,
-    pub bundle: Bundle,
+    pub contents: Bundle,
+    pub is_draft: bool,
     pub(super) is_minified: bool,
     /// `None` unless the judge's crates were asked for.
     pub(super) crates: Option<CrateChoices>,
     pub(super) skipped_version_check: bool,
 }
 
-impl Submission {
+impl RustBundle {
+    /// What is saved and judged.
+    pub(super) fn text(&self) -> String {
+        if !self.is_draft {
+            return self.contents.source.clone();
+        }
+        format!("{DRAFT_NOTICE}\n{}", self.contents.source)
+    }
+
     pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.bundle.warnings.iter().map(|warning| format!("{}: {warning}", self.name))
+        self.contents.warnings.iter().map(|warning| format!("{}: {warning}", self.name))
     }
 
     pub fn skipped_check(&self, profile: &Profile) -> Option<String> {
@@ -34,7 +45,7 @@ impl Submission {
         if profile.crates.is_empty() {
             return ui::status("Inlined", format!("every crate, since {} has none", profile.name));
         }
-        let packages = choices.packages_named_in(&self.bundle.source);
+        let packages = choices.packages_named_in(&self.contents.source);
         let left_out = profile.crates.iter().filter(|offer| packages.contains(&offer.package));
         let left_out =
             left_out.map(|offer| format!("{} {}", offer.package, offer.known_version)).join(", ");
@@ -43,7 +54,7 @@ impl Submission {
         }
         let mut inlined = Vec::new();
         for (package, reason) in &choices.inlined {
-            if self.bundle.sizes.iter().any(|(kept, _)| kept == package) {
+            if self.contents.sizes.iter().any(|(kept, _)| kept == package) {
                 let reason = reason.as_ref().map(|reason| format!(" ({reason})"));
                 inlined.push(format!("{package}{}", reason.unwrap_or_default()));
             }
@@ -54,10 +65,10 @@ impl Submission {
     }
 
     pub(super) fn check_size(&self, profile: &Profile) -> Result<()> {
-        let size = self.bundle.source.len();
+        let size = self.text().len();
         let Some(limit) = profile.source_limit.filter(|&limit| size > limit) else { return Ok(()) };
         let mut sizes = String::new();
-        for (name, bytes) in &self.bundle.sizes {
+        for (name, bytes) in &self.contents.sizes {
             sizes += &format!("\n{:>11} {name}", ui::number(*bytes));
         }
         let advice = if self.crates.is_none() && !profile.crates.is_empty() {

@@ -1,0 +1,142 @@
+//! Lets one process follow what another depends on, as it happens: a file with a line for each
+//! input.
+
+use super::input::{Input, State};
+use crate::platform;
+use anyhow::Result;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::sync::OnceLock;
+use std::time::{Duration, SystemTime};
+
+/// Each look covers the files that were changed last, which the user is likely to be editing,
+const LATEST_PER_LOOK: usize = 24;
+/// and this many of the others in turn. So its cost does not grow with the number of cases.
+const OTHERS_PER_LOOK: usize = 100;
+/// A file that is written twice within this time may keep its size and its change time.
+const CLOCK_TICK: Duration = Duration::from_secs(2);
+
+static JOURNAL: OnceLock<File> = OnceLock::new();
+
+/// From now on, this process adds each of its inputs to the file.
+pub fn open(path: &Path) -> Result<()> {
+    let _ = JOURNAL.set(File::options().append(true).open(path)?);
+    Ok(())
+}
+
+pub(super) fn is_open() -> bool {
+    JOURNAL.get().is_some()
+}
+
+pub(super) fn write(input: &Input, state: Option<State>) {
+    if let Some(mut file) = JOURNAL.get()
+        && let Ok(line) = serde_json::to_string(&(input, state))
+    {
+        // One write, so that the lines of two threads do not mix.
+        let _ = file.write_all((line + "\n").as_bytes());
+    }
+}
+
+/// Tells when an input of the latest round of work has changed.
+#[derive(Debug, Default)]
+pub struct Watcher {
+    journal: Option<BufReader<File>>,
+    unfinished_line: Vec<u8>,
+    inputs: BTreeMap<Input, Watched>,
+    /// The latest changed first.
+    order: Vec<Input>,
+    next_other: usize,
+}
+
+#[derive(Debug)]
+struct Watched {
+    state: State,
+    /// The file's size and change time when it last had `state`. It saves reading the file.
+    stamp: Option<Stamp>,
+    is_of_this_round: bool,
+}
+
+type Stamp = Option<(u64, SystemTime)>;
+
+impl Watcher {
+    /// Starts on an empty journal. The earlier rounds' inputs stay, since a round that fails early
+    /// does not get to read them all.
+    pub fn start_round(&mut self, journal: &Path) -> Result<()> {
+        self.journal = Some(BufReader::new(File::open(journal)?));
+        self.unfinished_line.clear();
+        for (input, watched) in &mut self.inputs {
+            watched.refresh(input);
+            watched.is_of_this_round = false;
+        }
+        Ok(())
+    }
+
+    /// For the end of a round that has read all that it needs.
+    pub fn forget_earlier_rounds(&mut self) {
+        self.inputs.retain(|_, watched| watched.is_of_this_round);
+    }
+
+    /// Whether an input is no longer as the round saw it.
+    pub fn sees_change(&mut self) -> Result<bool> {
+        while let Some((input, state)) = self.next_entry()? {
+            if !self.add(input, state) {
+                return Ok(true);
+            }
+        }
+        if self.order.len() != self.inputs.len() {
+            self.order = self.inputs.keys().cloned().collect();
+            self.order.sort_by_cached_key(|input| Reverse(stamp_of(input).map(|(_, time)| time)));
+        }
+        let (latest, others) = self.order.split_at(LATEST_PER_LOOK.min(self.order.len()));
+        let in_turn = others.iter().cycle().skip(self.next_other);
+        let in_turn = in_turn.take(OTHERS_PER_LOOK.min(others.len()));
+        self.next_other = (self.next_other + OTHERS_PER_LOOK) % others.len().max(1);
+        for input in latest.iter().chain(in_turn) {
+            if self.inputs.get_mut(input).is_some_and(|watched| watched.refresh(input)) {
+                self.order.clear();
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn next_entry(&mut self) -> Result<Option<(Input, Option<State>)>> {
+        let Some(journal) = &mut self.journal else { return Ok(None) };
+        journal.read_until(b'\n', &mut self.unfinished_line)?;
+        if !self.unfinished_line.ends_with(b"\n") {
+            return Ok(None);
+        }
+        Ok(Some(serde_json::from_slice(&std::mem::take(&mut self.unfinished_line))?))
+    }
+
+    /// False if the round may have seen an earlier text of the input.
+    fn add(&mut self, input: Input, seen: Option<State>) -> bool {
+        let before = self.inputs.get(&input).map(|watched| watched.state);
+        let state = seen.unwrap_or_else(|| input.state());
+        self.inputs.insert(input, Watched { state, stamp: None, is_of_this_round: true });
+        // A file that each round writes anew with the same contents has not changed.
+        before.map_or(seen.is_some(), |before| before == state)
+    }
+}
+
+impl Watched {
+    /// Brings the state up to date, and tells whether it has changed.
+    fn refresh(&mut self, input: &Input) -> bool {
+        let stamp = stamp_of(input);
+        if self.stamp == Some(stamp) {
+            return false;
+        }
+        let is_recent =
+            |(_, time): (u64, SystemTime)| time.elapsed().is_ok_and(|elapsed| elapsed < CLOCK_TICK);
+        self.stamp = (!stamp.is_some_and(is_recent)).then_some(stamp);
+        std::mem::replace(&mut self.state, input.state()) != self.state
+    }
+}
+
+fn stamp_of(input: &Input) -> Stamp {
+    let path = input.path()?;
+    Some((fs::metadata(path).ok()?.len(), platform::change_time(path)?))
+}
