@@ -1,7 +1,7 @@
 //! A problem as the extension sends it.
 
 use super::link::Link;
-use crate::judge::{Judges, MOST_MEMORY_MB, MOST_TIME_MS};
+use crate::judge::{Judges, MOST_MEMORY_MB, MOST_TIME_MS, NamedFiles};
 use crate::project::numbered_cases::CaseText;
 use serde::Deserialize;
 
@@ -33,6 +33,8 @@ struct Sample {
 struct Stream {
     /// `stdin`, `stdout`, `file` or `regex`.
     r#type: String,
+    #[serde(rename = "fileName")]
+    file_name: Option<String>,
 }
 
 /// A contest arrives as `size` requests with one `id`.
@@ -73,9 +75,15 @@ impl Problem {
         self.batch.as_ref().is_some_and(|batch| batch.size > 1)
     }
 
-    pub fn uses_files(&self) -> bool {
-        let mut streams = [&self.input, &self.output].into_iter().flatten();
-        streams.any(|stream| !stream.r#type.starts_with("std"))
+    /// `None` if the problem has files that cannot be used, such as one known only by a pattern.
+    pub fn files(&self) -> Option<NamedFiles> {
+        let name = |stream: &Option<Stream>| match stream {
+            Some(stream) if stream.r#type == "file" => stream.file_name.clone().map(Some),
+            Some(stream) if !stream.r#type.starts_with("std") => None,
+            _ => Some(None),
+        };
+        let files = NamedFiles { input: name(&self.input)?, output: name(&self.output)? };
+        files.check().is_ok().then_some(files)
     }
 
     pub fn samples(&self) -> impl ExactSizeIterator<Item = CaseText> {
@@ -107,6 +115,18 @@ mod tests {
     fn problem(url: &str, name: &str) -> Problem {
         let fields = json!({ "name": name, "url": url, "group": "DOMjudge - Finals", "tests": [] });
         serde_json::from_value(fields).unwrap()
+    }
+
+    #[test]
+    fn only_files_with_plain_names_are_taken() {
+        let files = |input| {
+            let fields = json!({ "name": "", "url": "", "tests": [], "input": input });
+            serde_json::from_value::<Problem>(fields).unwrap().files().map(|files| files.input)
+        };
+        assert_eq!(files(json!({ "type": "stdin" })), Some(None));
+        assert_eq!(files(json!({ "type": "file", "fileName": "a.in" })), Some(Some("a.in".into())));
+        assert_eq!(files(json!({ "type": "file", "fileName": "../a.in" })), None);
+        assert_eq!(files(json!({ "type": "regex", "pattern": "a.*" })), None);
     }
 
     #[test]

@@ -75,6 +75,8 @@ fn import(problem: &Problem, options: &Options) -> Result<String> {
             let mut blueprint = blueprint(&workspace, problem);
             blueprint.metadata.judge = options.judge.or(blueprint.metadata.judge);
             blueprint.metadata.interactive = is_interactive;
+            blueprint.metadata.files =
+                problem.files().filter(|_| !is_interactive).unwrap_or_default();
             super::create(&workspace, std::slice::from_mut(&mut blueprint))?;
             report::created(&workspace, &blueprint);
             warn_of_default_limits(&blueprint);
@@ -82,9 +84,9 @@ fn import(problem: &Problem, options: &Options) -> Result<String> {
             blueprint.name
         }
     };
-    if problem.uses_files() {
+    if problem.files().is_none() {
         ui::warn(
-            "this problem reads or writes files, which cannot be judged locally: \
+            "this problem reads or writes files that have no plain names, so \
              the samples go through stdin and stdout",
         );
     }
@@ -188,6 +190,17 @@ fn warn_of_other_limits(workspace: &Workspace, problem: &Problem, package: &Pack
         if let Some(given) = given.filter(|&given| given != own) {
             let manifest = ui::path(package.manifest_path.as_std_path());
             ui::warn(format!("the judge gives {key} = {given}, but {manifest} has {own}"));
+        }
+    }
+    let files = problem.files().unwrap_or_default();
+    for (key, given, own) in [
+        ("input-file", files.input, &solver.settings.input_file),
+        ("output-file", files.output, &solver.settings.output_file),
+    ] {
+        if let Some(given) = given.filter(|given| own.as_ref() != Some(given)) {
+            ui::warn(format!(
+                "the judge gives {key} = {given:?}; set that in the solver's metadata"
+            ));
         }
     }
 }

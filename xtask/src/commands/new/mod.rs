@@ -2,6 +2,7 @@
 
 mod function;
 mod import;
+mod package;
 mod report;
 
 use crate::companion::Link;
@@ -38,6 +39,9 @@ pub struct Arguments {
     /// Save the examples on a function's page as fixtures, for a new or an old solver; - is stdin
     #[arg(long, value_name = "FILE", conflicts_with_all = ["listen", "from", "interactive"])]
     examples: Option<PathBuf>,
+    /// Take the cases, limits and judging from a Kattis, Polygon or Library Checker folder or zip
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["listen", "interactive", "signature", "examples"])]
+    package: Option<PathBuf>,
     /// Take problems and their samples from Competitive Companion, until Ctrl-C
     #[arg(long)]
     listen: bool,
@@ -64,6 +68,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         (None, None) => {}
     }
     let mut blueprints = blueprints(&workspace, arguments)?;
+    if let Some(path) = &arguments.package {
+        ensure!(arguments.names.len() <= 1, "--package makes one solver, so give one name");
+        return package::create(&workspace, blueprints.pop().context("nothing was changed")?, path);
+    }
     if blueprints.is_empty() {
         return Ok(());
     }

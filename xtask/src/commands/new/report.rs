@@ -53,8 +53,16 @@ pub fn next_steps(blueprints: &[Blueprint], has_cases: bool) {
 pub fn next_steps_after_import(blueprint: &Blueprint) {
     let name = &blueprint.name;
     ui::result(ui::GOOD, "Next", format!("write the solution in crates/{name}/src/main.rs"));
-    if blueprint.metadata.interactive {
+    if blueprint.metadata.needs_interactor() {
         interactor_steps(name);
+    }
+    let files = &blueprint.metadata.files;
+    for (file, verb, stream) in
+        [(&files.input, "read", "stdin"), (&files.output, "write", "stdout")]
+    {
+        if let Some(file) = file {
+            ui::details(&format!("have it {verb} the file {file}, and not {stream}"));
+        }
     }
     ui::details(&format!("run `cargo xtask test {name}`"));
 }

@@ -1,7 +1,7 @@
 //! Writes a new solver's `Cargo.toml`.
 
 use crate::function::AnyOrder;
-use crate::judge::{Offer, Profile};
+use crate::judge::{NamedFiles, Offer, Profile};
 use crate::project::settings::{DEFAULT_MEMORY_MB, DEFAULT_TIME_MS};
 use itertools::Itertools;
 
@@ -16,6 +16,9 @@ pub struct Metadata {
     pub time_limit_ms: Option<u64>,
     pub memory_limit_mb: Option<u64>,
     pub interactive: bool,
+    /// Whether its fixtures are a package, which says how it is judged.
+    pub has_package: bool,
+    pub files: NamedFiles,
     pub function: Option<String>,
     pub any_order: AnyOrder,
 }
@@ -36,6 +39,10 @@ impl Metadata {
         self.memory_limit_mb.or_else(|| self.judge?.memory_limit_mb).unwrap_or(DEFAULT_MEMORY_MB)
     }
 
+    pub fn needs_interactor(&self) -> bool {
+        self.interactive && !self.has_package
+    }
+
     fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
         for (key, text) in [
@@ -43,6 +50,8 @@ impl Metadata {
             ("title", self.title.as_deref()),
             ("url", self.url.as_deref()),
             ("function", self.function.as_deref()),
+            ("input-file", self.files.input.as_deref()),
+            ("output-file", self.files.output.as_deref()),
         ] {
             if let Some(text) = text.filter(|text| !text.is_empty()) {
                 lines.push(format!("{key} = {}", toml_string(text)));
@@ -54,7 +63,7 @@ impl Metadata {
         if self.judge.is_some_and(|judge| !judge.crates.is_empty()) {
             lines.push("judge-crates = true".to_owned());
         }
-        if self.interactive {
+        if self.needs_interactor() {
             // With both, a user who removes the interactor has the cases skipped.
             lines.push("interactive = true".to_owned());
             lines.push(format!("interactor = \"{INTERACTOR_FILE}\""));

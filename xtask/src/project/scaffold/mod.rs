@@ -24,13 +24,15 @@ pub struct Blueprint {
     pub metadata: Metadata,
     /// Files by their path in the crate. One may stand in place of a template, as `src/main.rs`.
     pub files: Vec<(&'static str, String)>,
+    /// Files and folders to copy, each with its path in the solver's fixtures.
+    pub fixtures: Vec<(PathBuf, PathBuf)>,
     /// Whether it depends on the crates that most use at its judge, such as proconio.
     pub has_usual_crates: bool,
 }
 
 impl Blueprint {
     pub fn new(name: String, metadata: Metadata) -> Self {
-        Self { name, metadata, files: Vec::new(), has_usual_crates: true }
+        Self { name, metadata, files: Vec::new(), fixtures: Vec::new(), has_usual_crates: true }
     }
 
     pub fn folder(&self, workspace: &Workspace) -> PathBuf {
@@ -56,8 +58,10 @@ impl Blueprint {
         let dependencies = self.dependencies(workspace, defaults);
         let manifest = manifest::text(&self.name, &self.metadata, &dependencies);
         let mut contents = vec![("Cargo.toml", manifest.as_str()), ("kit/main.rs", templates::KIT)];
-        if self.metadata.interactive {
+        if self.metadata.needs_interactor() {
             contents.push((INTERACTOR_FILE, templates::INTERACTOR));
+        }
+        if self.metadata.interactive {
             contents.push(("src/main.rs", &defaults.interactive_template));
         } else if self.metadata.function.is_none() {
             contents.push(("src/main.rs", &defaults.template));
@@ -101,6 +105,9 @@ fn place_all(
     for blueprint in blueprints {
         blueprint.write_crate(workspace, &staged_crate, defaults)?;
         files::save(&staged_fixtures.join(".gitkeep"), b"")?;
+        for (source, path) in &blueprint.fixtures {
+            files::copy(source, &staged_fixtures.join(path))?;
+        }
         for (staged, folder) in [
             (&staged_fixtures, workspace.fixtures(&blueprint.name)),
             (&staged_crate, blueprint.folder(workspace)),

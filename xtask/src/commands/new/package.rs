@@ -1,0 +1,50 @@
+//! `new --package`: a solver whose fixtures are a copy of a problem package.
+
+use super::report;
+use crate::project::problem::{self, Problem};
+use crate::project::scaffold::Blueprint;
+use crate::project::workspace::Workspace;
+use crate::ui;
+use anyhow::{Result, ensure};
+use std::path::Path;
+
+pub fn create(workspace: &Workspace, mut blueprint: Blueprint, path: &Path) -> Result<()> {
+    ensure!(path.exists(), "there is no folder or zip {}", ui::path(path));
+    let folder = problem::unpacked(path)?;
+    let problem = problem::read(&folder)?.require_judging()?;
+    ensure!(
+        !problem.parts.is_empty(),
+        "{} is no problem package: it has no problem.yaml, problem.xml or info.toml; \
+         copy plain cases into a solver's fixtures",
+        ui::path(path)
+    );
+    ensure!(!problem.cases.is_empty(), "the package in {} has no cases", ui::path(path));
+    apply(&problem, &mut blueprint);
+    super::create(workspace, std::slice::from_mut(&mut blueprint))?;
+
+    report::created(workspace, &blueprint);
+    let (count, fixtures) = (problem.cases.len(), workspace.fixtures(&blueprint.name));
+    ui::result(ui::GOOD, "Copied", format!("{count} cases to {}", ui::path(&fixtures)));
+    problem.warnings.iter().for_each(ui::warn);
+    if problem.time_limit.is_none() {
+        ui::warn(format!(
+            "the package states no time limit, so {} has the default, time-limit-ms = {}",
+            ui::path(&blueprint.folder(workspace).join("Cargo.toml")),
+            blueprint.metadata.time_limit()
+        ));
+    }
+    report::next_steps_after_import(&blueprint);
+    Ok(())
+}
+
+/// The limits go into the manifest, where the user can change them. The rest is read from the copy.
+fn apply(problem: &Problem, blueprint: &mut Blueprint) {
+    let metadata = &mut blueprint.metadata;
+    metadata.title.clone_from(&problem.title);
+    metadata.time_limit_ms = problem.time_limit.map(|time| time.as_millis() as u64);
+    metadata.memory_limit_mb = problem.memory_bytes.map(|bytes| bytes >> 20);
+    metadata.interactive = problem.is_interactive();
+    metadata.has_package = true;
+    metadata.files.clone_from(&problem.files);
+    blueprint.fixtures.clone_from(&problem.parts);
+}
