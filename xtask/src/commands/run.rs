@@ -1,17 +1,17 @@
 //! `cargo xtask run`: the solver with every check on, in front of the user.
 
 use crate::judge::cases::Case;
-use crate::judge::{Audience, Fault, Judge};
+use crate::judge::{Audience, Fault, Judge, NamedFiles};
 use crate::process::{Exit, Job, Limits, Program, temporary};
 use crate::project::debug_build::{self, Cfgs};
 use crate::project::panic::Panic;
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
-use crate::project::{diagnosis, named_case, rules};
+use crate::project::{diagnosis, named_case, problem, rules};
 use crate::ui;
 use anyhow::{Context, Result, bail};
 use std::fs;
-use std::io::IsTerminal;
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 const BACKTRACE_VARIABLE: &str = "RUST_BACKTRACE";
@@ -36,13 +36,28 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if !build.warnings.is_empty() {
         ui::pass_on(&build.warnings);
     }
+    let problem = problem::of(&workspace, &solver)?;
+    let case = match case {
+        None if problem.files != NamedFiles::default() => Some(case_from_stdin(&workspace)?),
+        case => case,
+    };
     match case {
-        Some(case) if solver.settings.interactor.is_some() || solver.settings.tester.is_some() => {
+        Some(case) if problem.is_interactive() => {
             run_with_interactor(&workspace, &solver, build.program, &case)
         }
-        Some(case) => run_on_case(&workspace, &solver, &build.program, &case),
+        Some(case) => run_on_case(&workspace, &solver, &problem.files, &build.program, &case),
         None => run_on_stdin(&solver, &build.program),
     }
+}
+
+/// A named file must be whole before the solver starts.
+fn case_from_stdin(workspace: &Workspace) -> Result<Case> {
+    if io::stdin().is_terminal() {
+        ui::status("Reading", "the input; type it, and end it with Ctrl-D");
+    }
+    let copy = workspace.temporary_folder()?.join("input");
+    io::copy(&mut io::stdin(), &mut fs::File::create(&copy)?)?;
+    Ok(Case::of_file(&copy))
 }
 
 fn solver_and_case<'a>(
@@ -88,7 +103,7 @@ fn attended_limits(solver: &Solver) -> Limits {
 }
 
 fn run_on_stdin(solver: &Solver, program: &Program) -> Result<()> {
-    if std::io::stdin().is_terminal() {
+    if io::stdin().is_terminal() {
         ui::status("Running", format!("{}; type its input", solver.name()));
     }
     ui::clear_progress();
@@ -101,15 +116,28 @@ fn run_on_stdin(solver: &Solver, program: &Program) -> Result<()> {
 fn run_on_case(
     workspace: &Workspace,
     solver: &Solver,
+    files: &NamedFiles,
     program: &Program,
     case: &Case,
 ) -> Result<()> {
     let input = temporary::file(&case.read_input()?)?;
     ui::clear_progress();
-    let exit = Job::new(program, attended_limits(solver)).input(input.path()).run_attached()?.exit;
+    let folder = || files.folder_for(input.path(), case.rules.files.as_deref());
+    let job = |limits| Job::new(program, limits).arguments(&case.rules.arguments);
+    let exit = if *files == NamedFiles::default() && case.rules.files.is_none() {
+        job(attended_limits(solver)).input(input.path()).run_attached()?.exit
+    } else {
+        let folder = folder()?;
+        let mut run = folder.job(job(attended_limits(solver)), input.path()).run_attached()?;
+        if let Some(name) = folder.take_output(&mut run)? {
+            ui::warn(format!("{} did not write {name}", solver.name()));
+        }
+        io::stdout().write_all(&run.stdout)?;
+        run.exit
+    };
     if exit == PANIC_STATUS {
-        let again =
-            Job::new(program, diagnosis::checked_limits(solver)).isolated().input(input.path());
+        let folder = folder()?;
+        let again = folder.job(job(diagnosis::checked_limits(solver)).isolated(), input.path());
         let stderr = again.variable(BACKTRACE_VARIABLE, "1").run()?.stderr_text().into_owned();
         let panic = Panic::find(&stderr, workspace.root(), solver.folder());
         if let Some(panic) = panic.filter(|panic| panic.is_in_library) {
@@ -130,7 +158,7 @@ fn run_with_interactor(
     let backtrace = std::env::var(BACKTRACE_VARIABLE).ok();
     let judge = Judge {
         variables: Vec::from_iter(backtrace.map(|value| (BACKTRACE_VARIABLE.into(), value))),
-        ..Judge::new(program, limits, rules::of(workspace, solver)?)
+        ..Judge::new(program, limits, rules::of(workspace, solver)?).for_case(&case.rules)
     };
     let input = temporary::file(&case.read_input()?)?;
     let audience = Audience::Live(|line| ui::print(line));
