@@ -27,7 +27,7 @@ pub struct Buffer {
 impl Buffer {
     #[inline]
     pub fn unread(&self) -> &[u8] {
-        &self.bytes[self.next..self.end]
+        self.bytes.get(self.next..self.end).unwrap_or_default()
     }
 
     pub fn line_number(&self) -> u64 {

@@ -1,5 +1,6 @@
 //! `input!`, and how it chooses the way to read a type.
 
+pub use crate::stdin::Stdin;
 use crate::{Readable, Reader, Result};
 use std::marker::PhantomData;
 use std::str::FromStr;
@@ -25,10 +26,14 @@ macro_rules! input {
     ($(
         $pattern:tt $($name:ident)? $(($($places:tt)*))? $({$($fields:tt)*})?
         : $($kind:tt)::+ $(<$argument:tt>)?
-    ),* $(,)?) => {$(
-        let $pattern $($name)? $(($($places)*))? $({$($fields)*})? =
-            $crate::read_value!($($kind)::+ $(<$argument>)?);
-    )*};
+    ),* $(,)?) => {
+        let mut stdin = $crate::macros::Stdin::lock();
+        $(
+            let $pattern $($name)? $(($($places)*))? $({$($fields)*})? =
+                stdin.read(|input| Ok($crate::read_kind!(input, $($kind)::+ $(<$argument>)?)));
+        )*
+        std::mem::drop(stdin);
+    };
 }
 
 /// Reads one value as [`input!`] does, and is that value: `for _ in 0..read_value!(usize)`.
@@ -58,7 +63,7 @@ macro_rules! read_kind {
     };
     ($input:ident, $type:ty) => {{
         #[allow(unused_imports)]
-        use $crate::macros::Parse;
+        use $crate::macros::Parse as _;
         $crate::macros::Kind::<$type>::read($input)?
     }};
 }

@@ -2,10 +2,19 @@
 
 use crate::{Reader, Result};
 
+/// A count may be a wild number from the input, so no more room than this is made in advance.
+pub const TRUSTED_COUNT: usize = 1 << 16;
+
 /// A value that can be read from the input, by [`Reader::read`] and by [`input!`](crate::input).
 pub trait Readable: Sized {
     /// Reads one value.
     fn read(input: &mut Reader) -> Result<Self>;
+
+    /// Reads `count` values, which some types can do faster than one by one.
+    #[doc(hidden)]
+    fn read_vec(input: &mut Reader, count: usize) -> Result<Vec<Self>> {
+        input.repeat(0..count, Self::read)
+    }
 }
 
 impl Reader<'_> {
@@ -16,7 +25,7 @@ impl Reader<'_> {
 
     /// Reads `count` values.
     pub fn vec<T: Readable>(&mut self, count: usize) -> Result<Vec<T>> {
-        self.repeat(0..count, T::read)
+        T::read_vec(self, count)
     }
 
     /// Reads `rows` rows of `columns` values, wherever the lines break.
@@ -31,8 +40,7 @@ impl Reader<'_> {
         indexes: impl Iterator,
         mut read: impl FnMut(&mut Reader) -> Result<T>,
     ) -> Result<Vec<T>> {
-        // The count may be a wild number from the input, so it is trusted only this far.
-        let mut values = Vec::with_capacity(indexes.size_hint().0.min(1 << 16));
+        let mut values = Vec::with_capacity(indexes.size_hint().0.min(TRUSTED_COUNT));
         for _ in indexes {
             values.push(read(self)?);
         }

@@ -39,10 +39,15 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     pub(crate) fn buffer(&mut self) -> RefMut<'_, Buffer> {
-        if let Some(buffer) = self.held.take() {
-            self.shared.replace(buffer);
+        if self.held.get().is_some() {
+            self.put_back();
         }
         self.shared.borrow_mut()
+    }
+
+    #[cold]
+    fn put_back(&mut self) {
+        self.shared.replace(self.held.take().unwrap());
     }
 
     /// Skips blanks and tells whether the input ends there.

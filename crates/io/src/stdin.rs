@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use std::io::{self, Read};
 use std::mem;
 use std::rc::Rc;
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard};
 
 static PARKED: Mutex<Option<Buffer>> = Mutex::new(None);
 
@@ -23,22 +23,44 @@ thread_local! {
 ///
 /// An error ends the program, with one line on standard error and exit status 1.
 pub fn with_stdin<T>(read: impl FnOnce(&mut Reader) -> Result<T>) -> T {
-    let is_nested = IN_USE.with(Rc::strong_count) > 1;
-    let mut input = Reader::sharing(io::stdin(), IN_USE.with(Rc::clone));
-    let result = if is_nested {
-        read(&mut input)
-    } else {
-        let mut lock = PARKED.lock().unwrap();
-        let parked = lock.get_or_insert_with(Buffer::default);
-        mem::swap(parked, &mut input.buffer());
-        let result = read(&mut input);
-        mem::swap(parked, &mut input.buffer());
-        result
-    };
-    result.unwrap_or_else(|error| {
-        report(&error);
-        std::process::exit(1)
-    })
+    Stdin::lock().read(read)
+}
+
+/// Standard input, until this is dropped.
+pub struct Stdin {
+    reader: Reader<'static>,
+    /// `None` if this thread had the buffer already.
+    parked: Option<MutexGuard<'static, Option<Buffer>>>,
+}
+
+impl Stdin {
+    /// Waits until no other thread reads.
+    pub fn lock() -> Self {
+        let is_nested = IN_USE.with(Rc::strong_count) > 1;
+        let mut reader = Reader::sharing(io::stdin(), IN_USE.with(Rc::clone));
+        let parked = (!is_nested).then(|| {
+            let mut parked = PARKED.lock().unwrap();
+            *reader.buffer() = parked.take().unwrap_or_default();
+            parked
+        });
+        Self { reader, parked }
+    }
+
+    /// Ends the program if `read` fails.
+    pub fn read<T>(&mut self, read: impl FnOnce(&mut Reader) -> Result<T>) -> T {
+        read(&mut self.reader).unwrap_or_else(|error| {
+            report(&error);
+            std::process::exit(1)
+        })
+    }
+}
+
+impl Drop for Stdin {
+    fn drop(&mut self) {
+        if let Some(parked) = &mut self.parked {
+            **parked = Some(mem::take(&mut self.reader.buffer()));
+        }
+    }
 }
 
 /// Skips blanks and tells whether standard input ends there.

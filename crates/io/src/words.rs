@@ -1,7 +1,8 @@
 //! Reading words and characters.
 
+use crate::readable::TRUSTED_COUNT;
 use crate::reader::END;
-use crate::{Readable, Reader, Result};
+use crate::{swar, Readable, Reader, Result};
 use std::fmt::Display;
 use std::str::from_utf8;
 
@@ -85,5 +86,19 @@ impl Readable for char {
         }
         drop(buffer);
         input.read_char_slowly()
+    }
+
+    fn read_vec(input: &mut Reader, count: usize) -> Result<Vec<Self>> {
+        let mut characters = Vec::with_capacity(count.min(TRUSTED_COUNT));
+        while characters.len() < count {
+            characters.push(input.read()?);
+            // The visible ASCII that follows is taken in one piece.
+            let mut buffer = input.buffer();
+            let available = buffer.unread().len().min(count - characters.len());
+            let length = swar::count_ascii(&buffer.unread()[..available], b'!');
+            characters.extend(buffer.unread()[..length].iter().copied().map(char::from));
+            buffer.advance(length, 0);
+        }
+        Ok(characters)
     }
 }

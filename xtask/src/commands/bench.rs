@@ -58,6 +58,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 fn bench_library(workspace: &Workspace, package: &Package, only: Option<&str>) -> Result<()> {
     let mut cargo = workspace.cargo("bench");
     cargo.args(["--package", &package.name, "--bench", "*", "--"]).args(only);
+    // The benchmark of judge-io bundles programs, to give their sizes.
+    cargo.env("XTASK", std::env::current_exe()?);
     let run = Job::from_command(&cargo, Limits::TOOL).run_attached()?;
     ensure!(run.succeeded(), "the benchmarks of {} failed", package.name);
     Ok(())

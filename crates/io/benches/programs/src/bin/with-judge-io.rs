@@ -1,0 +1,3 @@
+use judge_io::input;
+
+include!("../sum.rs");

@@ -1,0 +1,3 @@
+use proconio::input;
+
+include!("../sum.rs");
