@@ -18,6 +18,7 @@ use crate::tracker::{Inputs, Store};
 use crate::ui;
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::semver::VersionReq;
 use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, PackageId};
 use itertools::Itertools;
 use std::path::Path;
@@ -139,6 +140,19 @@ impl Build {
     pub fn executable(&self, name: &str) -> Option<&Path> {
         let mut named = self.artifacts.iter().filter(|artifact| artifact.target.name == name);
         named.find_map(|artifact| Some(artifact.executable.as_ref()?.as_std_path()))
+    }
+
+    /// The library of the package called `name`. One that a build script uses too is built twice,
+    /// and for that with no optimisation and no checks.
+    pub fn library(&self, name: &str, versions: Option<&VersionReq>) -> Option<&Artifact> {
+        let is_wanted = |artifact: &&Artifact| {
+            let (package, version) = name_and_version(&artifact.package_id);
+            let has_version = |versions: &VersionReq| {
+                version.parse().is_ok_and(|version| versions.matches(&version))
+            };
+            is_library(artifact) && package == name && versions.is_none_or(has_version)
+        };
+        self.artifacts.iter().filter(is_wanted).max_by_key(|artifact| &artifact.profile.opt_level)
     }
 
     /// The flags with which rustc finds the dependencies of any library of this build.

@@ -4,10 +4,7 @@ use crate::judge::Protocol;
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
 use crate::{files, ui};
-use anyhow::{Context, Result, ensure};
-use std::fs;
-
-const TABLE_HEADER: &str = "[package.metadata.solver]";
+use anyhow::{Result, ensure};
 
 /// Give a solver a template for a checker or an interactor, and name it in the metadata.
 #[derive(Debug, clap::Args)]
@@ -55,14 +52,5 @@ fn manifest_with(solver: &Solver, key: &str, file: &str) -> Result<String> {
         settings.protocol == Protocol::Testlib,
         "the template follows the testlib protocol, so remove `protocol` first"
     );
-
-    let text = fs::read_to_string(&solver.package.manifest_path)?;
-    let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
-    let header = lines.iter().position(|line| line.trim_start().starts_with(TABLE_HEADER));
-    let header = header.with_context(|| format!("the manifest has no line {TABLE_HEADER}"))?;
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let start = if lines[header].ends_with('\n') { "" } else { line_end };
-    let setting = format!("{start}{key} = \"{file}\"{line_end}");
-    lines.insert(header + 1, &setting);
-    Ok(lines.concat())
+    solver.manifest_with(&format!("{key} = \"{file}\""))
 }

@@ -1,7 +1,8 @@
 //! A solver's function, and the programs that can be made from it.
 
+use super::leetcode::{SOLUTION_FILE, stub, wrapping};
 use super::library::{Build, Library};
-use super::signature::Signature;
+use super::signature::{Form, Signature};
 use super::{harness, javascript};
 use crate::process::Program;
 use crate::tool::Tool;
@@ -16,7 +17,8 @@ pub struct Function<'a> {
     pub signature: Signature,
     metadata: &'a Metadata,
     package: &'a Package,
-    root_file: &'a Path,
+    /// The file that has the function.
+    root_file: PathBuf,
     /// Holds Cargo's target folders.
     builds: PathBuf,
     store: Store,
@@ -46,10 +48,21 @@ impl<'a> Function<'a> {
                 package.name
             )
         })?;
-        let root_file = library.src_path.as_std_path();
-        let source = read_source(root_file)?;
-        let shown_path = relative(root_file, metadata.workspace_root.as_std_path());
-        let signature = Signature::find(&source, &shown_path, name);
+        let (owner, name) =
+            name.rsplit_once("::").map_or((None, name), |(owner, name)| (Some(owner), name));
+        let root_file: PathBuf = match owner {
+            Some(_) => package.manifest_path.with_file_name(SOLUTION_FILE).into(),
+            None => library.src_path.clone().into(),
+        };
+        let source = read_source(&root_file)?;
+        let shown_path = relative(&root_file, metadata.workspace_root.as_std_path());
+        let signature = match owner {
+            Some(owner) => {
+                stub::check_ending(&source, &shown_path)?;
+                stub::find(&source, &shown_path, owner, name)
+            }
+            None => Signature::find(&source, &shown_path, name),
+        };
         if signature.is_err() && syn::parse_file(&source).is_err() {
             // The compiler explains a syntax error better.
             Library::compile(
@@ -71,11 +84,16 @@ impl<'a> Function<'a> {
         feature_flags: &[String],
         stack_bytes: u64,
     ) -> Result<NativeProgram> {
-        let library = self.compile(build, feature_flags, &Tool::rustc(None)?)?;
+        let mut library = self.compile(build, feature_flags, &Tool::rustc(None)?)?;
+        let source = if self.signature.form == Form::Free {
+            harness::native_source(&self.signature)
+        } else {
+            library.link_dependencies_only();
+            wrapping::program_including(&self.root_file.to_string_lossy(), &self.signature)
+        };
         // A checked program takes several megabytes, so all solvers share one slot for those.
         let slot = ((build != Build::Checked).then_some(self.package.name.as_str()), build);
-        let path =
-            harness::native_program(&library, &self.signature, stack_bytes, &self.store, slot)?;
+        let path = harness::native_program(&library, &source, stack_bytes, &self.store, slot)?;
         Ok(NativeProgram { program: Program::new(path), warnings: library.warnings })
     }
 
@@ -114,10 +132,10 @@ impl<'a> Function<'a> {
     /// The library's root file, then each of its other Rust files under its name.
     fn own_source(&self, library: &Library) -> Result<String> {
         let folder = self.package.manifest_path.parent().map_or(Path::new(""), AsRef::as_ref);
-        let mut text = read_source(self.root_file)?;
+        let mut text = read_source(&self.root_file)?;
         for file in &library.sources {
             let is_rust = file.extension().is_some_and(|ending| ending == "rs");
-            if is_rust && file.starts_with(folder) && file != self.root_file {
+            if is_rust && file.starts_with(folder) && *file != self.root_file {
                 text += &format!("\n---- {} ----\n{}", relative(file, folder), read_source(file)?);
             }
         }

@@ -25,15 +25,19 @@ const WASM_STACK_BYTES: usize = 64 << 20;
 /// A program that reads the arguments as JSON and prints the answer.
 pub fn native_program(
     library: &Library,
-    signature: &Signature,
+    harness: &str,
     stack_bytes: u64,
     store: &Store,
     slot: impl Hash,
 ) -> Result<PathBuf> {
-    let harness = format!("{NATIVE}\n{}", main_function(signature, "solver"));
     let flags = platform::stack_flags(stack_bytes);
-    let key = Key::new(slot, (library, &harness, &flags)).with_suffix(EXE_SUFFIX);
-    store.file(&key, |program| library.link(&harness, &flags, program))
+    let key = Key::new(slot, (library, harness, &flags)).with_suffix(EXE_SUFFIX);
+    store.file(&key, |program| library.link(harness, &flags, program))
+}
+
+/// For a function in the root of the library `solver`.
+pub fn native_source(signature: &Signature) -> String {
+    format!("{NATIVE}\n{}", main_function(signature, "solver"))
 }
 
 /// What follows [`NATIVE`], to call the function in `owner`, which is a module or a type.

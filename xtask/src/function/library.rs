@@ -8,7 +8,7 @@ use crate::process;
 use crate::tool::{Tool, WASM_TARGET};
 use crate::tracker::{self, Inputs, Store};
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::{Artifact, Metadata, Package};
+use cargo_metadata::{Artifact, DependencyKind, Metadata, Package};
 use itertools::Itertools;
 use std::fs::{self, File};
 use std::hash::{Hash, Hasher};
@@ -64,6 +64,8 @@ pub struct Library {
     workspace_root: PathBuf,
     /// Those with which rustc finds the library, as `solver`, and all that it depends on.
     library_flags: Vec<String>,
+    /// Those with which the library's own source compiles.
+    source_flags: Vec<String>,
     /// What it was built from, and how.
     inputs: Inputs,
     feature_flags: Vec<String>,
@@ -120,8 +122,13 @@ impl Library {
         Ok(Self {
             build,
             rustc: rustc.clone(),
-            library_flags: [cargo_build::extern_flags("solver", own), built.search_flags()]
-                .concat(),
+            library_flags: [
+                vec!["--edition=2021".into()],
+                cargo_build::extern_flags("solver", own),
+                built.search_flags(),
+            ]
+            .concat(),
+            source_flags: source_flags(package, own, &built, &workspace_root),
             inputs,
             feature_flags: feature_flags.to_vec(),
             sources: DepInfo::read(own, &workspace_root).files,
@@ -132,6 +139,11 @@ impl Library {
         })
     }
 
+    /// For a harness that includes the library's source, in order to reach what is private.
+    pub fn link_dependencies_only(&mut self) {
+        self.library_flags.clone_from(&self.source_flags);
+    }
+
     /// Compiles `harness`, which knows the library as `solver`. `output` lies in a folder of its own.
     pub fn link(&self, harness: &str, flags: &[String], output: &Path) -> Result<()> {
         let folder = output.parent().unwrap_or(output);
@@ -139,7 +151,7 @@ impl Library {
         fs::write(&source, harness)?;
         let mut rustc = self.rustc.command();
         rustc.current_dir(&self.workspace_root).arg(&source).arg("-o").arg(output);
-        rustc.args(["--edition=2021", "--cap-lints=allow"]).args(self.build.target_arguments());
+        rustc.arg("--cap-lints=allow").args(self.build.target_arguments());
         rustc.args(self.build.flags()).args(flags);
         rustc.arg(format!("--remap-path-prefix={}=xtask", folder.display()));
         rustc.args(&self.library_flags);
@@ -160,6 +172,26 @@ fn configure(cargo: &mut Command, build: Build, rustc: &Tool, target_folder: &Pa
     cargo.arg("--target-dir").arg(target_folder).env("CARGO_BUILD_BUILD_DIR", target_folder);
     cargo.env("RUSTC", &rustc.program.path).env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     cargo.env("CARGO_PROFILE_RELEASE_LTO", "false").env("CARGO_INCREMENTAL", "0");
+}
+
+fn source_flags(
+    package: &Package,
+    own: &Artifact,
+    built: &cargo_build::Build,
+    workspace_root: &Path,
+) -> Vec<String> {
+    let mut flags = built.search_flags();
+    flags.push(format!("--edition={}", own.target.edition));
+    flags.push(format!("--remap-path-prefix={}=", workspace_root.display()));
+    flags.extend(own.features.iter().map(|feature| format!("--cfg=feature={feature:?}")));
+    for dependency in package.dependencies.iter().filter(|each| each.kind == DependencyKind::Normal)
+    {
+        if let Some(library) = built.library(&dependency.name, Some(&dependency.req)) {
+            let name = dependency.rename.as_ref().unwrap_or(&library.target.name);
+            flags.extend(cargo_build::extern_flags(&name.replace('-', "_"), library));
+        }
+    }
+    flags
 }
 
 fn has_rlib(artifact: &Artifact) -> bool {

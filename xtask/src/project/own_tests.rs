@@ -57,9 +57,11 @@ impl Visit<'_> for Signs {
         }
     }
 
-    /// A macro that makes items may make tests.
+    /// A macro that makes items may make tests. The file of a LeetCode solution is read anyway.
     fn visit_item_macro(&mut self, call: &syn::ItemMacro) {
-        self.test |= call.ident.is_none();
+        let includes_solution =
+            call.mac.path.is_ident("include") && call.mac.tokens.to_string() == "\"solution.rs\"";
+        self.test |= call.ident.is_none() && !includes_solution;
         visit::visit_item_macro(self, call);
     }
 

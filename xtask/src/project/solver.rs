@@ -10,6 +10,7 @@ use cargo_metadata::{Package, Target};
 use itertools::Itertools;
 use std::path::Path;
 
+const TABLE_HEADER: &str = "[package.metadata.solver]";
 const OUTPUT_LIMIT: u64 = 64 << 20;
 
 #[derive(Debug)]
@@ -89,9 +90,36 @@ impl<'a> Solver<'a> {
         targets.filter(move |target| target.is_bin() || takes_example && target.is_example())
     }
 
-    /// Whether it names a `function` and has no binary, so that xtask must supply its `main`.
+    /// Whether it names a `function` that no binary calls, so that xtask must supply its `main`.
     pub fn is_only_a_function(&self) -> bool {
-        self.settings.function.is_some() && !self.has_binary()
+        self.settings.is_for_leetcode() || self.settings.function.is_some() && !self.has_binary()
+    }
+
+    /// Whether it has Rust to submit.
+    pub fn has_bundle(&self) -> bool {
+        self.settings.is_for_leetcode() || !self.is_only_a_function()
+    }
+
+    /// The binary called `name`, or else what is usually bundled.
+    pub fn bundled_target(&self, name: Option<&str>) -> Result<&'a Target> {
+        if name.is_some() || !self.settings.is_for_leetcode() {
+            return self.binary(name);
+        }
+        let library = self.package.targets.iter().find(|target| target.is_lib());
+        library.with_context(|| format!("{} has no src/lib.rs", self.name()))
+    }
+
+    /// Its manifest, with one more line in its table of settings.
+    pub fn manifest_with(&self, setting: &str) -> Result<String> {
+        let text = std::fs::read_to_string(&self.package.manifest_path)?;
+        let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
+        let header = lines.iter().position(|line| line.trim_start().starts_with(TABLE_HEADER));
+        let header = header.with_context(|| format!("the manifest has no line {TABLE_HEADER}"))?;
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        let start = if lines[header].ends_with('\n') { "" } else { line_end };
+        let setting = format!("{start}{setting}{line_end}");
+        lines.insert(header + 1, &setting);
+        Ok(lines.concat())
     }
 
     /// The binary called `name`, or else the one that `cargo run` would take.

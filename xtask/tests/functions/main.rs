@@ -5,6 +5,7 @@
 mod common;
 
 mod javascript;
+mod leetcode;
 mod new_user;
 mod ports;
 mod setup;
@@ -22,7 +23,10 @@ macro_rules! test {
     };
 }
 
-const TESTS: [Test; 13] = [
+const TESTS: [Test; 16] = [
+    test!(leetcode::a_design_problem_passes_every_type_at_any_depth),
+    test!(leetcode::a_wrong_answer_shows_the_call_and_the_overflow),
+    test!(leetcode::a_library_is_bundled_for_any_place_in_the_sites_file),
     test!(new_user::nested_vectors_from_a_browser_table, WasmTarget, Node),
     test!(new_user::korean_strings_from_a_markdown_table, WasmTarget, Node),
     test!(new_user::run_and_stress_need_no_input_code),

@@ -10,7 +10,7 @@ use std::process::Command;
 #[derive(Debug, Hash)]
 pub struct Binary<'a> {
     pub package: &'a Package,
-    /// A binary or an example.
+    /// A binary or an example, or the library that holds a fragment.
     pub target: &'a Target,
     pub features: Features,
     /// The bundle's edition.

@@ -69,7 +69,9 @@ impl Checker<'_> {
             cargo
         };
         let kind = if target.is_example() { "example" } else { "bin" };
-        let mut arguments = vec![format!("--{kind}={}", target.name)];
+        let choice =
+            if target.is_lib() { "--lib".into() } else { format!("--{kind}={}", target.name) };
+        let mut arguments = vec![choice];
         arguments.extend(self.binary.feature_flags());
         let cargo = Cargo { command, workspace: &self.packages.workspace_root, store };
         self.report(cargo.build("check", &arguments)?.require_success(&package.name)?)

@@ -17,6 +17,9 @@ pub struct Graph<'a> {
     pub migration: editions::Migration,
     /// Every call of a procedural macro that the bundle must do without.
     pub macro_calls: Vec<Call>,
+    /// For a judge that adds its own `main` and types: the file that it gets in place of the
+    /// target's root file. All of it is kept, and it may end up in any module.
+    pub fragment: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -21,7 +21,7 @@ pub fn walk<'a>(binary: &Binary, packages: &'a Packages, report: &Report) -> Res
         migration.add(lint, &packages.workspace_root);
     }
     let macro_calls = report.macro_calls.clone();
-    Ok(Graph { crates: walker.crates, migration, macro_calls })
+    Ok(Graph { crates: walker.crates, migration, macro_calls, fragment: None })
 }
 
 #[derive(Debug)]

@@ -6,7 +6,7 @@ use super::files::Files;
 use super::settle::{FillModules, Reach, Settler};
 use super::strip::{is_off, strip};
 use crate::bundler::cargo::Graph;
-use crate::bundler::syntax::{CrateId, Sources};
+use crate::bundler::syntax::{CrateId, MAIN, Sources};
 use anyhow::{Result, anyhow};
 use proc_macro2::TokenStream;
 use std::path::Path;
@@ -23,7 +23,8 @@ impl<'a> Loader<'a> {
     }
 
     pub fn load_crate(&self, krate: CrateId) -> Result<(syn::File, Directory)> {
-        let root = self.files.graph[krate].target.src_path.as_std_path();
+        let fragment = self.files.graph.fragment.as_deref().filter(|_| krate == MAIN);
+        let root = fragment.unwrap_or(self.files.graph[krate].target.src_path.as_std_path());
         let directory = Directory::beside(root);
         Ok((self.load_file(root, krate, &directory)?, directory))
     }

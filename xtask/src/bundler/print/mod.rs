@@ -3,6 +3,7 @@
 //! `pretty` formats and `compact` minifies. Both leave alone what `verbatim` shields. Then
 //! `comments` puts the user's comments back, and `notice` writes each library's licence.
 
+mod as_written;
 mod atoms;
 mod comments;
 mod compact;

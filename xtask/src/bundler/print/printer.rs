@@ -2,7 +2,7 @@
 
 use super::notice::{self, Notices};
 use super::verbatim::Verbatim;
-use super::{comments, compact, lines, pretty};
+use super::{as_written, comments, compact, lines, pretty};
 use crate::bundler::cargo::{Graph, Origin};
 use crate::bundler::rewrite::{Layout, Part, Program};
 use crate::bundler::syntax::{MAIN, Sources};
@@ -44,15 +44,18 @@ impl Printer<'_> {
             source += &format!("{gap}{}", self.code(program, attributes.clone(), Origin::Own));
         }
 
+        let as_written = as_written::text_of(self.graph, self.sources, program);
         let (mut notices, mut sizes) = (Notices::default(), Vec::new());
         for part in &program.parts {
             let krate = &self.graph[part.krate];
-            let text = format!("{gap}{}{}", notices.of(krate), self.part(program, part));
+            let code = as_written.clone().filter(|_| part.module_header.is_none());
+            let code = code.unwrap_or_else(|| self.part(program, part));
+            let text = format!("{gap}{}{code}", notices.of(krate));
             let name = if part.krate == MAIN { "(main)" } else { krate.package.name.as_str() };
             sizes.push((name.to_owned(), text.len()));
             source += &text;
         }
-        if program.layout == Layout::Readable {
+        if program.layout == Layout::Readable && as_written.is_none() {
             source = self.with_comments(program, source);
         }
         sizes.sort_by_key(|(_, bytes)| Reverse(*bytes));

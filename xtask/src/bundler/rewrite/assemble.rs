@@ -39,7 +39,13 @@ pub fn rewrite(names: &Names, kept: &Kept, layout: Layout) -> Program {
         parts.rotate_left(1);
     }
     let attributes = assembler.file_attributes();
-    Program { layout, attributes, parts, verbatim_macros: rewriter.verbatim_macros.quoting }
+    let (verbatim_macros, is_fragment) =
+        (rewriter.verbatim_macros.quoting, tree.graph.fragment.is_some());
+    let mut program = Program { layout, attributes, parts, verbatim_macros, is_fragment };
+    if is_fragment {
+        super::fragment::detach_from_root(&mut program);
+    }
+    program
 }
 
 struct Assembler<'a> {

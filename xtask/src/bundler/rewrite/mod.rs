@@ -6,6 +6,7 @@
 mod assemble;
 mod attributes;
 mod callbacks;
+mod fragment;
 mod imports;
 mod judge_macros;
 mod made_modules;

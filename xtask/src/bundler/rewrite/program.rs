@@ -21,6 +21,8 @@ pub struct Program {
     pub parts: Vec<Part>,
     /// The macros in whose arguments every token and space may count, such as `stringify`.
     pub verbatim_macros: HashSet<String>,
+    /// Whether the judge puts it inside a file of its own.
+    pub is_fragment: bool,
 }
 
 /// The code of one crate.
@@ -43,10 +45,15 @@ impl Program {
         tokens
     }
 
-    /// Allows a lint in the whole file.
+    /// Allows a lint in the whole file, or in each library of a fragment.
     pub fn allow(&mut self, lint: &str) {
         let lint = crate::bundler::syntax::tokens::ident_for(lint);
-        self.attributes.extend(quote!(#![allow(#lint)]));
+        if !self.is_fragment {
+            return self.attributes.extend(quote!(#![allow(#lint)]));
+        }
+        for header in self.parts.iter_mut().filter_map(|part| part.module_header.as_mut()) {
+            *header = quote!(#[allow(#lint)] #header);
+        }
     }
 }
 

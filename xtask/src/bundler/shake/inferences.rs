@@ -18,7 +18,8 @@ pub fn rules(analysis: &Analysis) -> Rules {
 
     let root = tree.roots[&MAIN];
     let main = analysis.names.resolve(root, &Path::single("main".into()), Space::Value);
-    writer.rules.axioms.push(Fact::Live(root));
+    let is_fragment = tree.graph.fragment.is_some();
+    writer.rules.axioms.push(if is_fragment { Fact::Whole(root) } else { Fact::Live(root) });
     writer.rules.axioms.extend(main.iter().flat_map(needed_by));
 
     for (id, node) in tree.iter() {

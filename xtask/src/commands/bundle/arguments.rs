@@ -117,7 +117,7 @@ impl Arguments {
     }
 
     pub(super) fn target<'a>(&self, solver: &Solver<'a>) -> Result<&'a Target> {
-        let Some(name) = &self.example else { return solver.binary(self.bin.as_deref()) };
+        let Some(name) = &self.example else { return solver.bundled_target(self.bin.as_deref()) };
         let targets = &solver.package.targets;
         if let Some(example) = targets.iter().find(|target| self.asks_for(target)) {
             return Ok(example);

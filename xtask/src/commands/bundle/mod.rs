@@ -4,9 +4,10 @@ mod arguments;
 
 pub use arguments::Arguments;
 
+use crate::function::leetcode::SOLUTION_FILE;
 use crate::function::{self, Signature};
 use crate::judge::Profile;
-use crate::project::solver::Solver;
+use crate::project::solver::{Solver, folder_of};
 use crate::project::submission::{Builder, Language, Submission};
 use crate::project::workspace::Workspace;
 use crate::tool::{Missing, Tool};
@@ -51,7 +52,7 @@ impl Command<'_> {
         Submission::remove_outdated(self.workspace, package)?;
         let mut solver = Solver::new(self.workspace, package)?;
         solver.profile = self.judge.unwrap_or(solver.profile);
-        let has_rust = !solver.is_only_a_function() || self.arguments.is_example();
+        let has_rust = solver.has_bundle() || self.arguments.is_example();
         ensure!(
             has_rust || self.arguments.bin.is_none(),
             "{} has no binary to bundle",
@@ -62,7 +63,7 @@ impl Command<'_> {
         if has_rust {
             written.push(self.rust(&solver)?);
         }
-        if self.writes_other_languages() {
+        if self.writes_other_languages() && !solver.settings.is_for_leetcode() {
             written.extend(self.other_languages(&solver)?);
         } else if !has_rust {
             written.push(self.javascript_alone(&solver)?);
@@ -150,7 +151,8 @@ impl Command<'_> {
         // A solver may have begun as a copy of a bundle, and still have its mark.
         let is_chosen = |source: &Path| source.canonicalize().ok() == chosen.canonicalize().ok();
         let is_source = chosen.exists()
-            && package.targets.iter().any(|target| is_chosen(target.src_path.as_ref()));
+            && (package.targets.iter().any(|target| is_chosen(target.src_path.as_ref()))
+                || is_chosen(&folder_of(package).join(SOLUTION_FILE)));
         ensure!(
             !is_source,
             "{} is a source of {}; choose another name",

@@ -8,7 +8,7 @@ use crate::project::function;
 use crate::project::numbered_cases::{CaseText, NumberedCases};
 use crate::project::scaffold::Blueprint;
 use crate::project::workspace::Workspace;
-use crate::ui;
+use crate::{files, ui};
 use anyhow::{Context, Result, bail};
 use std::io::{IsTerminal, Read};
 use std::path::Path;
@@ -55,7 +55,17 @@ pub fn add_examples_to_existing(
         .choose_one(Some(name))
         .context("--examples needs a solver that exists, or --signature to make one")?;
     let function = function::require(workspace, &solver)?;
-    save_examples(workspace, solver.name(), read_examples(file, &function.signature)?)
+    let mut examples = read_examples(file, &function.signature)?;
+    // What the user has decided stands.
+    if solver.settings.any_order.is_some() || solver.settings.checker.is_some() {
+        examples.any_order = AnyOrder::No;
+    }
+    if examples.any_order != AnyOrder::No {
+        let manifest =
+            solver.manifest_with(&format!("any-order = {}", examples.any_order.toml()))?;
+        files::save(solver.package.manifest_path.as_ref(), manifest.as_bytes())?;
+    }
+    save_examples(workspace, solver.name(), examples)
 }
 
 /// `-` is stdin.

@@ -36,13 +36,14 @@ struct Entry {
 }
 
 impl<'a> FunctionTest<'a> {
-    /// `None` if the solver has neither a function nor a port, or if its function is refused.
+    /// `None` if the solver has neither a `.js` nor a port, or if its function is refused.
     pub fn new(
         tester: &'a Tester<'a>,
         solver: &'a Solver<'a>,
         report: &'a Report<'a>,
     ) -> Result<Option<Self>> {
-        if solver.settings.function.is_none() && solver.settings.port.is_none() {
+        let has_neither = solver.settings.function.is_none() && solver.settings.port.is_none();
+        if has_neither || solver.settings.is_for_leetcode() {
             return Ok(None);
         }
         let function = match tester.machine.share(|| function::find(tester.workspace, solver)).0 {

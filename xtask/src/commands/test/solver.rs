@@ -29,7 +29,7 @@ fn judge_solver(tester: &Tester, package: &Package, report: &Report) -> Result<(
     Submission::remove_outdated(tester.workspace, package)?;
     let (solver, Tester { builder, machine, .. }) =
         (Solver::new(tester.workspace, package)?, tester);
-    if solver.is_only_a_function() {
+    if !solver.has_bundle() {
         return judge_function(tester, &solver, report);
     }
     let report_compile_error = |error: &anyhow::Error| report.compile_error(&solver, error);

@@ -4,15 +4,16 @@ use super::role::Role;
 use super::run_compiler;
 use crate::cargo_build::dep_info::DepInfo;
 use crate::cargo_build::{self, Build, Cargo};
+use crate::function::leetcode::wrapping;
 use crate::process::Limits;
-use crate::project::debug_build;
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
+use crate::project::{debug_build, function};
 use crate::tool::Tool;
 use crate::tracker::{self, Key};
 use crate::{platform, ui};
 use anyhow::Result;
-use cargo_metadata::{Artifact, Dependency, DependencyKind};
+use cargo_metadata::{Dependency, DependencyKind};
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -29,25 +30,47 @@ pub fn compile(
     let rustc = Tool::rustc(None)?;
     let mut command = rustc.command();
     command.args(["-O", "-Cstrip=symbols", "--crate-name=helper", "--edition"]);
-    command.arg(solver.profile.edition.to_string()).args(solver.profile.cfg_flags()).arg(source);
+    command.arg(solver.profile.edition.to_string()).args(solver.profile.cfg_flags());
     command.args(Limits::HELPER.stack.into_iter().flat_map(platform::stack_flags));
     // A reference that overflows would pass its wrong answer off as the right one.
     command.args((role == Role::Reference).then_some("-Coverflow-checks=on"));
 
-    let key = Key::new((solver.name(), role), (&rustc, format!("{command:?}")));
+    let wrapped = in_leetcode_wrapping(workspace, solver, role, source)?;
+    let key = Key::new((solver.name(), role), (&rustc, format!("{command:?}"), source, &wrapped));
     workspace.store().file(&key.with_suffix(EXE_SUFFIX), |program| {
         ui::progress("Compiling", ui::path(source));
         let makefile = program.with_extension("d");
+        let copy = program.with_file_name(source.file_name().unwrap_or_default());
+        if let Some(text) = &wrapped {
+            fs::write(&copy, text)?;
+        }
+        command.arg(if wrapped.is_some() { &copy } else { source });
         command.arg("-o").arg(program).arg(format!("--emit=link,dep-info={}", makefile.display()));
         let compiled = debug_build::with_cargo(workspace, solver, |cargo| {
             run_compiler(command.args(library_flags(cargo, workspace, solver, source)?))
         });
         // The list is written even after most errors, and `--watch` needs it then too.
         let read = DepInfo::parse(&fs::read_to_string(makefile).unwrap_or_default(), Path::new(""));
-        read.files.iter().for_each(tracker::depend_on_file);
+        read.files.iter().filter(|file| **file != copy).for_each(tracker::depend_on_file);
         read.depend_on_variables();
         compiled
     })
+}
+
+/// On LeetCode, a reference with no `main` is a second solution in the site's form.
+fn in_leetcode_wrapping(
+    workspace: &Workspace,
+    solver: &Solver,
+    role: Role,
+    source: &Path,
+) -> Result<Option<String>> {
+    if role != Role::Reference || !solver.settings.is_for_leetcode() {
+        return Ok(None);
+    }
+    let text = tracker::read_to_string(source)?;
+    let signature = function::require(workspace, solver)?.signature;
+    let text = text.trim_start_matches('\u{feff}');
+    Ok((!text.contains("fn main(")).then(|| wrapping::program(text, &signature)))
 }
 
 /// A crate that a helper can name.
@@ -77,9 +100,8 @@ fn library_flags(
     let build = build(cargo, solver, &libraries)?;
     let mut flags = build.search_flags();
     for library in &libraries {
-        // A crate that a build script uses too is built twice, and for that without checks.
-        let built = build.artifacts.iter().filter(|artifact| library.is_built_as(artifact));
-        if let Some(artifact) = built.max_by_key(|artifact| &artifact.profile.opt_level) {
+        let versions = library.dependency.map(|dependency| &dependency.req);
+        if let Some(artifact) = build.library(library.package, versions) {
             flags.extend(cargo_build::extern_flags(&library.name, artifact));
         }
     }
@@ -108,18 +130,6 @@ fn libraries<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Vec<Library<'
         libraries.push(library(IO_PACKAGE, IO_PACKAGE, None));
     }
     libraries
-}
-
-impl Library<'_> {
-    fn is_built_as(&self, artifact: &Artifact) -> bool {
-        let (package, version) = cargo_build::name_and_version(&artifact.package_id);
-        let has_version = |dependency: &Dependency| {
-            version.parse().is_ok_and(|version| dependency.req.matches(&version))
-        };
-        cargo_build::is_library(artifact)
-            && package == self.package
-            && self.dependency.is_none_or(has_version)
-    }
 }
 
 /// The libraries are built even if the solver itself does not compile.

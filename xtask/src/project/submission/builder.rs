@@ -62,7 +62,7 @@ impl<'a> Builder<'a> {
     /// The solver's checked bundle, compiled with the judge's command.
     pub fn program(&self, solver: &Solver) -> Result<PathBuf> {
         Submission::remove_outdated(self.workspace, solver.package)?;
-        if solver.is_only_a_function() {
+        if !solver.has_bundle() {
             return function::native_program(self.workspace, solver, &self.style.features);
         }
         let compiled = self.checked(solver)?;
@@ -109,7 +109,7 @@ impl<'a> Builder<'a> {
 
     /// A submission that was minified stays so.
     fn recipe_for_judging<'b>(&'b self, solver: &'b Solver) -> Result<Recipe<'b>> {
-        let mut recipe = self.recipe(solver, solver.binary(None)?);
+        let mut recipe = self.recipe(solver, solver.bundled_target(None)?);
         let latest = latest_text(self.workspace, &self.usual_path(solver));
         recipe.minify |= latest.is_some_and(|text| bundler::is_minified(&text));
         Ok(recipe)

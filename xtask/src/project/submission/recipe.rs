@@ -3,7 +3,10 @@
 use super::rust::RustBundle;
 use super::style::Style;
 use crate::bundler::{self, Binary, Check, Compilation, CrateChoices, JudgeCrate, Options};
+use crate::function::Signature;
+use crate::function::leetcode::{SOLUTION_FILE, wrapping};
 use crate::judge::{Libraries, Rustc, Source};
+use crate::project::function;
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
 use crate::tracker::Key;
@@ -35,10 +38,11 @@ impl Recipe<'_> {
     /// A bundle that fits the judge's limit.
     pub fn make(&self, check: Check) -> Result<RustBundle> {
         let bundle = self.workspace.store().value(&self.key(check), || {
-            let binary = self.binary();
+            let (binary, called) = (self.binary(), self.called_by_judge()?);
             let packages = bundler::resolve(&binary)?;
-            let (graph, crates) = bundler::inspect(&binary, &packages)?;
-            self.bundle(&graph, crates, check)
+            let (mut graph, crates) = bundler::inspect(&binary, &packages)?;
+            graph.fragment = called.is_some().then(|| self.solver.folder().join(SOLUTION_FILE));
+            self.bundle(&graph, crates, called.as_ref(), check)
         })?;
         bundle.check_size(&self.solver.profile)?;
         Ok(bundle)
@@ -48,6 +52,7 @@ impl Recipe<'_> {
         &self,
         graph: &bundler::Graph,
         crates: CrateChoices,
+        called: Option<&Signature>,
         check: Check,
     ) -> Result<RustBundle> {
         let (profile, rustc) = (&self.solver.profile, self.rustc);
@@ -55,7 +60,7 @@ impl Recipe<'_> {
         let compiler = |text: &str, edition, flags: &[String]| {
             let crate_flags = &crate_flags(&libraries, &crates, text)?;
             let slot = &self.slot(bundler::is_minified(text));
-            let profile = &profile.with_edition(edition);
+            let (profile, text) = (&profile.with_edition(edition), &as_compiled(text, called));
             let analysis =
                 rustc.emit_llvm_ir(&Source { slot, text, profile, crate_flags }, flags)?;
             Ok(Compilation { diagnostics: analysis.diagnostics, llvm_ir: analysis.llvm_ir })
@@ -64,6 +69,7 @@ impl Recipe<'_> {
         let reviewer = |text: &str| {
             let crate_flags = &crate_flags(&libraries, &crates, text)?;
             let slot = &self.slot(bundler::is_minified(text));
+            let text = &as_compiled(text, called);
             let found = rustc.find_newer_items(&Source { slot, text, profile, crate_flags })?;
             skipped_version_check.store(found.is_none(), Ordering::Relaxed);
             Ok(found.unwrap_or_default())
@@ -88,11 +94,19 @@ impl Recipe<'_> {
         };
         let source = Source {
             slot: &self.slot(self.minify),
-            text,
+            text: &as_compiled(text, self.called_by_judge()?.as_ref()),
             profile: &self.solver.profile,
             crate_flags,
         };
         self.rustc.build(&source, self.solver.stack_bytes())
+    }
+
+    /// What the judge's own driver calls. `None` for a bundle that has a `main`.
+    fn called_by_judge(&self) -> Result<Option<Signature>> {
+        if !self.target.is_lib() {
+            return Ok(None);
+        }
+        Ok(Some(function::require(self.workspace, self.solver)?.signature))
     }
 
     fn wants_judge_crates(&self) -> bool {
@@ -107,7 +121,7 @@ impl Recipe<'_> {
 
     fn key(&self, check: Check) -> Key {
         let judge = (&self.solver.profile, self.wants_judge_crates(), &self.rustc.tool);
-        let settings = (self.binary(), self.options(check), judge);
+        let settings = (self.binary(), self.options(check), judge, &self.solver.settings.function);
         Key::new((self.slot(self.minify), check), settings).of_this_xtask()
     }
 
@@ -135,11 +149,14 @@ impl Recipe<'_> {
     fn options(&self, check: Check) -> Options {
         let (name, settings) = (&self.target.name, &self.solver.settings);
         let title = std::iter::once(name).chain(&settings.title).join(": ");
+        // On LeetCode the submission is to be little more than what the user wrote.
+        let heading =
+            std::iter::once(title).chain(settings.url.clone()).filter(|_| !self.target.is_lib());
         Options {
             edition: self.solver.profile.edition,
             minify: self.minify,
             keep_unused: self.style.keep_unused,
-            heading: std::iter::once(title).chain(settings.url.clone()).collect(),
+            heading: heading.collect(),
             check,
         }
     }
@@ -152,6 +169,11 @@ impl Recipe<'_> {
             folder: self.workspace.scratch("judge-crates"),
         }
     }
+}
+
+/// A bundle's text, with what the judge puts around it.
+fn as_compiled(text: &str, called: Option<&Signature>) -> String {
+    called.map_or_else(|| text.into(), |signature| wrapping::program(text, signature))
 }
 
 /// A bundle that names none of the judge's crates needs none of them fetched or built.

@@ -60,6 +60,15 @@ pub fn find(source: &str, file: &str, owner: &str, name: &str) -> Result<Signatu
     read(&parsed, owner, name, file)
 }
 
+/// The compiler's own message would not say that the site's text is at fault.
+pub fn check_ending(source: &str, file: &str) -> Result<()> {
+    let Some(comment) = last_doc_comment(source) else { return Ok(()) };
+    let line = comment.start().line;
+    bail!(
+        "{file}:{line}: a file cannot end in a doc comment, as the site's stub does; change `/**` to `/*`"
+    )
+}
+
 /// Whether no function has more than the `todo!()` that [`Stub::parse`] wrote.
 pub fn is_untouched(source: &str) -> bool {
     let Ok(file) = syn::parse_file(source) else { return false };
@@ -78,7 +87,7 @@ fn lone_function_in_impl(text: &str) -> Option<String> {
 }
 
 /// A design problem's stub ends in a doc comment, which compiles only if the site's code follows.
-pub fn last_doc_comment(text: &str) -> Option<proc_macro2::Span> {
+fn last_doc_comment(text: &str) -> Option<proc_macro2::Span> {
     let tokens = text.parse::<TokenStream>().ok()?.into_iter().last()?;
     let span = tokens.span();
     span.source_text()?.starts_with("/**").then_some(span)
