@@ -1,7 +1,7 @@
 //! `cargo xtask fetch`: has the user's own program bring a problem's cases.
 
 use crate::judge::cases;
-use crate::project::numbered_cases::{CaseText, NumberedCases};
+use crate::project::numbered_cases::{CaseText, save_samples};
 use crate::project::scaffold::{Blueprint, Metadata};
 use crate::project::site_command::{Errand, SiteCommand};
 use crate::project::solver::Solver;
@@ -64,14 +64,5 @@ fn fetch(workspace: &Workspace, solver: &Solver) -> Result<()> {
     }
     ensure!(!fetched.is_empty(), "the `fetch` command left no case, such as 1.in, in {{dir}}");
 
-    let fixtures = workspace.fixtures(solver.name());
-    let mut samples = NumberedCases::open(&fixtures, "sample");
-    let (count, mut new) = (fetched.len(), 0);
-    for case in fetched {
-        new += usize::from(samples.add(case)?.is_new);
-    }
-    let cases = if count == 1 { "case" } else { "cases" };
-    let fact = format!("{count} {cases}, {new} new, into {}", ui::path(&fixtures));
-    ui::result(ui::GOOD, "Fetched", fact);
-    Ok(())
+    save_samples(workspace, &workspace.fixtures(solver.name()), fetched)
 }

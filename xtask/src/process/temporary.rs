@@ -3,7 +3,7 @@
 //! Each has a lock file that xtask holds, and a cleaner process that waits for that lock. If the
 //! cleaner is killed too, the next command removes the folder.
 
-use crate::platform;
+use crate::{platform, transaction};
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -34,6 +34,12 @@ pub fn set_up() -> Result<()> {
 /// Removes this command's folders now, so that they are gone before xtask is.
 pub fn remove_all() {
     OWN_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner).clear();
+}
+
+/// The same for one folder from [`own_folder_in`].
+pub fn remove_own(folder: &Path) {
+    let mut own_folders = OWN_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+    own_folders.retain(|_, (_, own)| own.path() != folder);
 }
 
 pub fn folder() -> Result<TempDir> {
@@ -99,6 +105,7 @@ pub(super) fn clean(folder: &Path) -> Result<()> {
     let is_ours = folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX));
     anyhow::ensure!(is_ours, "{} is no temporary folder of xtask's", folder.display());
     File::open(folder.join(LOCK_FILE))?.lock_shared()?;
+    transaction::undo_unfinished(folder);
     // Programs that are being killed may still be writing here.
     for _attempt in 0..50 {
         if fs::remove_dir_all(folder).is_ok() || !folder.exists() {

@@ -1,10 +1,14 @@
 //! Adds cases named `STEM-1`, `STEM-2` and so on to a fixtures folder, and overwrites none.
 
+use super::workspace::Workspace;
+use crate::{transaction, ui};
 use anyhow::{Context, Result};
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
+
+pub const SAMPLE_STEM: &str = "sample";
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct CaseText {
@@ -92,7 +96,7 @@ impl NumberedCases {
         if let Some(input_file) = self.known.get(&key) {
             return Ok(SavedCase { input_file: input_file.clone(), is_new: false, text });
         }
-        fs::create_dir_all(&self.folder).with_context(|| cannot_write(&self.folder))?;
+        transaction::make_folder(&self.folder)?;
         loop {
             self.last_number += 1;
             if self.taken_numbers.contains(&self.last_number) {
@@ -132,6 +136,25 @@ impl NumberedCases {
     }
 }
 
+/// Adds all of a problem's samples to a fixtures folder, or none, and says how many were new.
+pub fn save_samples(
+    workspace: &Workspace,
+    folder: &Path,
+    samples: impl IntoIterator<Item = CaseText>,
+) -> Result<()> {
+    let mut cases = NumberedCases::open(folder, SAMPLE_STEM);
+    let (mut total, mut new) = (0, 0);
+    transaction::all_or_nothing(workspace.root(), || {
+        for sample in samples {
+            new += usize::from(cases.add(sample)?.is_new);
+            total += 1;
+        }
+        Ok(())
+    })?;
+    ui::result(ui::GOOD, "Saved", format!("{new} new of {total} samples in {}", ui::path(folder)));
+    Ok(())
+}
+
 /// `sample-12.in` gives 12 and `in`.
 fn split_file_name<'a>(file_name: &'a str, stem: &str) -> Option<(u64, &'a str)> {
     let rest = file_name.strip_prefix(stem)?.strip_prefix('-')?;
@@ -145,6 +168,7 @@ fn answer_file(input_file: &Path) -> PathBuf {
 
 /// Writes the whole file or none of it, and fails if the path is taken.
 fn create_file(path: &Path, contents: &[u8], staging: &Path) -> std::io::Result<()> {
+    transaction::protect(path).map_err(std::io::Error::other)?;
     let mut file = tempfile::Builder::new().make_in(staging, |path| fs::File::create_new(path))?;
     file.write_all(contents)?;
     file.persist_noclobber(path)?;

@@ -6,6 +6,7 @@ use crate::judge::Judges;
 use crate::process::{self, temporary};
 use crate::tool::Tool;
 use crate::tracker::{self, Store};
+use crate::transaction;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 use itertools::Itertools;
@@ -28,7 +29,12 @@ impl Workspace {
 
     /// One that knows every dependency too. This is slower, and brings `Cargo.lock` up to date.
     pub fn open_resolved(manifest: Option<&Path>) -> Result<Self> {
-        Self::read(&mut MetadataCommand::new(), manifest)
+        let members_only = Self::open(manifest)?;
+        transaction::all_or_nothing(members_only.root(), || {
+            // Cargo writes it in place, so a full disk would cut it short.
+            transaction::protect(&members_only.root().join("Cargo.lock"))?;
+            Self::read(&mut MetadataCommand::new(), manifest)
+        })
     }
 
     fn read(command: &mut MetadataCommand, manifest: Option<&Path>) -> Result<Self> {

@@ -5,7 +5,7 @@ use crate::function::leetcode::{SOLUTION_FILE, wrapping};
 use crate::function::{AnyOrder, Examples, Form, Signature, parse_signature, starter};
 use crate::judge::cases;
 use crate::project::function;
-use crate::project::numbered_cases::{CaseText, NumberedCases};
+use crate::project::numbered_cases::{CaseText, save_samples};
 use crate::project::scaffold::Blueprint;
 use crate::project::workspace::Workspace;
 use crate::{files, ui};
@@ -90,22 +90,11 @@ pub fn read_examples(file: &Path, signature: &Signature) -> Result<Examples> {
 }
 
 pub fn save_examples(workspace: &Workspace, solver_name: &str, examples: Examples) -> Result<()> {
-    let folder = workspace.fixtures(solver_name);
-    let mut samples = NumberedCases::open(&folder, "sample");
-    let (count, mut added) = (examples.cases.len(), 0);
-    for example in examples.cases {
-        let text = CaseText { input: example.input.into(), answer: Some(example.answer.into()) };
-        added += usize::from(samples.add(text)?.is_new);
-    }
-    ui::result(
-        ui::GOOD,
-        "Saved",
-        format!("{added} new of {count} samples in {}", ui::path(&folder)),
-    );
-    if examples.any_order != AnyOrder::No {
-        let (value, meaning) = (examples.any_order.toml(), examples.any_order.meaning());
-        ui::result(ui::GOOD, "Set", format!("any-order = {value}, as the page says: {meaning}"));
-    }
+    let samples = examples.cases.into_iter().map(|example| CaseText {
+        input: example.input.into(),
+        answer: Some(example.answer.into()),
+    });
+    save_samples(workspace, &workspace.fixtures(solver_name), samples)?;
     examples.warnings.into_iter().for_each(ui::warn);
     Ok(())
 }

@@ -3,16 +3,14 @@
 use super::report;
 use crate::companion::{Event, Link, Listener, Problem};
 use crate::judge::Profile;
-use crate::project::numbered_cases::NumberedCases;
+use crate::project::numbered_cases::{NumberedCases, SAMPLE_STEM, save_samples};
 use crate::project::scaffold::{Blueprint, Metadata, names};
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
-use crate::ui;
+use crate::{transaction, ui};
 use anyhow::{Result, ensure};
 use cargo_metadata::Package;
 use std::collections::HashMap;
-
-const SAMPLE_STEM: &str = "sample";
 
 #[derive(Debug)]
 pub struct Options {
@@ -64,21 +62,25 @@ pub fn listen(options: &Options) -> Result<()> {
 fn import(problem: &Problem, options: &Options) -> Result<String> {
     let workspace = Workspace::open_resolved(None)?;
     ui::result(ui::GOOD, "Received", problem.title());
+    transaction::all_or_nothing(workspace.root(), || import_into(&workspace, problem, options))
+}
+
+fn import_into(workspace: &Workspace, problem: &Problem, options: &Options) -> Result<String> {
     let is_interactive = options.interactive || problem.is_interactive();
-    let name = match existing_solver(&workspace, problem) {
+    let name = match existing_solver(workspace, problem) {
         Some(package) => {
             report::found(package);
-            warn_of_other_limits(&workspace, problem, package);
+            warn_of_other_limits(workspace, problem, package);
             package.name.to_string()
         }
         None => {
-            let mut blueprint = blueprint(&workspace, problem);
+            let mut blueprint = blueprint(workspace, problem);
             blueprint.metadata.judge = options.judge.or(blueprint.metadata.judge);
             blueprint.metadata.interactive = is_interactive;
             blueprint.metadata.files =
                 problem.files().filter(|_| !is_interactive).unwrap_or_default();
-            super::create(&workspace, std::slice::from_mut(&mut blueprint))?;
-            report::created(&workspace, &blueprint);
+            super::create(workspace, std::slice::from_mut(&mut blueprint))?;
+            report::created(workspace, &blueprint);
             warn_of_default_limits(&blueprint);
             report::next_steps_after_import(&blueprint);
             blueprint.name
@@ -93,7 +95,7 @@ fn import(problem: &Problem, options: &Options) -> Result<String> {
     if is_interactive {
         ui::warn("this problem is interactive: its samples are dialogues, so none was saved");
     } else {
-        save_samples(&workspace, problem, &name)?;
+        save_samples(workspace, &workspace.fixtures(&name), problem.samples())?;
     }
     Ok(name)
 }
@@ -203,22 +205,4 @@ fn warn_of_other_limits(workspace: &Workspace, problem: &Problem, package: &Pack
             ));
         }
     }
-}
-
-fn save_samples(workspace: &Workspace, problem: &Problem, solver: &str) -> Result<()> {
-    let folder = workspace.fixtures(solver);
-    let mut cases = NumberedCases::open(&folder, SAMPLE_STEM);
-    let mut added = 0;
-    for sample in problem.samples() {
-        if cases.add(sample)?.is_new {
-            added += 1;
-        }
-    }
-    let total = problem.samples().len();
-    ui::result(
-        ui::GOOD,
-        "Saved",
-        format!("{added} new of {total} samples in {}", ui::path(&folder)),
-    );
-    Ok(())
 }

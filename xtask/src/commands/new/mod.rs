@@ -113,11 +113,11 @@ fn create_function(workspace: &Workspace, arguments: &Arguments, signature: &str
     let table = examples.map(|file| function::read_examples(file, &signature)).transpose()?;
     blueprint.metadata.any_order = table.as_ref().map(|page| page.any_order).unwrap_or_default();
 
-    create(workspace, std::slice::from_mut(&mut blueprint))?;
-    report::created(workspace, &blueprint);
-    if let Some(table) = table {
-        function::save_examples(workspace, &blueprint.name, table)?;
-    }
+    crate::transaction::all_or_nothing(workspace.root(), || {
+        create(workspace, std::slice::from_mut(&mut blueprint))?;
+        report::created(workspace, &blueprint);
+        table.map_or(Ok(()), |table| function::save_examples(workspace, &blueprint.name, table))
+    })?;
     function::next_steps(&blueprint.name, &signature, examples);
     Ok(())
 }

@@ -8,7 +8,6 @@ use crate::project::settings::HelperName;
 use crate::project::solver::Solver;
 use crate::ui;
 use anyhow::{Context, Result, ensure};
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -98,7 +97,8 @@ impl ValidatorSource {
 }
 
 pub fn read_text(file: &Path) -> Result<String> {
-    let bytes = fs::read(file).with_context(|| format!("cannot read {}", ui::path(file)))?;
+    let bytes =
+        crate::tracker::read(file).with_context(|| format!("cannot read {}", ui::path(file)))?;
     Ok(String::from_utf8_lossy(&plain_text(bytes)).into_owned())
 }
 
