@@ -152,7 +152,7 @@ fn cause_of_stall(stall: Stall, dialogue: &Dialogue) -> Option<&'static str> {
         }
         _ => {
             "both sides were waiting, which is often a missing flush; \
-             `judge_io::run_interactive` flushes each line"
+             `println!` and `judge_io::run_interactive` flush each line"
         }
     })
 }

@@ -8,6 +8,7 @@ pub mod function;
 pub mod helper;
 pub mod kit;
 pub mod last_verdict;
+pub mod mixed_output;
 pub mod named_case;
 pub mod numbered_cases;
 pub mod own_tests;

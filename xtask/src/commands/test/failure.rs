@@ -5,6 +5,7 @@ use super::report::Report;
 use crate::judge::cases::{Case, Expected};
 use crate::judge::{Comparison, Judge, Outcome, Verdict, excerpt};
 use crate::project::diagnosis::Diagnoser;
+use crate::project::mixed_output;
 use crate::project::solver::Solver;
 use crate::project::submission::Language;
 use crate::ui;
@@ -59,6 +60,9 @@ impl<'a> Explainer<'a> {
             return;
         }
         let answer = case.read_answer().unwrap_or_default();
+        if self.may_have_mixed_output(answer.as_deref(), outcome) {
+            report.section("order", mixed_output::ADVICE);
+        }
         let diagnose = || self.diagnoser.diagnose(&input, answer.as_deref(), &case.rules, outcome);
         let (diagnosis, _) = self.tester.machine.share(diagnose);
         if !diagnosis.stderr.is_empty() {
@@ -77,12 +81,24 @@ impl<'a> Explainer<'a> {
         report.section("rerun", self.rerun_command(case));
     }
 
+    fn may_have_mixed_output(&self, answer: Option<&[u8]>, outcome: &Outcome) -> bool {
+        // A checker may accept other characters than the answer's, so they tell nothing.
+        let may_be_order = self.has_checker()
+            || answer
+                .is_some_and(|answer| mixed_output::is_rearranged(&outcome.run.stdout, answer));
+        let submission = Language::Rust.path(self.tester.workspace, self.solver.name());
+        is_wrong(outcome)
+            && may_be_order
+            && std::fs::read_to_string(submission).is_ok_and(|bundle| mixed_output::is_in(&bundle))
+    }
+
+    fn has_checker(&self) -> bool {
+        matches!(self.judge.rules.comparison, Comparison::Checker(_))
+    }
+
     /// A comparison of text has shown the line that matters already.
     fn shows_output(&self, case: &Case, outcome: &Outcome) -> bool {
-        let is_wrong =
-            outcome.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::WrongAnswer);
-        let has_checker = matches!(self.judge.rules.comparison, Comparison::Checker(_));
-        case.expected == Expected::Missing || is_wrong && has_checker
+        case.expected == Expected::Missing || is_wrong(outcome) && self.has_checker()
     }
 
     fn rerun_command(&self, case: &Case) -> String {
@@ -98,6 +114,10 @@ impl<'a> Explainer<'a> {
             ui::shell_word(&input)
         )
     }
+}
+
+fn is_wrong(outcome: &Outcome) -> bool {
+    outcome.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::WrongAnswer)
 }
 
 fn start_or_nothing(text: &[u8]) -> String {

@@ -125,3 +125,18 @@ fn a_contest_means_its_solvers_and_a_dot_the_one_here() {
     Said::by(command).expect(0, &["Testing round-770-a", "1 passed"]);
     scratch.xtask(&["test", "."]).expect(1, &["not inside a solver's folder"]);
 }
+
+#[test]
+fn a_println_beside_the_writer_is_named_as_the_cause() {
+    let scratch = Scratch::new();
+    let main = r#"fn main() {
+        let mut output = judge_io::Writer::stdout();
+        output.line("first");
+        println!("second");
+    }"#;
+    scratch.solver_with_io("overtaken", "", main);
+    scratch.case("overtaken", "reordered", "", "first\nsecond\n");
+    scratch.case("overtaken", "wrong", "", "first\nthird\n");
+    let said = scratch.xtask(&["test", "overtaken"]).expect(1, &["WA reordered", "WA wrong"]);
+    assert_eq!(said.text.matches("`println!` overtakes").count(), 1, "{}", said.text);
+}
