@@ -105,7 +105,7 @@ fn assert_snapshots_in(fixtures: &Path, binary: &str) {
     let cases = inputs(fixtures);
     assert!(
         cases.is_empty() || snapshots.is_dir() || is_blessing(),
-        "there is no folder {}: run `cargo xtask test --bless`",
+        "there is no folder {}: run xtask's `test --bless`",
         snapshots.display()
     );
     for (name, input) in cases {
@@ -133,7 +133,7 @@ pub fn assert_picture(name: &str, draw: fn(&mut Reader) -> Result<Picture>) {
         fs::write(&path, &fresh).expect("picture.svg can be written");
     }
     let is_current = fs::read_to_string(&path).is_ok_and(|committed| committed == fresh);
-    assert!(is_current, "{} is stale: run `cargo xtask test --bless`", path.display());
+    assert!(is_current, "{} is stale: run xtask's `test --bless`", path.display());
 }
 
 fn transcript(binary: &str, input: &Path) -> String {
@@ -168,7 +168,10 @@ fn fixture(file: &str) -> Vec<u8> {
 
 fn fixtures() -> PathBuf {
     let package = PathBuf::from(cargo_variable("CARGO_MANIFEST_DIR"));
-    package.join("../../fixtures").join(cargo_variable("CARGO_PKG_NAME"))
+    // A solver may be in a group, such as `crates/abc183/a`.
+    let crates = package.ancestors().skip(1).find(|folder| folder.ends_with("crates"));
+    let root = crates.map_or(package.join("../.."), |crates| crates.join(".."));
+    root.join("fixtures").join(cargo_variable("CARGO_PKG_NAME"))
 }
 
 fn cargo_variable(name: &str) -> String {

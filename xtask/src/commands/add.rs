@@ -1,12 +1,17 @@
-//! `cargo xtask add`: a template for a checker or an interactor.
+//! `cargo xtask add`: a template for a checker, an interactor or a kit.
 
 use crate::judge::Protocol;
+use crate::project::repository::{self, Files};
+use crate::project::scaffold::{INTERACTOR_FILE, kit};
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
-use crate::{files, ui};
+use crate::{transaction, ui};
 use anyhow::{Result, ensure};
 
-/// Give a solver a template for a checker or an interactor, and name it in the metadata.
+const CHECKER: &str = include_str!("../../templates/checker.rs");
+const INTERACTOR: &str = include_str!("../../templates/interactor.rs");
+
+/// Give a solver a template for a checker, an interactor or a kit, and name it in the manifest.
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// What to add
@@ -21,25 +26,37 @@ enum Template {
     Checker,
     /// For an interactive problem
     Interactor,
+    /// A reference and a generator, for `stress`
+    Kit,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let solver = workspace.choose_one(arguments.solver.as_deref())?;
-    let (key, file, text) = match arguments.helper {
-        Template::Checker => ("checker", "check.rs", include_str!("../../templates/checker.rs")),
-        Template::Interactor => {
-            ("interactor", "interact.rs", include_str!("../../templates/interactor.rs"))
-        }
+    repository::warn_if_outdated(&workspace);
+    let validator =
+        |key, file, text| anyhow::Ok((key, file, validator_files(&solver, key, file, text)?));
+    let (role, file, files) = match arguments.helper {
+        Template::Checker => validator("checker", "check.rs", CHECKER)?,
+        Template::Interactor => validator("interactor", INTERACTOR_FILE, INTERACTOR)?,
+        Template::Kit => ("kit", kit::FILE, kit::files(&workspace, &solver)?),
     };
     let path = solver.folder().join(file);
     ensure!(path.symlink_metadata().is_err(), "{} exists already", ui::path(&path));
-    let manifest = manifest_with(&solver, key, file)?;
-
-    files::save(&path, text.as_bytes())?;
-    files::save(solver.package.manifest_path.as_ref(), manifest.as_bytes())?;
-    ui::result(ui::GOOD, "Created", format!("{}, the {key} of {}", ui::path(&path), solver.name()));
+    transaction::all_or_nothing(workspace.root(), || {
+        files.iter().try_for_each(|(path, text)| transaction::save(path, text.as_bytes()))
+    })?;
+    ui::result(
+        ui::GOOD,
+        "Created",
+        format!("{}, the {role} of {}", ui::path(&path), solver.name()),
+    );
     Ok(())
+}
+
+fn validator_files(solver: &Solver, key: &str, file: &str, text: &str) -> Result<Files> {
+    let manifest = (solver.package.manifest_path.clone().into(), manifest_with(solver, key, file)?);
+    Ok(vec![(solver.folder().join(file), text.to_owned()), manifest])
 }
 
 /// The solver's manifest, with one more line in its table.

@@ -14,6 +14,7 @@ pub mod numbered_cases;
 pub mod own_tests;
 pub mod panic;
 pub mod problem;
+pub mod repository;
 pub mod rules;
 pub mod scaffold;
 pub mod scores;

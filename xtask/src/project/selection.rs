@@ -25,7 +25,8 @@ pub fn choose<'a>(packages: &[&'a Package], patterns: &[String]) -> Result<Vec<&
     let names = packages.iter().map(|package| package.name.as_str()).collect_vec();
     let mut chosen = Vec::new();
     for pattern in patterns {
-        if is_path(pattern) {
+        let as_grouped = pattern.replace(['/', '\\'], "-");
+        if is_path(pattern) && !names.contains(&as_grouped.as_str()) {
             let found = at_path(packages, Path::new(pattern));
             ensure!(
                 !found.is_empty(),
@@ -37,7 +38,7 @@ pub fn choose<'a>(packages: &[&'a Package], patterns: &[String]) -> Result<Vec<&
             ensure!(found.len() == 1, "`{pattern}` fits more than one solver:{}", list(found));
             chosen.extend(found);
         } else {
-            let meant = names_meant(&names, pattern)?;
+            let meant = names_meant(&names, &as_grouped)?;
             chosen.extend(packages.iter().filter(|package| meant.contains(&package.name.as_str())));
         }
     }

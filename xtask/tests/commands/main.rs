@@ -1,5 +1,6 @@
 //! The commands, as a user runs them. They are one test program so that all can share the cores.
 
+mod cargo_compete;
 mod command_line;
 #[path = "../common/mod.rs"]
 mod common;

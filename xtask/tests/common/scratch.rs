@@ -10,6 +10,8 @@ use std::process::Command;
 pub struct Scratch {
     folder: PathBuf,
     _lock: fs::File,
+    /// An xtask that is found on `PATH`, and was not started by Cargo.
+    installed: Option<PathBuf>,
 }
 
 pub struct Said {
@@ -41,6 +43,21 @@ impl Scratch {
         scratch
     }
 
+    /// An empty folder, for a user who has only the program.
+    pub fn with_installed_xtask() -> Self {
+        let mut scratch = Self::empty();
+        let folder = scratch.folder.with_extension("installed");
+        let _ = fs::remove_dir_all(&folder);
+        for folder in [&folder, &scratch.folder] {
+            fs::create_dir_all(folder).unwrap();
+        }
+        let program = folder.join(format!("xtask{}", std::env::consts::EXE_SUFFIX));
+        // A copy could not be started while a child of another test holds it open.
+        fs::hard_link(xtask_program(), &program).unwrap();
+        scratch.installed = Some(program);
+        scratch
+    }
+
     /// A test gets the same folder on every run, so that xtask finds what it has compiled before.
     fn empty() -> Self {
         let parent = Path::new(env!("CARGO_TARGET_TMPDIR")).join("my solvers");
@@ -51,7 +68,7 @@ impl Scratch {
             let lock = fs::File::create(folder.with_extension("lock")).unwrap();
             if lock.try_lock().is_ok() {
                 let _ = fs::remove_dir_all(&folder);
-                return Self { folder, _lock: lock };
+                return Self { folder, _lock: lock, installed: None };
             }
         }
         unreachable!()
@@ -113,7 +130,13 @@ impl Scratch {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(xtask_program());
+        let mut command = Command::new(self.installed.clone().unwrap_or_else(xtask_program));
+        if let Some(program) = &self.installed {
+            let mut folders = vec![program.parent().unwrap().to_owned()];
+            folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+            command.env("PATH", std::env::join_paths(folders).unwrap());
+            command.env_remove("CARGO_PKG_NAME");
+        }
         command.args(arguments).current_dir(&self.folder).env_remove("CI");
         command.env("CARGO_TARGET_DIR", self.target()).env("CARGO_NET_OFFLINE", "true");
         command

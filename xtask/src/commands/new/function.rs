@@ -99,14 +99,15 @@ pub fn save_examples(workspace: &Workspace, solver_name: &str, examples: Example
     Ok(())
 }
 
-pub fn next_steps(solver_name: &str, signature: &Signature, examples: Option<&Path>) {
+pub fn next_steps(blueprint: &Blueprint, signature: &Signature, examples: Option<&Path>) {
+    let (Blueprint { name, place, .. }, xtask) = (blueprint, ui::xtask());
     let (file, source) = match signature.form {
         Form::Free => ("src/lib.rs", "the table of examples"),
         _ => (SOLUTION_FILE, "the page's text"),
     };
-    ui::result(ui::GOOD, "Next", format!("write the solution in crates/{solver_name}/{file}"));
+    ui::result(ui::GOOD, "Next", format!("write the solution in crates/{place}/{file}"));
     if examples.is_none() {
-        ui::details(&format!("paste {source} into `cargo xtask new {solver_name} --examples -`"));
+        ui::details(&format!("paste {source} into `{xtask} new {name} --examples -`"));
     }
-    ui::details(&format!("run `cargo xtask test {solver_name}`"));
+    ui::details(&format!("run `{xtask} test {name}`"));
 }

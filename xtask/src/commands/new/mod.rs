@@ -6,6 +6,7 @@ mod package;
 mod report;
 
 use crate::companion::Link;
+use crate::project::repository;
 use crate::project::scaffold::{self, Blueprint, Metadata, names};
 use crate::project::workspace::Workspace;
 use crate::ui;
@@ -20,7 +21,7 @@ use std::path::{Path, PathBuf};
 /// your own, see docs/adding-a-problem.md.
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
-    /// Package names, such as boj-1000-sum, or links to problems
+    /// Package names, such as boj-1000-sum, or links to problems; abc183/a makes a group
     #[arg(value_name = "NAME", required_unless_present_any = ["listen", "from"])]
     #[arg(conflicts_with_all = ["listen", "port", "once"])]
     names: Vec<String>,
@@ -87,6 +88,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 
 /// With no network the judge's usual crates may be out of reach, and a solver can do without them.
 fn create(workspace: &Workspace, blueprints: &mut [Blueprint]) -> Result<()> {
+    repository::warn_if_outdated(workspace);
     let usual_crates = blueprints.iter().flat_map(|blueprint| blueprint.metadata.usual_crates());
     let lines = usual_crates.map(|offer| format!("\n  {} = {}", offer.package, offer.dependency()));
     let lines = lines.unique().join("");
@@ -118,7 +120,7 @@ fn create_function(workspace: &Workspace, arguments: &Arguments, signature: &str
         report::created(workspace, &blueprint);
         table.map_or(Ok(()), |table| function::save_examples(workspace, &blueprint.name, table))
     })?;
-    function::next_steps(&blueprint.name, &signature, examples);
+    function::next_steps(&blueprint, &signature, examples);
     Ok(())
 }
 
@@ -128,7 +130,7 @@ fn blueprints(workspace: &Workspace, arguments: &Arguments) -> Result<Vec<Bluepr
     let mut blueprints = Vec::new();
     for name in &arguments.names {
         if !Link::is_link(name) {
-            import::warn_if_imported(workspace, name);
+            import::warn_if_imported(workspace, &name.replace('/', "-"));
             blueprints.push(blueprint_for_name(workspace, name));
             continue;
         }
@@ -154,7 +156,9 @@ fn blueprints(workspace: &Workspace, arguments: &Arguments) -> Result<Vec<Bluepr
     Ok(blueprints)
 }
 
-fn blueprint_for_name(workspace: &Workspace, name: &str) -> Blueprint {
+fn blueprint_for_name(workspace: &Workspace, place: &str) -> Blueprint {
+    let place = place.strip_prefix("crates/").unwrap_or(place);
+    let name = &place.replace('/', "-");
     // A BOJ name such as `boj-1000-sum` gives the link, by which a later import finds the solver.
     let boj_number = name.strip_prefix("boj-").and_then(|rest| rest.split('-').next());
     let url = boj_number
@@ -162,7 +166,7 @@ fn blueprint_for_name(workspace: &Workspace, name: &str) -> Blueprint {
         .map(|number| format!("https://www.acmicpc.net/problem/{number}"));
     let metadata =
         Metadata { judge: workspace.judges.for_package(name), url, ..Metadata::default() };
-    Blueprint::new(name.to_owned(), metadata)
+    Blueprint::new(place.to_owned(), metadata)
 }
 
 fn blueprint_for_link(workspace: &Workspace, link: Link) -> Result<Blueprint> {

@@ -34,27 +34,27 @@ pub fn found(package: &Package) {
 
 /// For solvers that were made without limits.
 pub fn next_steps(blueprints: &[Blueprint], has_cases: bool) {
-    let name = match blueprints {
-        [only] => only.name.as_str(),
-        _ => "NAME",
+    let (name, place) = match blueprints {
+        [only] => (only.name.as_str(), only.place.as_str()),
+        _ => ("NAME", "NAME"),
     };
-    ui::result(ui::GOOD, "Next", format!("write the solution in crates/{name}/src/main.rs"));
+    ui::result(ui::GOOD, "Next", format!("write the solution in crates/{place}/src/main.rs"));
     if blueprints.iter().any(|blueprint| blueprint.metadata.interactive) {
-        interactor_steps(name);
+        interactor_steps(name, place);
     } else if !has_cases {
         ui::details(&format!(
             "put a sample in fixtures/{name}/sample-1.in, and its answer in sample-1.out"
         ));
     }
-    ui::details(&format!("set the problem's limits in crates/{name}/Cargo.toml"));
-    ui::details(&format!("run `cargo xtask test {name}`"));
+    ui::details(&format!("set the problem's limits in crates/{place}/Cargo.toml"));
+    ui::details(&format!("run `{} test {name}`", ui::xtask()));
 }
 
 pub fn next_steps_after_import(blueprint: &Blueprint) {
-    let name = &blueprint.name;
-    ui::result(ui::GOOD, "Next", format!("write the solution in crates/{name}/src/main.rs"));
+    let Blueprint { name, place, .. } = blueprint;
+    ui::result(ui::GOOD, "Next", format!("write the solution in crates/{place}/src/main.rs"));
     if blueprint.metadata.needs_interactor() {
-        interactor_steps(name);
+        interactor_steps(name, place);
     }
     let files = &blueprint.metadata.files;
     for (file, verb, stream) in
@@ -64,10 +64,10 @@ pub fn next_steps_after_import(blueprint: &Blueprint) {
             ui::details(&format!("have it {verb} the file {file}, and not {stream}"));
         }
     }
-    ui::details(&format!("run `cargo xtask test {name}`"));
+    ui::details(&format!("run `{} test {name}`", ui::xtask()));
 }
 
-fn interactor_steps(name: &str) {
-    ui::details(&format!("write the judge's side in crates/{name}/{INTERACTOR_FILE}"));
+fn interactor_steps(name: &str, place: &str) {
+    ui::details(&format!("write the judge's side in crates/{place}/{INTERACTOR_FILE}"));
     ui::details(&format!("put what the judge keeps hidden in fixtures/{name}/sample-1.in"));
 }

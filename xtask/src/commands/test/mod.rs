@@ -14,10 +14,10 @@ mod watch;
 pub use options::Arguments;
 
 use crate::project::scaffold::is_untouched;
-use crate::project::selection;
 use crate::project::solver::Solver;
 use crate::project::submission::Builder;
 use crate::project::workspace::Workspace;
+use crate::project::{repository, selection};
 use crate::{parallel, tracker, ui};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
@@ -82,6 +82,12 @@ fn is_tool(package: &Package) -> bool {
 }
 
 fn chosen_solvers<'a>(workspace: &'a Workspace, arguments: &Arguments) -> Result<Vec<&'a Package>> {
+    // Its first push should not fail its CI.
+    let is_new = repository::was_made_by_init(workspace.root()) && workspace.solvers().is_empty();
+    if is_new && arguments.is_everything() {
+        ui::warn(format!("there is no solver yet; `{} new NAME` makes one", ui::xtask()));
+        return Ok(Vec::new());
+    }
     let mut packages = workspace.choose(&arguments.solvers)?;
     let flag = match (&arguments.fixtures, &arguments.case) {
         (Some(_), _) => "--fixtures",

@@ -98,10 +98,6 @@ impl Dependency {
 /// Names of packages need no escaping.
 pub fn text(name: &str, metadata: &Metadata, dependencies: &[Dependency]) -> String {
     let edition = metadata.judge.map_or(2021, |judge| judge.edition);
-    let kit_dependency = match metadata.function {
-        Some(_) => r#"judge-kit = { workspace = true, features = ["function"] }"#,
-        None => "judge-kit.workspace = true",
-    };
     let metadata = metadata.lines().join("\n");
     let dependencies = dependencies.iter().map(Dependency::line).join("\n");
     format!(
@@ -115,16 +111,21 @@ edition = "{edition}"
 
 [dependencies]
 {dependencies}
-
-[dev-dependencies]
-{kit_dependency}
-
-[[example]]
-name = "{name}-kit"
-path = "kit/main.rs"
-test = true
 "#
     )
+}
+
+/// What follows [`text`] for a solver that has a kit.
+pub fn kit(name: &str, metadata: &Metadata) -> String {
+    let dependency = match metadata.function {
+        Some(_) => r#"judge-kit = { workspace = true, features = ["function"] }"#,
+        None => "judge-kit.workspace = true",
+    };
+    format!("\n[dev-dependencies]\n{dependency}\n{}", kit_target(name))
+}
+
+pub fn kit_target(name: &str) -> String {
+    format!("\n[[example]]\nname = \"{name}-kit\"\npath = \"kit/main.rs\"\ntest = true\n")
 }
 
 /// `text` in quotes, on one line.

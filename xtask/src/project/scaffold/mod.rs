@@ -1,5 +1,6 @@
 //! Makes new solvers: for each a crate and a fixtures folder. Either all are made, or none.
 
+pub mod kit;
 mod manifest;
 pub mod names;
 mod templates;
@@ -8,12 +9,12 @@ mod used_crates;
 pub use manifest::{INTERACTOR_FILE, Metadata};
 pub use templates::is_untouched;
 
-use crate::files;
+use crate::project::repository;
 use crate::project::workspace::Workspace;
+use crate::{files, transaction};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use manifest::Dependency;
-use std::fs;
 use std::path::{Path, PathBuf};
 use templates::Defaults;
 
@@ -21,6 +22,8 @@ use templates::Defaults;
 #[derive(Debug)]
 pub struct Blueprint {
     pub name: String,
+    /// Its folder in `crates`, such as `abc183/a` for `abc183-a`.
+    pub place: String,
     pub metadata: Metadata,
     /// Files by their path in the crate. One may stand in place of a template, as `src/main.rs`.
     pub files: Vec<(&'static str, String)>,
@@ -31,12 +34,19 @@ pub struct Blueprint {
 }
 
 impl Blueprint {
-    pub fn new(name: String, metadata: Metadata) -> Self {
-        Self { name, metadata, files: Vec::new(), fixtures: Vec::new(), has_usual_crates: true }
+    pub fn new(place: String, metadata: Metadata) -> Self {
+        Self {
+            name: place.replace('/', "-"),
+            place,
+            metadata,
+            files: Vec::new(),
+            fixtures: Vec::new(),
+            has_usual_crates: true,
+        }
     }
 
     pub fn folder(&self, workspace: &Workspace) -> PathBuf {
-        workspace.root().join("crates").join(&self.name)
+        workspace.root().join("crates").join(&self.place)
     }
 
     /// The workspace's defaults, the crates that a given solution uses, and the judge's usual ones.
@@ -46,7 +56,7 @@ impl Blueprint {
             dependencies.push(Dependency { package: package.clone(), source: None });
         }
         for (_, source) in self.files.iter().filter(|(path, _)| path.starts_with("src/")) {
-            dependencies.extend(used_crates::find(workspace, self.metadata.judge, source));
+            dependencies.extend(used_crates::find(workspace, self, source));
         }
         if self.has_usual_crates {
             dependencies.extend(self.metadata.usual_crates().map(Dependency::offered));
@@ -56,8 +66,13 @@ impl Blueprint {
 
     fn write_crate(&self, workspace: &Workspace, folder: &Path, defaults: &Defaults) -> Result<()> {
         let dependencies = self.dependencies(workspace, defaults);
-        let manifest = manifest::text(&self.name, &self.metadata, &dependencies);
-        let mut contents = vec![("Cargo.toml", manifest.as_str()), ("kit/main.rs", templates::KIT)];
+        let mut manifest = manifest::text(&self.name, &self.metadata, &dependencies);
+        // A kit doubles what the editor checks, which tells in a repository of a thousand solvers.
+        let has_kit = !repository::was_made_by_init(workspace.root());
+        if has_kit {
+            manifest += &manifest::kit(&self.name, &self.metadata);
+        }
+        let mut contents = vec![("Cargo.toml", manifest.as_str()), (kit::FILE, templates::KIT)];
         if self.metadata.needs_interactor() {
             contents.push((INTERACTOR_FILE, templates::INTERACTOR));
         }
@@ -67,6 +82,7 @@ impl Blueprint {
             contents.push(("src/main.rs", &defaults.template));
         }
         contents.extend(self.files.iter().map(|(path, text)| (*path, text.as_str())));
+        contents.retain(|(path, _)| has_kit || *path != kit::FILE);
         for (path, text) in contents {
             files::save(&folder.join(path), text.as_bytes())?;
         }
@@ -77,47 +93,33 @@ impl Blueprint {
 pub fn create(workspace: &Workspace, blueprints: &[Blueprint]) -> Result<()> {
     let names: Vec<&str> = blueprints.iter().map(|blueprint| blueprint.name.as_str()).collect();
     names::check_all(workspace, &names)?;
+    for blueprint in blueprints {
+        names::check_place(workspace, &blueprint.place)?;
+    }
     let defaults = Defaults::read(workspace)?;
 
-    let mut made_folders = Vec::new();
-    let result = place_all(workspace, blueprints, &defaults, &mut made_folders)
-        .and_then(|()| check_membership(workspace, &names));
-    if result.is_err() {
-        for folder in made_folders {
-            let _ = fs::remove_dir_all(folder);
+    let result = transaction::all_or_nothing(workspace.root(), || {
+        for blueprint in blueprints {
+            place(workspace, blueprint, &defaults)?;
         }
-    }
+        check_membership(workspace, &names)
+    });
     result.with_context(|| format!("cannot add {}, so nothing was changed", names.join(", ")))
 }
 
 /// Each folder is filled elsewhere and then moved into place: Cargo would take a half-made folder
 /// in `crates` for a broken member, and refuse the whole workspace.
-fn place_all(
-    workspace: &Workspace,
-    blueprints: &[Blueprint],
-    defaults: &Defaults,
-    made_folders: &mut Vec<PathBuf>,
-) -> Result<()> {
-    let staging =
-        tempfile::tempdir_in(workspace.root()).context("cannot write in the workspace")?;
-    let staged_crate = staging.path().join("crate");
-    let staged_fixtures = staging.path().join("fixtures");
-    for blueprint in blueprints {
-        blueprint.write_crate(workspace, &staged_crate, defaults)?;
-        files::save(&staged_fixtures.join(".gitkeep"), b"")?;
-        for (source, path) in &blueprint.fixtures {
-            files::copy(source, &staged_fixtures.join(path))?;
-        }
-        for (staged, folder) in [
-            (&staged_fixtures, workspace.fixtures(&blueprint.name)),
-            (&staged_crate, blueprint.folder(workspace)),
-        ] {
-            fs::create_dir_all(folder.parent().unwrap_or(&folder))?;
-            fs::rename(staged, &folder)?;
-            made_folders.push(folder);
-        }
+fn place(workspace: &Workspace, blueprint: &Blueprint, defaults: &Defaults) -> Result<()> {
+    let fixtures = transaction::staging_path()?;
+    files::save(&fixtures.join(".gitkeep"), b"")?;
+    for (source, path) in &blueprint.fixtures {
+        files::copy(source, &fixtures.join(path))?;
     }
-    Ok(())
+    transaction::place(&fixtures, &workspace.fixtures(&blueprint.name))?;
+
+    let package = transaction::staging_path()?;
+    blueprint.write_crate(workspace, &package, defaults)?;
+    transaction::place(&package, &blueprint.folder(workspace))
 }
 
 /// Has Cargo read the new manifests, which also brings `Cargo.lock` up to date.
@@ -126,7 +128,7 @@ fn check_membership(workspace: &Workspace, names: &[&str]) -> Result<()> {
     let members = reopened.members();
     ensure!(
         names.iter().all(|name| members.iter().any(|member| member.name == *name)),
-        "the workspace's members do not include `crates/*`"
+        "the workspace's `members` do not take in this folder under `crates`"
     );
     Ok(())
 }

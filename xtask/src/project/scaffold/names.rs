@@ -1,5 +1,6 @@
 //! Which names a new solver may have.
 
+use crate::project::repository::GROUPED_MEMBERS;
 use crate::project::workspace::Workspace;
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
@@ -59,6 +60,32 @@ pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
     Ok(())
 }
 
+/// For a solver's folder in `crates`, if that is in a group, as `abc183/a` is.
+pub fn check_place(workspace: &Workspace, place: &str) -> Result<()> {
+    if !place.contains('/') {
+        return Ok(());
+    }
+    let mut folder = workspace.root().join("crates");
+    for part in place.split('/') {
+        ensure!(
+            !part.is_empty() && part != "src" && !is_device(part),
+            "{part:?} cannot be the name of a folder in `{place}`"
+        );
+        let is_crate = folder.join("Cargo.toml").exists();
+        ensure!(!is_crate, "{} is a crate, and cannot hold another", folder.display());
+        folder.push(part);
+    }
+    let is_free = folder.symlink_metadata().is_err();
+    ensure!(is_free, "{} exists already; choose another name", folder.display());
+    let manifest = std::fs::read_to_string(workspace.root().join("Cargo.toml"))?;
+    ensure!(
+        !manifest.contains("\"crates/*\""),
+        "Cargo would take a group's folder for a broken crate; in the workspace's `members`, \
+         first replace \"crates/*\" with \"{GROUPED_MEMBERS}\""
+    );
+    Ok(())
+}
+
 fn is_well_formed(name: &str) -> bool {
     name.len() <= LONGEST_NAME
         && name.starts_with(|first: char| first.is_ascii_lowercase())
@@ -67,13 +94,14 @@ fn is_well_formed(name: &str) -> bool {
 
 fn is_reserved(name: &str) -> bool {
     let is_keyword = syn::parse_str::<syn::Ident>(&crate_name(name)).is_err();
+    is_keyword || is_device(name) || RESERVED_BY_CARGO.contains(&name)
+}
+
+fn is_device(name: &str) -> bool {
     let is_numbered_device = name
         .strip_suffix(|last: char| last.is_ascii_digit())
         .is_some_and(|start| NUMBERED_WINDOWS_DEVICES.contains(&start));
-    is_keyword
-        || is_numbered_device
-        || WINDOWS_DEVICES.contains(&name)
-        || RESERVED_BY_CARGO.contains(&name)
+    is_numbered_device || WINDOWS_DEVICES.contains(&name)
 }
 
 /// Rust makes no difference between `-` and `_` in a package's name.

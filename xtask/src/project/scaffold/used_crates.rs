@@ -1,7 +1,7 @@
 //! Finds the crates that an existing solution uses, so that its new manifest can name them.
 
+use super::Blueprint;
 use super::manifest::{Dependency, toml_string};
-use crate::judge::Profile;
 use crate::project::solver::folder_of;
 use crate::project::workspace::Workspace;
 use cargo_metadata::Target;
@@ -10,20 +10,21 @@ use syn::visit::{self, Visit};
 
 /// Those of the workspace's libraries, the judge's crates and AtCoder's that `solution` names.
 /// Contestants use AtCoder's on other judges too. The compiler reports any other crate as missing.
-pub fn find(workspace: &Workspace, judge: Option<Profile>, solution: &str) -> Vec<Dependency> {
+pub fn find(workspace: &Workspace, blueprint: &Blueprint, solution: &str) -> Vec<Dependency> {
     let used = outside_names(solution);
+    let to_root = "../".repeat(1 + blueprint.place.split('/').count());
     let mut dependencies = Vec::new();
     for member in workspace.members() {
         let is_used = |target: &Target| target.is_lib() && used.contains(&target.name);
         if let Ok(folder) = folder_of(member).strip_prefix(workspace.root())
             && member.targets.iter().any(is_used)
         {
-            let path = format!("../../{}", folder.display()).replace('\\', "/");
+            let path = format!("{to_root}{}", folder.display()).replace('\\', "/");
             let source = Some(format!("{{ path = {} }}", toml_string(&path)));
             dependencies.push(Dependency { package: member.name.to_string(), source });
         }
     }
-    let judges = [judge, workspace.judges.named("atcoder").ok()];
+    let judges = [blueprint.metadata.judge, workspace.judges.named("atcoder").ok()];
     for offer in judges.iter().flatten().flat_map(|judge| judge.crates) {
         // Of these crates, only ac-library-rs has a library that is not named after it.
         let library = offer.package.replace("ac-library-rs", "ac_library").replace('-', "_");

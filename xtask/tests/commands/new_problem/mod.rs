@@ -5,6 +5,7 @@ mod imports;
 mod kits;
 mod names;
 mod outside_helpers;
+mod own_repository;
 mod stress;
 
 use crate::common::scratch::{Said, Scratch};

@@ -1,0 +1,74 @@
+//! A user who has the installed program, and no clone.
+
+use super::extension::{Listener, problem};
+use super::{assert_contains, listing, replace};
+use crate::common::scratch::Scratch;
+
+const SOLUTION: &str = "fn main() -> std::process::ExitCode {
+    judge_io::run(|input, output| Ok(output.line(2 * input.read::<i64>()?)))
+}";
+
+#[test]
+fn from_an_empty_folder_to_the_judge() {
+    let scratch = Scratch::with_installed_xtask();
+    scratch.xtask(&["init", "."]).expect(0, &["`xtask new --listen`"]);
+    scratch.xtask(&["test", "--bundles-only"]).expect(0, &["no solver yet"]);
+    let judge = "[workspace.metadata.judges.school]\nhosts = ['school.test']\n";
+    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + judge);
+
+    let link = "https://school.test/problems/double?from=a&to=b";
+    let name =
+        Listener::start(&scratch, &["--once"]).import(&problem("Double", link, "4\n", "8\n"));
+    assert_eq!(name, "school-double");
+    assert_eq!(listing(&scratch, "crates/school-double"), ["Cargo.toml", "src"]);
+
+    scratch.write("crates/school-double/src/main.rs", SOLUTION);
+    scratch.xtask(&["test", "double"]).expect(0, &["AC sample-1", "`xtask bundle school-double`"]);
+}
+
+#[test]
+fn a_solver_may_be_in_a_group_and_get_its_kit_later() {
+    let scratch = Scratch::with_installed_xtask();
+    scratch.xtask(&["init"]).expect(0, &[]);
+    scratch.xtask(&["new", "cf-7/a", "cf-7/b", "cf-8-a"]).expect(0, &["for codeforces"]);
+    assert_eq!(listing(&scratch, "crates/cf-7"), ["a", "b"]);
+    scratch.xtask(&["new", "cf-7/a/more"]).expect(1, &["is a crate"]);
+    let group = scratch.xtask(&["test", "crates/cf-7", "--bundles-only"]);
+    assert!(!group.expect(0, &["cf-7-a", "cf-7-b"]).text.contains("cf-8-a"));
+    scratch.xtask(&["stress", "cf-7/a"]).expect(1, &["`xtask add kit cf-7-a`"]);
+
+    let manifest = "crates/cf-7/a/Cargo.toml";
+    let as_saved = format!("\u{feff}{}", scratch.read(manifest).trim().replace('\n', "\r\n"));
+    scratch.write(manifest, &as_saved);
+    scratch.xtask(&["add", "kit", "cf-7/a"]).expect(0, &["the kit of cf-7-a"]);
+    assert!(scratch.read(manifest).starts_with(&as_saved));
+    assert_eq!(listing(&scratch, "crates"), ["cf-7", "cf-8-a", "io", "judge-kit"]);
+    scratch.xtask(&["add", "kit", "cf-7/a"]).expect(1, &["has a kit already"]);
+}
+
+#[test]
+fn init_and_update_lose_nothing_of_the_users() {
+    let scratch = Scratch::with_installed_xtask();
+    scratch.write("taken/Cargo.toml", "mine");
+    scratch.xtask(&["init", "taken"]).expect(1, &["Cargo.toml exists already"]);
+    assert_eq!(listing(&scratch, "taken"), ["Cargo.toml"]);
+    scratch.xtask(&["update"]).expect(1, &["not a repository that `xtask init` made"]);
+
+    scratch.write("README.md", "mine");
+    scratch.xtask(&["init"]).expect(0, &["Kept your README.md", "XTASK_GIT"]);
+    assert_eq!(scratch.read("README.md"), "mine");
+    assert_contains(&scratch.read(".github/workflows/ci.yml"), &["cargo install --locked --git"]);
+    scratch.xtask(&["init"]).expect(1, &["`xtask update`"]);
+
+    let (library, shipped) = ("crates/io/src/lib.rs", scratch.read("crates/io/src/lib.rs"));
+    scratch.write(library, "// mine");
+    scratch.xtask(&["update"]).expect(0, &["Kept your changes"]);
+    // Now it seems that another version wrote that file.
+    replace(&scratch, "crates/io/.checksums", " src/lib.rs", "0 src/lib.rs");
+    scratch.xtask(&["new", "cf-9-a"]).expect(0, &["another version", "`xtask update`"]);
+    scratch.xtask(&["update"]).expect(1, &["nothing was updated", "lib.rs"]);
+    assert_eq!(scratch.read(library), "// mine");
+    scratch.xtask(&["update", "--force"]).expect(0, &["lib.rs.orig"]);
+    assert_eq!(scratch.read(library), shipped);
+    assert_eq!(scratch.read("crates/io/src/lib.rs.orig"), "// mine");
+}
