@@ -52,7 +52,8 @@ fn of_problem(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Resu
 
 fn of_binary(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<Rules> {
     let prepare = |role: Role, source: &ValidatorSource| -> Result<Validator> {
-        let helper = helper::prepare(workspace, solver, role, &source.name, &source.folder)?;
+        let ValidatorSource { name, folder, include, .. } = source;
+        let helper = helper::prepare_with_headers(workspace, solver, role, name, folder, include)?;
         let validator = Validator {
             program: helper.program,
             folder: helper.folder,

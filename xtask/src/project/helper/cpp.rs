@@ -1,4 +1,4 @@
-//! Helpers written in C++.
+//! Helpers written in C or C++.
 
 use super::role::Role;
 use super::run_compiler;
@@ -13,49 +13,72 @@ use anyhow::Result;
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
-const FLAGS: [&str; 2] = ["-std=c++20", "-O2"];
+/// Without `ONLINE_JUDGE`, many a solution reads and overwrites files of its author's.
+const FLAGS: [&str; 2] = ["-O2", "-DONLINE_JUDGE"];
+const CPP_FLAGS: &[&str] = &["-std=c++20"];
+/// The C++ compiler takes C too, so there is only one to find.
+const C_FLAGS: &[&str] = &["-x", "c", "-std=gnu17"];
 /// The compiler reads these by itself.
-const HEADER_VARIABLES: [&str; 2] = ["CPATH", "CPLUS_INCLUDE_PATH"];
+const HEADER_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
 pub(super) fn compile(
     workspace: &Workspace,
     solver: &Solver,
     role: Role,
-    source: &Path,
+    sources: &[PathBuf],
+    include: &[PathBuf],
 ) -> Result<PathBuf> {
     // Problem setters write for GCC, with its `<bits/stdc++.h>`.
     let compiler = Tool::cpp_compiler(&["g++", "clang++", "c++"])?;
-    let header_folders = header_folders(solver, source);
-    let key = Key::new((solver.name(), role), (&compiler, FLAGS, source, &header_folders));
+    let header_folders = header_folders(solver, &sources[0], include);
+    let key = Key::new((solver.name(), role), (&compiler, FLAGS, sources, &header_folders));
     workspace.store().file(&key.with_suffix(EXE_SUFFIX), |program| {
-        ui::progress("Compiling", ui::path(source));
-        let makefile = program.with_extension("d");
-        let mut command = compiler.command();
-        command.args(FLAGS).arg(source).arg("-o").arg(program).args(["-MD", "-MF"]).arg(&makefile);
-        command.args(Limits::HELPER.stack.and_then(|bytes| compiler.stack_flag(bytes)));
-        for folder in &header_folders {
-            command.arg("-I").arg(folder);
+        let mut linker = compiler.command();
+        for (index, source) in sources.iter().enumerate() {
+            let object = program.with_file_name(format!("{index}.o"));
+            compile_one(&compiler, source, &header_folders, &object)?;
+            linker.arg(object);
         }
-        run_compiler(&command).map_err(with_advice).inspect_err(|_| {
-            // A compiler that fails lists nothing, and any header may be what mends it.
-            header_folders.iter().for_each(|folder| tracker::depend_on_files_below(folder, ""));
-        })?;
-
-        let sources = dep_info::prerequisites(&std::fs::read_to_string(makefile)?);
-        let hiding = places_of_hiding_headers(&sources, &header_folders);
-        sources.iter().chain(&hiding).for_each(tracker::depend_on_file);
         for name in HEADER_VARIABLES {
             tracker::depend_on(Input::Variable(name.into()));
         }
-        Ok(())
+        linker.args(Limits::HELPER.stack.and_then(|bytes| compiler.stack_flag(bytes)));
+        run_compiler(linker.arg("-o").arg(program))
     })
 }
 
+fn compile_one(
+    compiler: &Tool,
+    source: &Path,
+    header_folders: &[PathBuf],
+    object: &Path,
+) -> Result<()> {
+    ui::progress("Compiling", ui::path(source));
+    let makefile = object.with_extension("d");
+    let is_c = source.extension().is_some_and(|ending| ending == "c");
+    let mut command = compiler.command();
+    command.args(FLAGS).args(if is_c { C_FLAGS } else { CPP_FLAGS });
+    command.arg("-c").arg(source).arg("-o").arg(object).args(["-MD", "-MF"]).arg(&makefile);
+    for folder in header_folders {
+        command.arg("-I").arg(folder);
+    }
+    run_compiler(&command).map_err(with_advice).inspect_err(|_| {
+        // A compiler that fails lists nothing, and any header may be what mends it.
+        header_folders.iter().for_each(|folder| tracker::depend_on_files_below(folder, ""));
+    })?;
+
+    let read = dep_info::prerequisites(&std::fs::read_to_string(makefile)?);
+    let hiding = places_of_hiding_headers(&read, header_folders);
+    read.iter().chain(&hiding).for_each(tracker::depend_on_file);
+    Ok(())
+}
+
 /// In the order in which they are searched. Polygon keeps testlib.h in `files`.
-fn header_folders(solver: &Solver, source: &Path) -> Vec<PathBuf> {
+fn header_folders(solver: &Solver, source: &Path, include: &[PathBuf]) -> Vec<PathBuf> {
     let beside = source.parent().unwrap_or(source);
     let named = solver.settings.include.iter().map(|folder| solver.folder().join(folder));
-    std::iter::once(beside.to_owned()).chain(named).chain([beside.join("files")]).collect()
+    let last = include.iter().cloned().chain([beside.join("files")]);
+    std::iter::once(beside.to_owned()).chain(named).chain(last).collect()
 }
 
 /// Where a new file would take the place of one of the user's headers.

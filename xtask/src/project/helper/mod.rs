@@ -4,6 +4,7 @@ mod cpp;
 mod layout;
 mod role;
 mod rust;
+mod scripts;
 
 pub use layout::Layout;
 pub use role::Role;
@@ -41,16 +42,41 @@ pub fn prepare(
     name: &HelperName,
     folder: &Path,
 ) -> Result<Helper> {
+    prepare_with_headers(workspace, solver, role, name, folder, &[])
+}
+
+/// `include` has folders of C++ headers, beside those in the solver's metadata.
+pub fn prepare_with_headers(
+    workspace: &Workspace,
+    solver: &Solver,
+    role: Role,
+    name: &HelperName,
+    folder: &Path,
+    include: &[PathBuf],
+) -> Result<Helper> {
     let folder = std::path::absolute(folder)?;
-    let program = match name {
-        HelperName::Command(words) => command(words, &folder),
-        HelperName::File(text) if is_command(text, &folder) => {
-            command(&text.split_whitespace().collect::<Vec<_>>(), &folder)
-        }
-        HelperName::File(file) => from_file(workspace, solver, role, &folder.join(file)),
+    let here = |program| Helper { program, folder: folder.clone() };
+    let from_path = |path: PathBuf| {
+        depend_on_program(&path);
+        let program = match Layout::of(&path)? {
+            Layout::Scripts(source) => return scripts::build(workspace, solver, role, &source),
+            Layout::Rust(file) => Program::new(rust::compile(workspace, solver, role, &file)?),
+            Layout::Native(files) => {
+                Program::new(cpp::compile(workspace, solver, role, &files, include)?)
+            }
+            Layout::Python(file) if !names_its_interpreter(&file) => python(&file)?,
+            Layout::Python(file) | Layout::Executable(file) => Program::new(file),
+        };
+        Ok(here(program))
     };
-    let program = program.with_context(|| format!("the {role} of {}", solver.name()))?;
-    Ok(Helper { program, folder })
+    let helper = match name {
+        HelperName::Command(words) => command(words, &folder).map(here),
+        HelperName::File(text) if is_command(text, &folder) => {
+            command(&text.split_whitespace().collect::<Vec<_>>(), &folder).map(here)
+        }
+        HelperName::File(file) => from_path(folder.join(file).components().collect()),
+    };
+    helper.with_context(|| format!("the {role} of {}", solver.name()))
 }
 
 /// Such as `python3 brute.py` or `cat`, but not the mistyped name of a file.
@@ -69,31 +95,10 @@ pub fn command(words: &[impl AsRef<OsStr>], folder: &Path) -> Result<Program> {
     Ok(arguments.iter().fold(Program::new(path), Program::argument))
 }
 
-fn from_file(workspace: &Workspace, solver: &Solver, role: Role, file: &Path) -> Result<Program> {
-    depend_on_program(file);
-    ensure!(file.exists(), "there is no file {}", ui::path(file));
-    ensure!(file.is_file(), "{} is a folder; name the source file in it", ui::path(file));
-    match file.extension().and_then(OsStr::to_str) {
-        Some("rs") => rust::compile(workspace, solver, role, file).map(Program::new),
-        Some("cpp" | "cc" | "cxx" | "c++" | "C") => {
-            cpp::compile(workspace, solver, role, file).map(Program::new)
-        }
-        Some("py") if !names_its_interpreter(file) => python(file),
-        _ => {
-            ensure!(
-                platform::is_executable(file),
-                "{} is not executable, and is no .rs, .cpp or .py file",
-                ui::path(file)
-            );
-            Ok(Program::new(file))
-        }
-    }
-}
-
 fn names_its_interpreter(script: &Path) -> bool {
     cfg!(unix)
         && platform::is_executable(script)
-        && std::fs::read(script).is_ok_and(|text| text.starts_with(b"#!"))
+        && std::fs::read(script).is_ok_and(|text| text.starts_with(b"#!") && !text.contains(&b'\r'))
 }
 
 fn python(script: &Path) -> Result<Program> {
@@ -103,6 +108,9 @@ fn python(script: &Path) -> Result<Program> {
 
 /// Python does not tell what a script imports, which may be any module beside it.
 fn depend_on_program(file: &Path) {
+    if file.is_dir() {
+        return tracker::depend_on_files_below(file, ".py");
+    }
     tracker::depend_on_file(file);
     if file.extension().is_some_and(|ending| ending == "py") {
         tracker::depend_on_files_below(file.parent().unwrap_or(file), ".py");

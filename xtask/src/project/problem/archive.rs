@@ -4,7 +4,7 @@
 
 use crate::judge::excerpt;
 use crate::process::temporary;
-use crate::{files, platform, ui};
+use crate::{files, platform, tracker, ui};
 use anyhow::{Context, Result, bail, ensure};
 use flate2::read::DeflateDecoder;
 use itertools::Itertools;
@@ -46,6 +46,7 @@ impl Size {
 
 /// If all that it holds is in one folder, gives that.
 pub fn unpack(zip: &Path) -> Result<PathBuf> {
+    tracker::depend_on_file(zip);
     ui::progress("Unpacking", ui::path(zip));
     let folder = temporary::folder()?.keep().join(zip.file_stem().unwrap_or_default());
     unpack_into(zip, &folder).with_context(|| format!("cannot unpack {}", ui::path(zip)))?;

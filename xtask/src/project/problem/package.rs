@@ -6,7 +6,7 @@ use crate::judge::{MOST_MEMORY_MB, MOST_TIME_MS, Protocol};
 use crate::project::helper::Layout;
 use crate::project::settings::HelperName;
 use crate::project::solver::Solver;
-use crate::ui;
+use crate::{tracker, ui};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -99,7 +99,7 @@ fn a_cpp_checker_is_compiled_again_when_a_header_changes() {
 }
 
 #[test]
-fn a_kattis_package_with_a_python_validator() {
+fn a_validator_in_the_metadata_stands_in_for_that_of_a_package() {
     let (scratch, name) = (Scratch::new(), "from-kattis");
     let validator = "import sys
 _, given, answer, feedback, flag = sys.argv
@@ -116,9 +116,6 @@ sys.exit(0 if 'zero' in open(given).read() else 43)";
     }
     scratch.write("package/data/invalid_input/4.in", "");
     let arguments = ["test", name, "--fixtures", "package"];
-    scratch.solver(name, "", OBEDIENT);
-    scratch.xtask(&arguments).expect(1, &["output_validators is not used", "0 passed, 3 failed"]);
-
     let settings = "checker = \"../../package/output_validators/words/validate.py\"
         protocol = \"kattis\"
         validator-flags = [\"!\"]";

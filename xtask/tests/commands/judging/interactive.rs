@@ -15,6 +15,7 @@ fn main() {
         "crashes-last" => { println!("42"); hear(); }
         "spins-last" => { println!("42"); loop { std::hint::black_box(0); } }
         "never-flushes" => { let mut out = std::io::BufWriter::new(std::io::stdout()); writeln!(out, "42").unwrap(); hear(); }
+        "naps" => { for _ in 0..100_000 { std::thread::sleep(std::time::Duration::from_millis(1)) } }
         "chats" => { for _ in 0..2000 { println!("?"); hear(); } println!("42") }
         _ => println!("breaks the interactor"),
     }
@@ -55,6 +56,7 @@ fn verdicts_come_in_the_kattis_order() {
         "RE crashes-last",
         "TLE spins-last",
         "TLE never-flushes",
+        "TLE naps",
         "Error breaks",
     ];
     let cases = verdicts.map(|verdict| verdict.split_once(' ').unwrap().1);

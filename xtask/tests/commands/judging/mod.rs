@@ -3,6 +3,7 @@
 mod daily_loop;
 mod helpers;
 mod interactive;
+mod packages;
 mod ports;
 #[cfg(target_os = "linux")]
 mod processes;

@@ -30,7 +30,7 @@ fn the_listener_refuses_and_goes_on() {
     assert_eq!(names, ["known", "known", "judge-1-fn-main"]);
     assert_contains(
         &listener.finish(),
-        &["the judge gives time-limit-ms = 30000", "reads or writes files"],
+        &["the judge gives time-limit-ms = 30000", "have it read the file x.in"],
     );
 
     assert_eq!(scratch.read("crates/known/src/main.rs"), source);
