@@ -42,6 +42,7 @@ impl Kit {
         profile: BuildProfile,
     ) -> Result<Option<Self>> {
         let Some(target) = source::target(solver.package) else { return Ok(None) };
+        super::repository::warn_if_outdated(workspace);
         let program = build::compile(workspace, solver, target, profile)?;
         Ok(Some(Self { program, source: target.src_path.clone().into() }))
     }

@@ -14,6 +14,7 @@ use super::workspace::Workspace;
 use crate::ui;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub const WORKFLOW_FILE: &str = ".github/workflows/ci.yml";
 /// What `members` must have for solvers to be grouped in folders.
@@ -53,12 +54,16 @@ pub fn missing_kit_library(workspace: &Workspace) -> Result<Files> {
     Ok(Vec::new())
 }
 
-/// For a command that writes a template, which may use what an older library lacks.
+/// For a command that writes a template or talks to a kit. An older library may not do for that.
 pub fn warn_if_outdated(workspace: &Workspace) {
+    static HAS_LOOKED: AtomicBool = AtomicBool::new(false);
+    if HAS_LOOKED.swap(true, Ordering::Relaxed) {
+        return;
+    }
     for library in Library::copied_to(workspace.root()) {
         if library.is_from_other_version(workspace.root()).unwrap_or(false) {
             ui::warn(format!(
-                "{} came with another version of xtask; if this one's template does not compile, \
+                "{} came with another version of xtask; if a template or a kit fails with it, \
                  run `{} update`",
                 library.folder(),
                 ui::xtask()
