@@ -97,8 +97,7 @@ impl ValidatorSource {
 }
 
 pub fn read_text(file: &Path) -> Result<String> {
-    let bytes =
-        crate::tracker::read(file).with_context(|| format!("cannot read {}", ui::path(file)))?;
+    let bytes = tracker::read(file).with_context(|| format!("cannot read {}", ui::path(file)))?;
     Ok(String::from_utf8_lossy(&plain_text(bytes)).into_owned())
 }
 

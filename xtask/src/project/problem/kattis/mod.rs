@@ -6,6 +6,7 @@ mod flags;
 use super::package::{read_text, seconds};
 use super::{Judging, Problem, ValidatorSource, yaml};
 use crate::judge::Protocol;
+use crate::judge::cases::Case;
 use crate::{files, ui};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
@@ -19,8 +20,9 @@ const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 const VALIDATOR_FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
 const PARTS: [&str; 5] =
     ["problem.yaml", DOMJUDGE_FILE, ".timelimit", "data/sample", "data/secret"];
-/// What the format calls the typical default.
+/// What the format calls the typical defaults.
 const USUAL_MEMORY_MB: u64 = 2048;
+const USUAL_OUTPUT_MB: u64 = 8;
 /// Folders that ask for something that xtask cannot do.
 const UNSUPPORTED: [(&str, &str); 4] = [
     ("graders", "a grader of its own"),
@@ -63,6 +65,7 @@ pub fn read(root: &Path) -> Result<Problem> {
     let common_flags = flags::words(&description, "validator_flags")?.unwrap_or_default();
     let data = data::read(root, &common_flags)?;
     problem.cases = data.cases;
+    problem.output_bytes.get_or_insert_with(|| usual_output_bytes(&problem.cases));
     let judging = judging(root, &description, &kind, data.secret_flags, &mut problem);
     Ok(Problem { judging: Some(judging.unwrap_or_else(Judging::unavailable)), ..problem })
 }
@@ -217,6 +220,12 @@ fn time_limit(root: &Path, limits: &Value) -> Result<Option<Duration>> {
         None => domjudge_setting(root, "timelimit")?,
     };
     stated.as_deref().map(seconds).transpose()
+}
+
+/// A contest whose answers are longer than the usual limit has raised that on its server.
+fn usual_output_bytes(cases: &[Case]) -> u64 {
+    let answers = cases.iter().filter_map(|case| case.input.with_extension("ans").metadata().ok());
+    answers.map(|answer| 2 * answer.len()).fold(USUAL_OUTPUT_MB << 20, u64::max)
 }
 
 fn domjudge_setting(root: &Path, key: &str) -> Result<Option<String>> {
