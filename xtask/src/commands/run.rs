@@ -36,18 +36,16 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if !build.warnings.is_empty() {
         ui::pass_on(&build.warnings);
     }
-    let problem = problem::of(&workspace, &solver)?;
     let case = match case {
-        None if problem.files != NamedFiles::default() => Some(case_from_stdin(&workspace)?),
-        case => case,
+        Some(case) => case,
+        None if solver.settings.files() != NamedFiles::default() => case_from_stdin(&workspace)?,
+        None => return run_on_stdin(&solver, &build.program),
     };
-    match case {
-        Some(case) if problem.is_interactive() => {
-            run_with_interactor(&workspace, &solver, build.program, &case)
-        }
-        Some(case) => run_on_case(&workspace, &solver, &problem.files, &build.program, &case),
-        None => run_on_stdin(&solver, &build.program),
+    let problem = problem::of(&workspace, &solver)?;
+    if problem.is_interactive() {
+        return run_with_interactor(&workspace, &solver, build.program, &case);
     }
+    run_on_case(&workspace, &solver, &problem.files, &build.program, &case)
 }
 
 /// A named file must be whole before the solver starts.

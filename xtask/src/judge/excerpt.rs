@@ -23,6 +23,13 @@ pub fn start(text: &[u8]) -> String {
     lines(text).take(FIRST_LINES).map(|line| cut(line, 0, LINE_BYTES)).chain(note).join("\n")
 }
 
+/// The first line that is not empty.
+pub fn first_line(text: &[u8]) -> String {
+    let mut lines = lines(text.trim_ascii_start());
+    let first = cut(lines.next().unwrap_or_default(), 0, LINE_BYTES);
+    if lines.next().is_some() { first + " …" } else { first }
+}
+
 /// The last lines of a text that are not empty.
 pub fn end(text: &[u8]) -> String {
     let filled_lines = || lines(text).filter(|line| !line.is_empty());

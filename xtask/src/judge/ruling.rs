@@ -15,6 +15,7 @@ const OWN_EXCEPTIONS: [&str; 3] = ["ImportError", "ModuleNotFoundError", "NameEr
 
 #[derive(Debug, PartialEq)]
 pub enum Ruling {
+    /// With the first line of what it said.
     Accepted {
         message: String,
     },
@@ -40,7 +41,9 @@ pub enum Cause {
 pub fn of(validator: &Validator, name: &str, run: &Run, files: &Files) -> Result<Ruling> {
     let feedback = MESSAGE_FILES.iter().filter_map(|file| files.feedback(file));
     let said: Vec<Vec<u8>> = feedback.chain([run.stdout.clone(), run.stderr.clone()]).collect();
-    let message = excerpt::end(&said.join(&b'\n'));
+    let said = said.join(&b'\n');
+    let message = excerpt::end(&said);
+    let accepted = || Ok(Ruling::Accepted { message: excerpt::first_line(&said) });
     let with_message = |text: &str| format!("{name} {text}\n{message}").trim_end().to_owned();
     let rejected = |text: &str| Ok(Ruling::Rejected { details: with_message(text) });
     let partial = || rejected("gives it points, which is no full pass");
@@ -54,7 +57,7 @@ pub fn of(validator: &Validator, name: &str, run: &Run, files: &Files) -> Result
         (Protocol::Testlib, Some(status)) if status == 7 || gives_partial_credit(&stderr) => {
             partial()
         }
-        (Protocol::Testlib, Some(0)) => Ok(Ruling::Accepted { message }),
+        (Protocol::Testlib, Some(0)) => accepted(),
         // Wrong, badly formatted, with more after the answer, or cut short.
         (Protocol::Testlib, Some(1 | 2 | 4 | 8)) => match crash(&validator.program, &stderr) {
             Some(cause) => Ok(Ruling::Crashed { details: with_message("crashed"), cause }),
@@ -69,7 +72,7 @@ pub fn of(validator: &Validator, name: &str, run: &Run, files: &Files) -> Result
             }
             match text("score_multiplier.txt") {
                 Some(share) if share.trim().parse() != Ok(1.0) => partial(),
-                _ => Ok(Ruling::Accepted { message }),
+                _ => accepted(),
             }
         }
         (Protocol::Kattis, Some(43)) => rejected("rejects it"),

@@ -120,6 +120,10 @@ impl Settings {
         Duration::from_millis(self.cargo_test_limit_ms.unwrap_or(DEFAULT_CARGO_TEST_MS))
     }
 
+    pub fn files(&self) -> NamedFiles {
+        NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() }
+    }
+
     /// `None` if no key says how to compare.
     pub fn text_rules(&self) -> Option<TextRules> {
         let is_set = self.compare.is_some() || self.ignore_case || self.tolerance.is_some();
@@ -160,7 +164,7 @@ impl Settings {
     }
 
     fn check_files(&self) -> Result<()> {
-        let files = NamedFiles { input: self.input_file.clone(), output: self.output_file.clone() };
+        let files = self.files();
         let uses_streams = self.function.is_some() || self.interactive || self.interactor.is_some();
         ensure!(
             files == NamedFiles::default() || !uses_streams,

@@ -19,12 +19,16 @@ pub fn create(workspace: &Workspace, mut blueprint: Blueprint, path: &Path) -> R
         ui::path(path)
     );
     ensure!(!problem.cases.is_empty(), "the package in {} has no cases", ui::path(path));
+    if let (None, Some(judge)) = (blueprint.metadata.judge, problem.judge) {
+        blueprint.metadata.judge = Some(workspace.judges.named(judge)?);
+    }
     apply(&problem, &mut blueprint);
     super::create(workspace, std::slice::from_mut(&mut blueprint))?;
 
     report::created(workspace, &blueprint);
     let (count, fixtures) = (problem.cases.len(), workspace.fixtures(&blueprint.name));
-    ui::result(ui::GOOD, "Copied", format!("{count} cases to {}", ui::path(&fixtures)));
+    let cases = if count == 1 { "case" } else { "cases" };
+    ui::result(ui::GOOD, "Copied", format!("{count} {cases} to {}", ui::path(&fixtures)));
     problem.warnings.iter().for_each(ui::warn);
     if problem.time_limit.is_none() {
         ui::warn(format!(

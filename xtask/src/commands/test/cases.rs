@@ -9,7 +9,6 @@ use crate::project::solver::Solver;
 use crate::project::submission::Language;
 use crate::{parallel, ui};
 use anyhow::Result;
-use itertools::Itertools;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The cases that run at once may take this much between them.
@@ -92,7 +91,7 @@ fn report_outcome(case: &Case, outcome: &Outcome, explainer: &Explainer, report:
             report.fail(Failure::Missing, subject, details);
         }
         None => {
-            let message = outcome.message.lines().join(" / ");
+            let message = &outcome.message;
             report.send(Event::Accepted(format!("{subject}  {message}").trim_end().into()));
         }
     }

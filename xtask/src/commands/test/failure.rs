@@ -102,6 +102,19 @@ impl<'a> Explainer<'a> {
     }
 
     fn rerun_command(&self, case: &Case) -> String {
+        // `run` knows neither the files of a zip nor the interactor of a package from elsewhere.
+        if let Some(package) = &self.tester.arguments.fixtures
+            && (package.is_file()
+                || self.judge.rules.interactor.is_some()
+                    && self.solver.settings.interactor.is_none())
+        {
+            let [package, case] = [&ui::path(package), &case.name].map(|word| ui::shell_word(word));
+            return format!(
+                "{} test {} --fixtures {package} --case={case}",
+                ui::xtask(),
+                self.solver.name()
+            );
+        }
         let input = match self.tester.arguments.fixtures {
             Some(_) => ui::path(&case.input),
             None => case.name.clone(),

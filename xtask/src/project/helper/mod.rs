@@ -14,7 +14,7 @@ use super::solver::Solver;
 use super::workspace::Workspace;
 use crate::process::{self, Job, Limits, Program};
 use crate::tool::{Tool, find_program};
-use crate::{platform, tracker, ui};
+use crate::{platform, tracker};
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};

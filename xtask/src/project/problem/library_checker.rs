@@ -19,6 +19,7 @@ pub fn read(root: &Path) -> Result<Problem> {
         toml::from_str(&read_text(&root.join("info.toml"))?).context("cannot read info.toml")?;
     let mut problem = Problem {
         title: info["title"].as_str().map(String::from),
+        judge: Some("library-checker"),
         time_limit: info.get("timelimit").map(|limit| seconds(&limit.to_string())).transpose()?,
         memory_bytes: Some(MEMORY_BYTES),
         output_bytes: Some(OUTPUT_BYTES),
@@ -55,7 +56,7 @@ fn cases(root: &Path, info: &Value) -> Result<Vec<Case>> {
         root.file_name().unwrap_or_default().display()
     );
     let mut cases = Vec::new();
-    for input in files::visible_entries(&root.join("in")).context(advice.clone())? {
+    for input in files::shown_in(&root.join("in")) {
         let file_name = input.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let Some(name) = file_name.strip_suffix(".in") else { continue };
         let answer = root.join("out").join(format!("{name}.out"));

@@ -1,7 +1,6 @@
 //! The problem as a solver's `[package.metadata.solver]` describes it.
 
 use super::{Judging, Problem, ValidatorSource};
-use crate::judge::NamedFiles;
 use crate::project::settings::HelperName;
 use crate::project::solver::Solver;
 use std::time::Duration;
@@ -28,10 +27,7 @@ pub fn read(solver: &Solver) -> Problem {
         time_limit: settings.time_limit_ms.map(Duration::from_millis),
         memory_bytes: settings.memory_limit_mb.map(|megabytes| megabytes << 20),
         judging,
-        files: NamedFiles {
-            input: settings.input_file.clone(),
-            output: settings.output_file.clone(),
-        },
+        files: settings.files(),
         ..Problem::default()
     }
 }

@@ -33,6 +33,8 @@ pub struct Problem {
     /// Such as "Kattis package". `None` for a plain folder of cases.
     pub format: Option<&'static str>,
     pub title: Option<String>,
+    /// The judge that it is from, where only one has this format.
+    pub judge: Option<&'static str>,
     pub time_limit: Option<Duration>,
     pub memory_bytes: Option<u64>,
     pub output_bytes: Option<u64>,
@@ -179,7 +181,10 @@ impl Problem {
             Some(Judging::Checker(source) | Judging::Interactor { interactor: source, .. })
                 if source.protocol == Protocol::Kattis && source.flags.is_empty()
         );
-        self.judging = None;
+        if let (Some(format), Some(_)) = (self.format, self.judging.take()) {
+            self.warnings
+                .push(format!("outputs are judged as the metadata says, not as the {format} does"));
+        }
         for case in &mut self.cases {
             case.rules.text = None;
             case.rules.validator_flags.take_if(|_| !takes_flags);
