@@ -1,6 +1,7 @@
 //! Runs a failing input once more with checks on, to find the line at fault.
 
 use super::debug_build::{self, Cfgs};
+use super::disagreement;
 use super::panic::{self, Panic};
 use super::solver::Solver;
 use super::workspace::Workspace;
@@ -60,7 +61,7 @@ impl<'a> Diagnoser<'a> {
             _ => self.run_with_checks(input, answer, case),
         };
         let passes_with_checks = verdict.is_some()
-            && answer.is_some()
+            && (answer.is_some() || self.judge.rules.interactor.is_some())
             && checked.as_ref().is_some_and(|checked| checked.fault.is_none());
         let checked_stderr =
             checked.as_ref().map(|checked| checked.run.stderr_text()).unwrap_or_default();
@@ -76,6 +77,19 @@ impl<'a> Diagnoser<'a> {
             without_bundle_places(&judged_stderr)
         };
         Diagnosis { stderr: excerpt::end(stderr.as_bytes()), panic, passes_with_checks }
+    }
+
+    /// For a case that the bundle fails and the checked build passes.
+    pub fn explain_disagreement(
+        &self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        case: &CaseRules,
+        outcome: &Outcome,
+    ) -> String {
+        let again = self.judge.for_case(case).run(input, answer).ok();
+        let cause = disagreement::likely_cause(self.solver, outcome, again.as_ref());
+        format!("it passes; the likely cause: {cause}")
     }
 
     fn run_with_checks(

@@ -4,6 +4,7 @@ pub mod cargo_compete;
 pub mod contest_tools;
 pub mod debug_build;
 pub mod diagnosis;
+mod disagreement;
 pub mod function;
 pub mod helper;
 pub mod kit;

@@ -4,6 +4,7 @@ use crate::common::scratch::{Said, Scratch, repository};
 use crate::common::{text, write, xtask_program};
 use assert_cmd::Command;
 use itertools::Itertools;
+use std::path::Path;
 
 #[test]
 fn help() {
@@ -142,10 +143,12 @@ fn our_submissions_are_repeatable_and_free_of_warnings() {
     let folder = tempfile::tempdir().unwrap();
     for solver in ["boj-1780-paper", "boj-23288-dice", "programmers-12902-tiling"] {
         for flags in [&[][..], &["--minify"]] {
-            let bundle = || {
+            // Each target folder has a store of its own, so the bundle is really made twice.
+            let bundle = |target_folder: &Path| {
                 let mut xtask = Command::new(xtask_program());
                 let done = xtask
                     .current_dir(repository())
+                    .env("CARGO_TARGET_DIR", target_folder)
                     .args(["bundle", solver, "--stdout"])
                     .args(flags)
                     .assert()
@@ -153,12 +156,13 @@ fn our_submissions_are_repeatable_and_free_of_warnings() {
                 assert!(!text(&done.get_output().stderr).contains("warning"));
                 text(&done.get_output().stdout)
             };
-            let source = bundle();
+            let source = bundle(&repository().join("target"));
             assert!(
                 !source.contains("/dev/") && !source.contains("env::"),
                 "{solver} looks outside"
             );
-            assert!(source == bundle() && !source.contains("reference") && !source.contains("svg"));
+            assert!(source == bundle(&Scratch::new().target()));
+            assert!(!source.contains("reference") && !source.contains("svg"));
             write(&folder.path().join("Main.rs"), source);
             for edition in ["2021", "2024"] {
                 let flags = ["--edition", edition, "--emit=metadata", "Main.rs"];

@@ -5,6 +5,30 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// Not a copy of the repository's, in which a user may have set a template or a judge of their own.
+const ROOT_MANIFEST: &str = r#"[workspace]
+resolver = "2"
+members = ["crates/*"]
+
+[workspace.package]
+version = "0.1.0"
+edition = "2021"
+rust-version = "1.75"
+license = "MIT"
+
+[workspace.dependencies]
+assert_cmd = "2"
+insta = { version = "1", default-features = false }
+itertools = "0.14"
+judge-io = { path = "REPOSITORY/crates/io" }
+judge-kit = { path = "REPOSITORY/xtask/kit" }
+
+[workspace.lints]
+
+[profile.dev]
+debug = false
+"#;
+
 /// Tests share one target folder so that the libraries are built once. Each must therefore give
 /// its solvers names that no other test uses.
 pub struct Scratch {
@@ -28,11 +52,7 @@ impl Scratch {
     pub fn new() -> Self {
         let scratch = Self::empty();
         let root = repository().display().to_string().replace('\\', "/");
-        let manifest = fs::read_to_string(repository().join("Cargo.toml")).unwrap();
-        let manifest = manifest
-            .replace(", \"xtask\", \"xtask/kit\"]", "]")
-            .replace("xtask = { opt-level = 0 }", "");
-        scratch.write("Cargo.toml", manifest.replace("path = \"", &format!("path = \"{root}/")));
+        scratch.write("Cargo.toml", ROOT_MANIFEST.replace("REPOSITORY", &root));
         scratch.write("Cargo.lock", fs::read(repository().join("Cargo.lock")).unwrap());
         // A workspace needs a member.
         scratch.write(

@@ -78,6 +78,18 @@ impl<'a> Explainer<'a> {
         {
             report.section("natively", WEBASSEMBLY_DIFFERS);
         }
+        if diagnosis.passes_with_checks
+            && self.language == Language::Rust
+            && self.solver.has_bundle()
+        {
+            let cause = self.diagnoser.explain_disagreement(
+                &input,
+                answer.as_deref(),
+                &case.rules,
+                outcome,
+            );
+            report.section("with Cargo", cause);
+        }
         report.section("rerun", self.rerun_command(case));
     }
 

@@ -84,7 +84,14 @@ fn run_takes_a_case_a_file_or_stdin() {
 fn watch_runs_again_for_a_fixture_and_for_a_library() {
     let (scratch, name) = (Scratch::new(), "watched");
     let main = "fn main() { println!(\"{}\", watched_library::ANSWER) }";
-    scratch.solver(name, "[dependencies]\nwatched-library.path = \"../library\"", main);
+    let settings = "checker = \"check.rs\"\n[dependencies]\nwatched-library.path = \"../library\"";
+    scratch.solver(name, settings, main);
+    let logging_checker = r#"fn main() {
+        std::fs::write("debug.out", format!("{:?}", std::time::Instant::now())).unwrap();
+        let output = std::fs::read_to_string(std::env::args().nth(2).unwrap()).unwrap();
+        std::process::exit(i32::from(output != "1\n"));
+    }"#;
+    scratch.write("crates/watched/check.rs", logging_checker);
     scratch.write(
         "crates/library/Cargo.toml",
         "[package]\nname = \"watched-library\"\nedition = \"2021\"",
@@ -101,6 +108,11 @@ fn watch_runs_again_for_a_fixture_and_for_a_library() {
     wait_for("2 passed, 0 failed");
     scratch.write("crates/library/src/lib.rs", "pub const ANSWER: u8 = 22;");
     wait_for("WA first");
+    scratch.write("crates/library/src/lib.rs", "mod absent;\npub use absent::ANSWER;");
+    wait_for("CE watched");
+    scratch.case(name, "third", "", "1");
+    scratch.write("crates/library/src/absent.rs", "pub const ANSWER: u8 = 1;");
+    wait_for("3 passed, 0 failed");
     xtask.kill().unwrap();
     xtask.wait().unwrap();
 }

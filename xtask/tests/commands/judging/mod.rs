@@ -1,6 +1,7 @@
 //! The local judge and the daily loop, through the command line.
 
 mod daily_loop;
+mod freshness;
 mod helpers;
 mod interactive;
 mod packages;
