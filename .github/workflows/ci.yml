@@ -24,6 +24,22 @@ jobs:
           path: target/submissions/
           if-no-files-found: error
 
+  # The commands of docs/commands.md, on the oldest Rust that the README promises.
+  install:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+      - run: rustup toolchain install 1.89 stable --profile minimal --no-self-update
+      - run: cargo +1.89 install --locked --git "file://$PWD" xtask
+      - run: cargo +1.89 install --locked --git "file://$PWD" boj-1780-paper boj-23288-dice programmers-12902-tiling
+      - run: cargo +stable package --workspace
+      - run: cargo +stable install --locked --force --path target/package/xtask-0.1.0
+      - run: xtask init "$RUNNER_TEMP/solutions"
+
   # Most contestants use these. Their runners come with Node, Python and a C++ compiler.
   desktop:
     strategy:
