@@ -12,5 +12,6 @@ pub mod new;
 pub mod run;
 pub mod score;
 pub mod stress;
+pub mod submit;
 pub mod test;
 pub mod update;

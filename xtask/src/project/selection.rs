@@ -103,7 +103,7 @@ fn list_names(names: &[&str]) -> String {
     text
 }
 
-fn is_path(pattern: &str) -> bool {
+pub fn is_path(pattern: &str) -> bool {
     pattern == "." || pattern == ".." || pattern.contains(['/', '\\'])
 }
 

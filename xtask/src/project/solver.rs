@@ -25,6 +25,11 @@ impl<'a> Solver<'a> {
         package.metadata.get("solver").is_some()
     }
 
+    /// Known even where the rest of its table is at fault.
+    pub fn is_unsolved(package: &Package) -> bool {
+        package.metadata["solver"]["unsolved"] == true
+    }
+
     /// A package with no table gets the defaults.
     pub fn new(workspace: &Workspace, package: &'a Package) -> Result<Self> {
         let mut solver = Self::checked(workspace, package).with_context(|| {

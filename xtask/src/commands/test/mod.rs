@@ -8,6 +8,7 @@ mod machine;
 mod options;
 mod range;
 mod report;
+mod scope;
 mod solver;
 mod watch;
 
@@ -15,18 +16,15 @@ pub use options::Arguments;
 
 use crate::project::scaffold::is_untouched;
 use crate::project::solver::Solver;
-use crate::project::submission::Builder;
+use crate::project::submission::{Builder, Style};
 use crate::project::workspace::Workspace;
-use crate::project::{repository, selection};
 use crate::{parallel, tracker, ui};
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use cargo_metadata::Package;
 use machine::Machine;
 use options::Tester;
-use report::{Report, Tally};
-
-/// They are not the user's work, so only `--workspace` tests them.
-const TOOL_PACKAGES: [&str; 2] = ["xtask", "judge-kit"];
+use report::{Report, Standing, Tally};
+use scope::Scope;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(journal) = &arguments.journal {
@@ -34,7 +32,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     let workspace = Workspace::open(None)?;
     workspace.depend_on_members();
-    let packages = chosen_solvers(&workspace, arguments)?;
+    let Scope { solvers, dependents, libraries } = Scope::of(&workspace, arguments)?;
     if arguments.watch {
         return watch::run();
     }
@@ -42,7 +40,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ui::status("Testing", format!("everything; `test .` takes {} alone", here.name));
     }
     let mut tally = Tally::default();
-    let solvers = without_untouched(&workspace, packages, arguments, &mut tally);
+    let is_one_solver = !arguments.is_everything() && solvers.len() == 1 && dependents.is_empty();
+    let mut judged = [&solvers[..], &dependents[..]].concat();
+    if !is_one_solver {
+        judged = without_untouched(&workspace, judged, arguments, &mut tally);
+    }
+    let standing = |package: &Package| match Solver::is_unsolved(package) && !is_one_solver {
+        true => Standing::Attempt,
+        false => Standing::Counts,
+    };
 
     let tester = Tester {
         workspace: &workspace,
@@ -50,56 +56,52 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         arguments,
         machine: Machine::default(),
         // Several solvers keep the cores busy already.
-        cases_at_once: if solvers.len() == 1 { parallel::cores() } else { 1 },
+        cases_at_once: if judged.len() == 1 { parallel::cores() } else { 1 },
+        takes_drafts: !arguments.is_everything() && dependents.is_empty(),
     };
     parallel::in_order(
-        &solvers,
+        &judged,
         parallel::cores(),
-        |package, events| solver::test(&tester, package, &Report::new(events)),
+        |package, events| solver::test(&tester, package, &Report::new(events, standing(package))),
         |event| tally.show(event),
     )?;
 
     if arguments.runs_cargo_tests() {
-        let mut tested = solvers;
-        tested.retain(|package| !tally.failed_to_build(package));
-        if arguments.is_everything() {
-            let others =
-                workspace.members().into_iter().filter(|member| !Solver::is_declared(member));
-            tested.extend(others.filter(|member| arguments.workspace || !is_tool(member)));
-        }
+        let mut tested = judged;
+        tested.retain(|package| solvers.contains(package) && !tally.failed_to_build(package));
+        tested.extend(libraries);
         parallel::in_order(
             &tested,
             1,
-            |package, events| cargo_tests::run(&tester, package, &Report::new(events)),
+            |package, events| {
+                cargo_tests::run(&tester, package, &Report::new(events, standing(package)));
+            },
             |event| tally.show(event),
         )?;
     }
     tally.finish()
 }
 
-fn is_tool(package: &Package) -> bool {
-    TOOL_PACKAGES.contains(&package.name.as_str())
-}
-
-fn chosen_solvers<'a>(workspace: &'a Workspace, arguments: &Arguments) -> Result<Vec<&'a Package>> {
-    // Its first push should not fail its CI.
-    let is_new = repository::was_made_by_init(workspace.root()) && workspace.solvers().is_empty();
-    if is_new && arguments.is_everything() {
-        ui::warn(format!("there is no solver yet; `{} new NAME` makes one", ui::xtask()));
-        return Ok(Vec::new());
-    }
-    let mut packages = workspace.choose(&arguments.solvers)?;
-    let flag = match (&arguments.fixtures, &arguments.case) {
-        (Some(_), _) => "--fixtures",
-        (_, Some(_)) => "--case",
-        _ => return Ok(packages),
+/// For `submit`: prints the verdicts of one solver's checked bundle. Any failure is an error.
+pub fn judge_checked(workspace: &Workspace, package: &Package, style: &Style) -> Result<()> {
+    let mut arguments = Arguments::default();
+    arguments.style = style.clone();
+    let tester = Tester {
+        workspace,
+        builder: Builder::new(workspace, style)?,
+        arguments: &arguments,
+        machine: Machine::default(),
+        cases_at_once: parallel::cores(),
+        takes_drafts: false,
     };
-    let choices = format!("{flag} takes one solver; name one of:{}", selection::list(&packages));
-    if arguments.solvers.is_empty() && packages.len() > 1 {
-        packages = vec![workspace.solver_here().context(choices.clone())?];
-    }
-    ensure!(packages.len() == 1, choices);
-    Ok(packages)
+    let mut tally = Tally::default();
+    parallel::in_order(
+        &[package],
+        1,
+        |package, events| solver::test(&tester, package, &Report::new(events, Standing::Counts)),
+        |event| tally.show(event),
+    )?;
+    tally.finish()
 }
 
 /// A contest is imported whole and solved in part, which should not fail a run of everything.
@@ -109,7 +111,6 @@ fn without_untouched<'a>(
     arguments: &Arguments,
     tally: &mut Tally,
 ) -> Vec<&'a Package> {
-    let may_skip = arguments.is_everything() || packages.len() > 1;
     let is_named = |package: &Package| {
         let means_only_it = |pattern: &String| {
             workspace
@@ -120,7 +121,7 @@ fn without_untouched<'a>(
     };
     let mut begun = Vec::new();
     for package in packages {
-        if may_skip && is_untouched(workspace, package) && !is_named(package) {
+        if is_untouched(workspace, package) && !is_named(package) {
             tally.skip(&format!("{}, which is still the template", package.name));
         } else {
             begun.push(package);

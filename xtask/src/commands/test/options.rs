@@ -9,9 +9,10 @@ use std::path::PathBuf;
 ///
 /// Each case gets a verdict: AC, WA, RE, TLE, MLE, OLE or CE. The limits are those in the solver's
 /// [package.metadata.solver]. With no solver named, the tests of the libraries run too.
-#[derive(Debug, clap::Args)]
+/// A library that is named is tested, and every solver that depends on it is judged.
+#[derive(Debug, Default, clap::Args)]
 pub struct Arguments {
-    /// Solvers or contests [default: all]
+    /// Solvers, contests or libraries [default: all]
     #[arg(value_name = "SOLVER")]
     pub(super) solvers: Vec<String>,
     /// Test everything, and xtask and judge-kit too
@@ -60,4 +61,6 @@ pub struct Tester<'a> {
     pub arguments: &'a Arguments,
     pub machine: Machine,
     pub cases_at_once: usize,
+    /// Whether a draft of each bundle will do, for as long as it passes.
+    pub takes_drafts: bool,
 }

@@ -53,6 +53,11 @@ pub enum Event {
         subject: String,
         details: String,
     },
+    /// The failure of an attempt, which fails no run.
+    Forgiven {
+        failure: Failure,
+        subject: String,
+    },
     /// More about the failure before it.
     Section {
         label: &'static str,
@@ -69,25 +74,57 @@ pub enum Event {
     FailedToBuild(PackageId),
 }
 
+/// Whether a package's failures fail the run.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Standing {
+    Counts,
+    /// For `unsolved = true`, among other solvers.
+    Attempt,
+}
+
 #[derive(Debug)]
 pub struct Report<'a> {
     events: &'a Sender<Event>,
-    has_failure: Cell<bool>,
+    standing: Standing,
+    first_failure: Cell<Option<Failure>>,
+    has_accepted: Cell<bool>,
 }
 
 impl<'a> Report<'a> {
-    pub fn new(events: &'a Sender<Event>) -> Self {
-        Self { events, has_failure: Cell::new(false) }
+    pub fn new(events: &'a Sender<Event>, standing: Standing) -> Self {
+        Self { events, standing, first_failure: Cell::new(None), has_accepted: Cell::new(false) }
     }
 
     pub fn has_failure(&self) -> bool {
-        self.has_failure.get()
+        self.first_failure.get().is_some()
+    }
+
+    /// One word for all that has been reported.
+    pub fn verdict(&self) -> String {
+        match self.first_failure.get() {
+            Some(failure) => failure.to_string(),
+            None if self.has_accepted.get() => "AC".into(),
+            None => "Skipped".into(),
+        }
     }
 
     pub fn send(&self, event: Event) {
-        if matches!(event, Event::Failed { .. }) {
-            self.has_failure.set(true);
+        match &event {
+            Event::Failed { failure, .. } => {
+                self.first_failure.set(self.first_failure.get().or(Some(*failure)));
+            }
+            Event::Accepted(_) => self.has_accepted.set(true),
+            Event::BundleChanged => self.first_failure.set(None),
+            _ => {}
         }
+        // An attempt gets a line for each failure. `test` on it alone tells the rest.
+        let event = match (self.standing, event) {
+            (Standing::Attempt, Event::Failed { failure, subject, .. }) => {
+                Event::Forgiven { failure, subject }
+            }
+            (Standing::Attempt, Event::Section { .. }) => return,
+            (_, event) => event,
+        };
         let _ = self.events.send(event);
     }
 
@@ -119,11 +156,17 @@ impl<'a> Report<'a> {
 
 #[derive(Debug, Default)]
 pub struct Tally {
+    counts: Counts,
+    counts_at_heading: Counts,
+    unbuilt: Vec<PackageId>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Counts {
     passed: usize,
     skipped: usize,
+    forgiven: usize,
     failed: BTreeMap<Failure, usize>,
-    unbuilt: Vec<PackageId>,
-    counts_at_heading: (usize, usize, BTreeMap<Failure, usize>),
 }
 
 impl Tally {
@@ -131,30 +174,34 @@ impl Tally {
         match event {
             Event::Heading(subject) => {
                 ui::result(ui::GOOD, "Testing", subject);
-                self.counts_at_heading = (self.passed, self.skipped, self.failed.clone());
+                self.counts_at_heading = self.counts.clone();
             }
             Event::Subheading(subject) => ui::result(ui::GOOD, "Testing", subject),
             Event::BundleChanged => {
                 ui::result(ui::UNSURE, "Testing", "again, since the check changed the bundle");
-                (self.passed, self.skipped, self.failed) = self.counts_at_heading.clone();
+                self.counts = self.counts_at_heading.clone();
             }
             Event::Accepted(subject) => {
                 ui::result(ui::GOOD, "AC", subject);
-                self.passed += 1;
+                self.counts.passed += 1;
             }
             Event::PassedCargoTests { count, package } => {
                 ui::result(ui::GOOD, "Passed", format!("{count} Cargo tests of {package}"));
-                self.passed += count;
+                self.counts.passed += count;
             }
             Event::Failed { failure, subject, details } => {
                 ui::result(ui::BAD, &failure.to_string(), subject);
                 ui::details(&details);
-                *self.failed.entry(failure).or_default() += 1;
+                *self.counts.failed.entry(failure).or_default() += 1;
+            }
+            Event::Forgiven { failure, subject } => {
+                ui::result(ui::UNSURE, &failure.to_string(), subject);
+                self.counts.forgiven += 1;
             }
             Event::Section { label, text } => ui::section(label, &text),
             Event::Skipped { count, reason } => {
                 ui::result(ui::UNSURE, "Skipped", reason);
-                self.skipped += count;
+                self.counts.skipped += count;
             }
             Event::Warning(message) => ui::warn(message),
             Event::FailedToBuild(package) => self.unbuilt.push(package),
@@ -171,11 +218,16 @@ impl Tally {
 
     /// Prints the summary. Any failure makes this an error.
     pub fn finish(self) -> Result<()> {
-        let failed: usize = self.failed.values().sum();
-        let skipped =
-            if self.skipped > 0 { format!(", {} skipped", self.skipped) } else { String::new() };
-        ui::print(format!("Summary: {} passed, {failed} failed{skipped}", self.passed));
-        let kinds = self.failed.iter().map(|(failure, count)| format!("{count} {failure}"));
+        let Counts { passed, skipped, forgiven, failed: failures } = self.counts;
+        let failed: usize = failures.values().sum();
+        let mut summary = format!("Summary: {passed} passed, {failed} failed");
+        for (count, what) in [(skipped, "skipped"), (forgiven, "still unsolved")] {
+            if count > 0 {
+                summary += &format!(", {count} {what}");
+            }
+        }
+        ui::print(summary);
+        let kinds = failures.iter().map(|(failure, count)| format!("{count} {failure}"));
         ensure!(failed == 0, "not everything passed: {}", kinds.format(", "));
         Ok(())
     }
@@ -198,6 +250,6 @@ mod tests {
         let checked = [Event::BundleChanged, accepted(), Event::Subheading(text()), accepted()];
         let mut tally = Tally::default();
         earlier_solver.into_iter().chain(draft).chain(checked).for_each(|event| tally.show(event));
-        assert_eq!((tally.passed, tally.failed.len()), (3, 0));
+        assert_eq!((tally.counts.passed, tally.counts.failed.len()), (3, 0));
     }
 }

@@ -9,17 +9,23 @@ use crate::process::Program;
 use crate::project::problem::{self, Problem};
 use crate::project::solver::Solver;
 use crate::project::submission::{Language, Submission};
-use crate::project::{kit, rules};
+use crate::project::{kit, last_verdict, rules};
 use crate::{tracker, ui};
 use anyhow::Result;
 use cargo_metadata::Package;
 use std::path::Path;
 
 pub fn test(tester: &Tester, package: &Package, report: &Report) {
-    report.send(Event::Heading(package.name.to_string()));
+    let mark = if Solver::is_unsolved(package) { " (unsolved)" } else { "" };
+    report.send(Event::Heading(format!("{}{mark}", package.name)));
     if let Err(error) = judge_solver(tester, package, report) {
         report.error(&package.name, &error);
         report.send(Event::FailedToBuild(package.id.clone()));
+    }
+    if !tester.arguments.picks_cases()
+        && let Err(error) = last_verdict::save(tester.workspace, &package.name, &report.verdict())
+    {
+        report.warn(format!("{error:#}"));
     }
 }
 
@@ -34,11 +40,7 @@ fn judge_solver(tester: &Tester, package: &Package, report: &Report) -> Result<(
     }
     let report_compile_error = |error: &anyhow::Error| report.compile_error(&solver, error);
     let first = || {
-        if tester.arguments.is_everything() {
-            builder.checked(&solver)
-        } else {
-            builder.draft(&solver)
-        }
+        if tester.takes_drafts { builder.draft(&solver) } else { builder.checked(&solver) }
     };
     let Ok(mut judged) = machine.share(first).0.inspect_err(report_compile_error) else {
         return Ok(());

@@ -25,7 +25,7 @@ pub fn compile(
 ) -> Result<PathBuf> {
     ui::progress("Compiling", &target.name);
     let profile = match profile {
-        BuildProfile::Checked => "dev",
+        BuildProfile::Checked => "test",
         BuildProfile::Release => "release",
     };
     let package = &solver.package.name;

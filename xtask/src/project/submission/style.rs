@@ -3,7 +3,7 @@
 use crate::bundler::Features;
 use std::path::PathBuf;
 
-#[derive(clap::Args, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default)]
 pub struct Style {
     /// Leave out all spaces and comments that can go
     #[arg(long)]

@@ -1,0 +1,112 @@
+//! `new --package` for the official tools of a heuristic contest.
+
+use super::report;
+use crate::judge::cases;
+use crate::judge::scoring::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER, Objective};
+use crate::process::{Job, Limits, Program};
+use crate::project::contest_tools;
+use crate::project::scaffold::{Blueprint, Scoring, names};
+use crate::project::workspace::Workspace;
+use crate::{files, judge, ui};
+use anyhow::{Result, ensure};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+const VISUALISER: &str = "src/bin/vis.rs";
+const TESTER: &str = "src/bin/tester.rs";
+const SEEDS: &str = "seeds.txt";
+
+pub fn are_at(folder: &Path) -> bool {
+    [VISUALISER, TESTER].iter().any(|source| contest_tools::around(&folder.join(source)).is_some())
+}
+
+/// Tools that do not build leave nothing behind, since the solver is made last.
+pub fn create(
+    workspace: &Workspace,
+    mut blueprint: Blueprint,
+    tools: &Path,
+    objective: Option<Objective>,
+) -> Result<()> {
+    names::check_all(workspace, &[&blueprint.name])?;
+    let is_interactive = tools.join(TESTER).is_file();
+    let program = if is_interactive { "tester" } else { "vis" };
+    contest_tools::program(workspace, &blueprint.name, tools, program)?;
+    let inputs = inputs(workspace, &blueprint.name, tools)?;
+    let count = cases::bare_inputs(&inputs).len();
+
+    blueprint.fixtures = vec![(inputs, "in".into()), (copy(workspace, tools)?, "tools".into())];
+    blueprint.metadata.interactive = is_interactive;
+    blueprint.metadata.has_package = true;
+    blueprint.metadata.scoring = Some(Scoring {
+        key: if is_interactive { "tester" } else { "scorer" },
+        command: command(workspace, &blueprint, tools, is_interactive)?,
+        objective: objective.unwrap_or(Objective::Max),
+    });
+    super::create(workspace, std::slice::from_mut(&mut blueprint))?;
+
+    report::created(workspace, &blueprint);
+    let (name, folder) = (&blueprint.name, blueprint.folder(workspace));
+    let fixtures = ui::path(&workspace.fixtures(name));
+    ui::result(ui::GOOD, "Copied", format!("the tools and {count} cases to {fixtures}"));
+    let manifest = ui::path(&folder.join("Cargo.toml"));
+    if objective.is_none() {
+        ui::warn(format!(
+            "the tools do not say which way is better; if lower is, set objective = \"min\" in {manifest}"
+        ));
+    }
+    let main = ui::path(&folder.join("src/main.rs"));
+    ui::result(ui::GOOD, "Next", format!("write the solution in {main}"));
+    ui::details(&format!("set the problem's limits in {manifest}"));
+    ui::details(&format!("run `{} score {name}`", ui::xtask()));
+    Ok(())
+}
+
+/// The tools' `in`, or else one that their generator makes.
+fn inputs(workspace: &Workspace, solver: &str, tools: &Path) -> Result<PathBuf> {
+    let has_inputs = |folder: &Path| !cases::bare_inputs(&folder.join("in")).is_empty();
+    if has_inputs(tools) {
+        return Ok(tools.join("in"));
+    }
+    let seeds = tools.join(SEEDS);
+    ensure!(seeds.is_file(), "{} has neither in/0000.txt nor {SEEDS}", ui::path(tools));
+    let generator = Program::new(contest_tools::program(workspace, solver, tools, "gen")?);
+    let folder = workspace.temporary_folder()?;
+    fs::write(folder.join(SEEDS), cases::plain_text(fs::read(seeds)?))?;
+    ui::status("Generating", "the inputs");
+    // The oldest generators read the seeds from stdin.
+    let job = Job::new(&generator.argument(SEEDS), Limits::TOOL).input(&folder.join(SEEDS));
+    judge::require_success("the tools' gen", &job.folder(&folder).run()?)?;
+    ensure!(has_inputs(&folder), "the tools' gen made no in/0000.txt of {SEEDS}");
+    Ok(folder.join("in"))
+}
+
+/// A temporary folder with what is worth keeping, in which Cargo works by hand too.
+fn copy(workspace: &Workspace, tools: &Path) -> Result<PathBuf> {
+    let copy = workspace.temporary_folder()?;
+    for (path, bytes) in contest_tools::sources(tools)? {
+        files::save(&copy.join(path), &bytes)?;
+    }
+    for name in [SEEDS, "README.md"].into_iter().filter(|name| tools.join(name).is_file()) {
+        files::copy(&tools.join(name), &copy.join(name))?;
+    }
+    files::save(&copy.join(".gitignore"), b"/target\n/vis.html\n")?;
+    Ok(copy)
+}
+
+fn command(
+    workspace: &Workspace,
+    blueprint: &Blueprint,
+    tools: &Path,
+    is_interactive: bool,
+) -> Result<Vec<String>> {
+    let depth = blueprint.folder(workspace).strip_prefix(workspace.root())?.iter().count();
+    let copy = format!("{}fixtures/{}/tools", "../".repeat(depth), blueprint.name);
+    if !is_interactive {
+        let files = [INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER].map(String::from);
+        return Ok([format!("{copy}/{VISUALISER}")].into_iter().chain(files).collect());
+    }
+    // An early tester takes the input as its first argument, and its manual shows that.
+    let manual = fs::read_to_string(tools.join("README.md")).unwrap_or_default();
+    let input = manual.contains("tester in.txt ").then(|| INPUT_PLACEHOLDER.to_owned());
+    Ok([format!("{copy}/{TESTER}")].into_iter().chain(input).collect())
+}
