@@ -46,7 +46,8 @@ pub(super) fn for_new_solvers(blueprints: &[Blueprint]) -> Result<bool> {
         match fetch(&workspace, &workspace.choose_one(Some(name))?) {
             Ok(()) => served += 1,
             Err(error) => ui::warn(format!(
-                "{name} has no cases yet: {error:#}; `cargo xtask fetch {name}` tries again"
+                "{name} has no cases yet: {error:#}; `{} fetch {name}` tries again",
+                ui::xtask()
             )),
         }
     }

@@ -1,9 +1,10 @@
 //! `cargo xtask run`: the solver with every check on, in front of the user.
 
+use crate::bundler::Features;
 use crate::judge::cases::Case;
 use crate::judge::{Audience, Fault, Judge, NamedFiles};
 use crate::process::{Exit, Job, Limits, Program, temporary};
-use crate::project::debug_build::{self, Cfgs};
+use crate::project::debug_build::{self, Cfgs, Checks};
 use crate::project::panic::Panic;
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
@@ -27,12 +28,18 @@ pub struct Arguments {
     solver: Option<String>,
     /// A file, or the name of a case [default: stdin]
     input: Option<String>,
+    /// Build it optimised, and without the checks
+    #[arg(long, short)]
+    release: bool,
+    #[command(flatten)]
+    features: Features,
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let (solver, case) = solver_and_case(&workspace, arguments)?;
-    let build = debug_build::build(&workspace, &solver, Cfgs::Local, &Default::default())?;
+    let checks = if arguments.release { Checks::Off } else { Checks::On };
+    let build = debug_build::build(&workspace, &solver, Cfgs::Local, checks, &arguments.features)?;
     if !build.warnings.is_empty() {
         ui::pass_on(&build.warnings);
     }

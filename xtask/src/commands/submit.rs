@@ -52,7 +52,8 @@ fn file_to_submit(workspace: &Workspace, solver: &Solver) -> Result<PathBuf> {
         false => &[Language::Cpp, Language::JavaScript],
     };
     let file = languages.iter().copied().map(path).find(|file| file.exists());
-    let file = file.with_context(|| format!("there is no file that {} takes", solver.profile.name))?;
+    let file =
+        file.with_context(|| format!("there is no file that {} takes", solver.profile.name))?;
     Submission::remove_outdated(workspace, solver.package)?;
     ensure!(file.exists(), "the sources of {} changed while it was judged", solver.name());
     Ok(file)

@@ -21,6 +21,7 @@ pub fn around(source: &Path) -> Option<&Path> {
 /// The files that a build needs, by their paths in `tools`.
 pub fn sources(tools: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let mut sources = Vec::new();
+    tracker::depend_on_names_below(&tools.join("src"), ".rs");
     for part in [MANIFEST, "Cargo.lock", "build.rs", "src"] {
         for file in files::below(&tools.join(part)) {
             let bytes =

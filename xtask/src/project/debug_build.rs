@@ -1,4 +1,5 @@
-//! The solver as Cargo builds it from the user's own files, with every check on.
+//! The solver as Cargo builds it from the user's own files, with every check on unless
+//! `run --release` asks otherwise.
 //!
 //! No verdict comes from this build. It is for finding faults, since its panics name the user's
 //! own lines.
@@ -36,6 +37,22 @@ pub enum Cfgs {
     Judge,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Checks {
+    On,
+    /// Cargo's release profile.
+    Off,
+}
+
+impl Checks {
+    fn profile(self) -> &'static str {
+        match self {
+            Self::On => PROFILE,
+            Self::Off => "release",
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct DebugBuild {
     pub program: Program,
@@ -47,13 +64,15 @@ pub fn build(
     workspace: &Workspace,
     solver: &Solver,
     cfgs: Cfgs,
+    checks: Checks,
     features: &Features,
 ) -> Result<DebugBuild> {
-    ui::progress("Compiling", format!("{} with checks on", solver.name()));
+    ui::progress("Compiling", solver.name());
     if solver.is_only_a_function() {
         let function = function::require(workspace, solver)?;
+        let build = if checks == Checks::On { Build::Checked } else { Build::Native };
         let NativeProgram { program, warnings } =
-            function.native_program(Build::Checked, &features.flags(), solver.stack_bytes())?;
+            function.native_program(build, &features.flags(), solver.stack_bytes())?;
         return Ok(DebugBuild { program, warnings });
     }
     let binary = solver.binary(None)?;
@@ -67,7 +86,7 @@ pub fn build(
         arguments.extend(solver.profile.cfg_flags());
     }
 
-    with_cargo(workspace, solver, |cargo| {
+    with_cargo(workspace, solver, checks, |cargo| {
         let build = cargo.build("rustc", &arguments)?.require_success(solver.name())?;
         let built = build.executable(&binary.name).context("Cargo made no program")?;
         let program = Program::new(workspace.private_copy(built)?);
@@ -79,34 +98,35 @@ pub fn build(
 pub fn with_cargo<T>(
     workspace: &Workspace,
     solver: &Solver,
+    checks: Checks,
     work: impl FnOnce(&Cargo) -> Result<T>,
 ) -> Result<T> {
     let store = &workspace.store();
     let _lock = store.lock("debug")?;
-    remove_older_builds(workspace, solver)?;
-    let command = &|subcommand: &str| cargo(workspace, subcommand);
+    remove_older_builds(workspace, solver, checks)?;
+    let command = &|subcommand: &str| cargo(workspace, checks, subcommand);
     work(&Cargo { command, workspace: workspace.root(), store })
 }
 
 /// A Cargo command that works in the folder and the profile of these builds.
-fn cargo(workspace: &Workspace, subcommand: &str) -> Command {
+fn cargo(workspace: &Workspace, checks: Checks, subcommand: &str) -> Command {
     let mut command = workspace.cargo(subcommand);
-    command.args(["--profile", PROFILE, "--target-dir"]).arg(workspace.scratch("debug"));
+    command.args(["--profile", checks.profile(), "--target-dir"]).arg(workspace.scratch("debug"));
     for setting in PROFILE_SETTINGS {
         command.args(["--config", &format!("profile.{PROFILE}.{setting}")]);
     }
     command
 }
 
-fn remove_older_builds(workspace: &Workspace, solver: &Solver) -> Result<()> {
-    let record = workspace.scratch("debug-solvers.txt");
+fn remove_older_builds(workspace: &Workspace, solver: &Solver, checks: Checks) -> Result<()> {
+    let record = workspace.scratch(&format!("{}-solvers.txt", checks.profile()));
     let earlier = fs::read_to_string(&record).unwrap_or_default();
     let latest = std::iter::once(solver.cargo_name());
     let latest_first = latest.chain(earlier.lines()).unique().collect_vec();
     let (kept, older) = latest_first.split_at(latest_first.len().min(KEPT_SOLVERS));
     for name in older {
         // This fails for a solver that is gone, which is no reason to stop.
-        process::output(cargo(workspace, "clean").args(["--package", name]))?;
+        process::output(cargo(workspace, checks, "clean").args(["--package", name]))?;
     }
     files::save(&record, kept.join("\n").as_bytes())
 }

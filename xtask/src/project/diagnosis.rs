@@ -1,6 +1,6 @@
 //! Runs a failing input once more with checks on, to find the line at fault.
 
-use super::debug_build::{self, Cfgs};
+use super::debug_build::{self, Cfgs, Checks};
 use super::disagreement;
 use super::panic::{self, Panic};
 use super::solver::Solver;
@@ -99,7 +99,13 @@ impl<'a> Diagnoser<'a> {
         case: &CaseRules,
     ) -> Option<Outcome> {
         let build = || {
-            let built = debug_build::build(self.workspace, self.solver, Cfgs::Judge, self.features);
+            let built = debug_build::build(
+                self.workspace,
+                self.solver,
+                Cfgs::Judge,
+                Checks::On,
+                self.features,
+            );
             built.ok().map(|build| build.program)
         };
         let checked = Judge {
@@ -125,7 +131,7 @@ pub fn checked_limits(solver: &Solver) -> Limits {
 }
 
 /// Drops each `Main.rs:12:5` that `dbg!` or a panic wrote, and the advice on backtraces.
-fn without_bundle_places(stderr: &str) -> String {
+pub fn without_bundle_places(stderr: &str) -> String {
     let without_place = |line: &str| {
         let Some((before, after)) = line.split_once(&format!("{SOURCE_FILE}:")) else {
             return line.to_owned();

@@ -5,7 +5,9 @@ mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
 mod judging;
+mod many_solvers;
 mod new_problem;
 mod projects;
 mod released;
 mod scored;
+mod sites;

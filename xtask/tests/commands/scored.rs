@@ -72,10 +72,13 @@ fn json_rows(scratch: &Scratch, solver: &str) -> Value {
 #[test]
 fn runs_are_held_against_the_bests_and_no_failure_is_a_best() {
     let scratch = Scratch::new();
-    let settings = "scorer = [\"vis.rs\", \"{input}\", \"{output}\"]\nobjective = \"min\"";
-    scratch.solver("lowest", settings, SOLVER);
-    scratch.write("crates/lowest/vis.rs", VIS);
-    add_inputs(&scratch, "fixtures/lowest", &["10", "30", "illegal", "crash"]);
+    scratch.write("tools/Cargo.toml", "[package]\nname = \"tools\"\nedition = \"2021\"");
+    scratch.write("tools/src/bin/vis.rs", VIS);
+    add_inputs(&scratch, "tools", &["10", "30", "illegal", "crash"]);
+    let new = ["new", "lowest", "--package", "tools", "--objective", "min"];
+    scratch.xtask(&new).expect(0, &["the tools and 4 cases"]);
+    std::fs::remove_dir_all(scratch.path("tools")).unwrap();
+    scratch.write("crates/lowest/src/main.rs", SOLVER);
     let score = |more: &[&str]| scratch.xtask(&[&["score", "lowest"], more].concat());
 
     score(&["--env", "FACTOR=2", "-m", "doubled"]).expect(
@@ -94,6 +97,9 @@ fn runs_are_held_against_the_bests_and_no_failure_is_a_best() {
     score(&["--cases", "0", "--no-save"]).expect(0, &["AC 0000 70 100.00%"]);
     let list = score(&["--list"]).expect(0, &["4 2 80 25.00%", "doubled", "2 0 40 100.00%"]);
     assert_eq!(list.text.lines().count(), 1 + 3, "{}", list.text);
+
+    scratch.write("more inputs/0000.txt", "\u{feff}30\r\n");
+    score(&["--fixtures", "more inputs", "--env", "FACTOR=3"]).expect(0, &["AC 0000 90 33.33%"]);
 
     scratch.xtask(&["test", "lowest"]).expect(1, &["score 70", "WA 0002", "illegal line"]);
 }

@@ -4,6 +4,7 @@ mod function;
 mod import;
 mod package;
 mod report;
+mod tools;
 
 use crate::companion::Link;
 use crate::project::repository;
@@ -40,9 +41,13 @@ pub struct Arguments {
     /// Save the examples on a function's page as fixtures, for a new or an old solver; - is stdin
     #[arg(long, value_name = "FILE", conflicts_with_all = ["listen", "from", "interactive"])]
     examples: Option<PathBuf>,
-    /// Take the cases, limits and judging from a Kattis, Polygon or Library Checker folder or zip
+    /// Take the cases, limits and judging from a Kattis, Polygon or Library Checker package, or
+    /// from a heuristic contest's tools; a folder or a zip
     #[arg(long, value_name = "PATH", conflicts_with_all = ["listen", "interactive", "signature", "examples"])]
     package: Option<PathBuf>,
+    /// For a heuristic contest: whether the highest or the lowest score is best [default: max]
+    #[arg(long, value_parser = ["max", "min"], requires = "package")]
+    objective: Option<String>,
     /// Take problems and their samples from Competitive Companion, until Ctrl-C
     #[arg(long)]
     listen: bool,
@@ -71,7 +76,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let mut blueprints = blueprints(&workspace, arguments)?;
     if let Some(path) = &arguments.package {
         ensure!(arguments.names.len() <= 1, "--package makes one solver, so give one name");
-        return package::create(&workspace, blueprints.pop().context("nothing was changed")?, path);
+        let blueprint = blueprints.pop().context("nothing was changed")?;
+        return package::create(&workspace, blueprint, path, arguments.objective.as_deref());
     }
     if blueprints.is_empty() {
         return Ok(());

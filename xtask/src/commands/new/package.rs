@@ -1,6 +1,6 @@
 //! `new --package`: a solver whose fixtures are a copy of a problem package.
 
-use super::report;
+use super::{report, tools};
 use crate::project::problem::{self, Problem};
 use crate::project::scaffold::Blueprint;
 use crate::project::workspace::Workspace;
@@ -8,13 +8,25 @@ use crate::ui;
 use anyhow::{Result, ensure};
 use std::path::Path;
 
-pub fn create(workspace: &Workspace, mut blueprint: Blueprint, path: &Path) -> Result<()> {
+pub fn create(
+    workspace: &Workspace,
+    mut blueprint: Blueprint,
+    path: &Path,
+    objective: Option<&str>,
+) -> Result<()> {
     ensure!(path.exists(), "there is no folder or zip {}", ui::path(path));
     let folder = problem::unpacked(path)?;
+    if tools::are_at(&folder) {
+        return tools::create(workspace, blueprint, &folder, objective);
+    }
+    ensure!(
+        objective.is_none(),
+        "--objective needs a heuristic contest's tools, with src/bin/vis.rs"
+    );
     let problem = problem::read(&folder)?.require_judging()?;
     ensure!(
         !problem.parts.is_empty(),
-        "{} is no problem package: it has no problem.yaml, problem.xml or info.toml; \
+        "{} is no problem package: it has no problem.yaml, problem.xml, info.toml or src/bin/vis.rs; \
          copy plain cases into a solver's fixtures",
         ui::path(path)
     );

@@ -2,7 +2,7 @@
 
 use super::report;
 use crate::judge::cases;
-use crate::judge::scoring::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER, Objective};
+use crate::judge::scoring::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER};
 use crate::process::{Job, Limits, Program};
 use crate::project::contest_tools;
 use crate::project::scaffold::{Blueprint, Scoring, names};
@@ -25,7 +25,7 @@ pub fn create(
     workspace: &Workspace,
     mut blueprint: Blueprint,
     tools: &Path,
-    objective: Option<Objective>,
+    objective: Option<&str>,
 ) -> Result<()> {
     names::check_all(workspace, &[&blueprint.name])?;
     let is_interactive = tools.join(TESTER).is_file();
@@ -40,7 +40,7 @@ pub fn create(
     blueprint.metadata.scoring = Some(Scoring {
         key: if is_interactive { "tester" } else { "scorer" },
         command: command(workspace, &blueprint, tools, is_interactive)?,
-        objective: objective.unwrap_or(Objective::Max),
+        objective: objective.unwrap_or("max").into(),
     });
     super::create(workspace, std::slice::from_mut(&mut blueprint))?;
 

@@ -33,17 +33,21 @@ impl<'a> Report<'a> {
         report
     }
 
-    pub fn add(&mut self, Ended { record, details, lost_share }: Ended) -> Result<()> {
+    pub fn add(&mut self, Ended { record, details, stderr, lost_share }: Ended) -> Result<()> {
         self.failures += usize::from(record.score.is_none());
-        let details = if self.failures <= MOST_EXPLAINED { &details[..] } else { "" };
+        let is_explained = record.score.is_none() && self.failures <= MOST_EXPLAINED;
         if self.is_json {
             ui::print(serde_json::to_string(&record)?);
-            if !details.is_empty() {
-                ui::warn(format!("{} on {}: {details}", record.verdict, record.case));
-            }
         } else {
             self.print_row(&record);
-            ui::details(details);
+        }
+        if is_explained && self.is_json {
+            ui::warn(format!("{} on {}: {details}", record.verdict, record.case));
+        } else if is_explained {
+            ui::details(&details);
+            if !stderr.is_empty() {
+                ui::section("stderr", &stderr);
+            }
         }
         self.cases.push(record);
         self.lost_shares.extend(lost_share);

@@ -4,6 +4,7 @@ use crate::files;
 use crate::judge::cases::Case;
 use crate::judge::{Judge, excerpt};
 use crate::process::Run;
+use crate::project::diagnosis;
 use crate::project::scores::{CaseRecord, InputDigest};
 use anyhow::Result;
 use std::path::PathBuf;
@@ -20,25 +21,45 @@ pub struct Ended {
     pub record: CaseRecord,
     /// Why it failed, or nothing.
     pub details: String,
+    /// The end of the solver's, if it failed.
+    pub stderr: String,
     /// The share of its time on the clock in which it waited for a processor, if that may matter.
     pub lost_share: Option<f64>,
 }
 
+impl Ended {
+    /// It fails like any other case, so that the rest of the run is not lost.
+    fn unreadable(case: &Case, error: &anyhow::Error) -> Self {
+        let record = CaseRecord {
+            case: case.name.clone(),
+            verdict: "Error".into(),
+            score: None,
+            time_ms: None,
+            memory_bytes: None,
+            input: InputDigest::of(b""),
+        };
+        Self { record, details: format!("{error:#}"), stderr: String::new(), lost_share: None }
+    }
+}
+
 impl Runner {
     pub fn run(&self, case: &Case) -> Result<Ended> {
-        let input = case.read_input()?;
+        let input = match case.read_input() {
+            Ok(input) => input,
+            Err(error) => return Ok(Ended::unreadable(case, &error)),
+        };
         let outcome = self.judge.run(&input, None)?;
         let run = &outcome.run;
         let file_name = format!("{}.txt", case.name);
         files::save(&self.folder.join("out").join(&file_name), &run.stdout)?;
         files::save(&self.folder.join("err").join(&file_name), &run.stderr)?;
 
-        let (verdict, details) = match &outcome.fault {
+        let (verdict, details, stderr) = match &outcome.fault {
             Some(fault) => {
-                let details = format!("{}\n{}", fault.details, excerpt::end(&run.stderr));
-                (fault.verdict.to_string(), details.trim_end().to_owned())
+                let stderr = diagnosis::without_bundle_places(&run.stderr_text());
+                (fault.verdict.to_string(), fault.details.clone(), excerpt::end(stderr.as_bytes()))
             }
-            None => ("AC".to_owned(), String::new()),
+            None => ("AC".to_owned(), String::new(), String::new()),
         };
         let record = CaseRecord {
             case: case.name.clone(),
@@ -48,7 +69,7 @@ impl Runner {
             memory_bytes: run.usage.peak_bytes,
             input: InputDigest::of(&input),
         };
-        Ok(Ended { record, details, lost_share: lost_share(run) })
+        Ok(Ended { record, details, stderr, lost_share: lost_share(run) })
     }
 }
 

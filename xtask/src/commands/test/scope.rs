@@ -32,7 +32,11 @@ impl<'a> Scope<'a> {
         if arguments.is_everything() {
             let is_tool = |package: &Package| TOOL_PACKAGES.contains(&package.name.as_str());
             libraries.retain(|library| arguments.workspace || !is_tool(library));
-            return Ok(Self { solvers: all_solvers(workspace)?, dependents: Vec::new(), libraries });
+            return Ok(Self {
+                solvers: all_solvers(workspace)?,
+                dependents: Vec::new(),
+                libraries,
+            });
         }
 
         let (mut folders, mut solver_patterns) = (HashSet::new(), Vec::new());

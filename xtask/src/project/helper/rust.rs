@@ -46,9 +46,10 @@ pub fn compile(
         }
         command.arg(if wrapped.is_some() { &copy } else { source });
         command.arg("-o").arg(program).arg(format!("--emit=link,dep-info={}", makefile.display()));
-        let compiled = debug_build::with_cargo(workspace, solver, |cargo| {
-            run_compiler(command.args(library_flags(cargo, workspace, solver, source)?))
-        });
+        let compiled =
+            debug_build::with_cargo(workspace, solver, debug_build::Checks::On, |cargo| {
+                run_compiler(command.args(library_flags(cargo, workspace, solver, source)?))
+            });
         // The list is written even after most errors, and `--watch` needs it then too.
         let read = DepInfo::parse(&fs::read_to_string(makefile).unwrap_or_default(), Path::new(""));
         read.files.iter().filter(|file| **file != copy).for_each(tracker::depend_on_file);

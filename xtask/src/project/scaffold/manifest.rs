@@ -18,9 +18,18 @@ pub struct Metadata {
     pub interactive: bool,
     /// Whether its fixtures are a package, which says how it is judged.
     pub has_package: bool,
+    pub scoring: Option<Scoring>,
     pub files: NamedFiles,
     pub function: Option<String>,
     pub any_order: AnyOrder,
+}
+
+#[derive(Debug)]
+pub struct Scoring {
+    /// `scorer` or `tester`.
+    pub key: &'static str,
+    pub command: Vec<String>,
+    pub objective: String,
 }
 
 impl Metadata {
@@ -67,6 +76,11 @@ impl Metadata {
             // With both, a user who removes the interactor has the cases skipped.
             lines.push("interactive = true".to_owned());
             lines.push(format!("interactor = \"{INTERACTOR_FILE}\""));
+        }
+        if let Some(Scoring { key, command, objective }) = &self.scoring {
+            let words = command.iter().map(|word| toml_string(word)).join(", ");
+            lines.push(format!("{key} = [{words}]"));
+            lines.push(format!("objective = {}", toml_string(objective)));
         }
         // The limits are written even when they are the defaults, to show where they are set.
         lines.push(format!("time-limit-ms = {}", self.time_limit()));

@@ -6,7 +6,7 @@ pub mod names;
 mod templates;
 mod used_crates;
 
-pub use manifest::{INTERACTOR_FILE, Metadata};
+pub use manifest::{INTERACTOR_FILE, Metadata, Scoring};
 pub use templates::is_untouched;
 
 use crate::project::repository;
