@@ -7,7 +7,6 @@ use std::fmt::Display;
 use std::io::{self, Read};
 
 /// It holds no stream, so that readers can share it and threads can pass it on.
-#[derive(Default)]
 pub struct Buffer {
     /// Holds the token or line being read in one piece, and grows if it has to.
     bytes: Vec<u8>,
@@ -20,11 +19,28 @@ pub struct Buffer {
     text: String,
     /// Whether the stream must not be asked again: a terminal would wait, even after its end.
     pub ended: bool,
-    /// Why the stream ended, if it broke.
+    /// The error for every read from now on, if the stream broke.
     failure: Option<Cow<'static, str>>,
 }
 
 impl Buffer {
+    pub const fn new() -> Self {
+        Self {
+            bytes: Vec::new(),
+            next: 0,
+            end: 0,
+            line_ends: 0,
+            text: String::new(),
+            ended: false,
+            failure: None,
+        }
+    }
+
+    /// Stands in for a buffer that is in use elsewhere. A read from it fails with `message`.
+    pub fn refusing(message: &'static str) -> Self {
+        Self { ended: true, failure: Some(message.into()), ..Self::new() }
+    }
+
     #[inline]
     pub fn unread(&self) -> &[u8] {
         self.bytes.get(self.next..self.end).unwrap_or_default()
@@ -61,12 +77,12 @@ impl Buffer {
     /// A broken stream must not pass for the end of a token, or of the input.
     pub fn check_stream(&self) -> Result<()> {
         match &self.failure {
-            Some(cause) => Err(self.error(&"more input", cause)),
+            Some(message) => Err(Error(message.to_string())),
             None => Ok(()),
         }
     }
 
-    #[cold]
+    #[inline(never)]
     fn error(&self, wanted: &dyn Display, found: &dyn Display) -> Error {
         Error(format!("line {}: wanted {wanted}, found {found}", self.line_number()))
     }
@@ -114,15 +130,8 @@ impl Buffer {
         self.text.get(self.next..)
     }
 
-    /// Moves the input out. Whoever reads here before it is put back gets `reason` for an error.
-    pub fn lend(&mut self, reason: &'static str) -> Self {
-        let failure = Some(reason.into());
-        let refusing = Self { line_ends: self.line_ends, ended: true, failure, ..Self::default() };
-        std::mem::replace(self, refusing)
-    }
-
     /// Asks `stream` for more, once.
-    #[cold]
+    #[inline(never)]
     pub fn refill(&mut self, stream: &mut dyn Read) {
         self.bytes.copy_within(self.next..self.end, 0);
         self.end -= self.next;
@@ -137,7 +146,7 @@ impl Buffer {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => {
                 self.ended = true;
-                self.failure = Some(error.to_string().into());
+                self.failure = Some(self.error(&"more input", &error).0.into());
             }
         }
     }

@@ -3,6 +3,9 @@
 use std::fmt;
 use std::io::{self, Write};
 
+/// About how much of a bad token an error quotes.
+const SHOWN_BYTES: usize = 32;
+
 /// The result of reading.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -43,20 +46,24 @@ pub fn report(error: &Error) {
 }
 
 /// Quotes the start of a token, or says what it is when it is not text.
+#[inline(never)]
 pub fn describe(token: &[u8]) -> String {
-    let text = String::from_utf8_lossy(token);
-    let start: String = text.chars().take(32).collect();
     if token.is_empty() {
-        "the end of the input".into()
-    } else if is_utf16(token) {
-        "UTF-16 text (save the input as UTF-8)".into()
-    } else if start.contains(['\0', char::REPLACEMENT_CHARACTER]) {
-        "binary data, not UTF-8 text".into()
-    } else if start.len() < text.len() {
-        format!("{start:?}...")
-    } else {
-        format!("{start:?}")
+        return "the end of the input".into();
     }
+    if is_utf16(token) {
+        return "UTF-16 text (save the input as UTF-8)".into();
+    }
+    let text = String::from_utf8_lossy(token);
+    for (offset, character) in text.char_indices() {
+        if offset >= SHOWN_BYTES {
+            return format!("{:?}...", &text[..offset]);
+        }
+        if character == '\0' || character == char::REPLACEMENT_CHARACTER {
+            return "binary data, not UTF-8 text".into();
+        }
+    }
+    format!("{:?}", &text[..])
 }
 
 /// UTF-16 starts with a byte order mark, or is ASCII in which every other byte is zero.

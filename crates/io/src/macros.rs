@@ -3,6 +3,7 @@
 pub use crate::stdin::Stdin;
 use crate::{Readable, Reader, Result};
 use std::marker::PhantomData;
+use std::ops::Deref;
 use std::str::FromStr;
 
 /// Declares variables and reads them from standard input, with the syntax of proconio's `input!`.
@@ -61,30 +62,34 @@ macro_rules! read_kind {
     ($input:ident, ($($($field:tt)::+ $(<$argument:tt>)?),* $(,)?)) => {
         ($($crate::read_kind!($input, $($field)::+ $(<$argument>)?),)*)
     };
-    ($input:ident, $type:ty) => {{
-        #[allow(unused_imports)]
-        use $crate::macros::Parse as _;
-        $crate::macros::Kind::<$type>::read($input)?
-    }};
+    ($input:ident, $type:ty) => {
+        $crate::macros::Kind::<$type>(std::marker::PhantomData).read($input)?
+    };
 }
 
-/// `Kind::<T>::read` finds a function of the type itself if `T` is `Readable` or a marker, and
-/// else that of [`Parse`]. One trait cannot serve both, since an integer is `FromStr` too.
-pub struct Kind<T>(PhantomData<T>);
+/// It has a method `read` if `T` is `Readable` or a marker. For any other `T`, the compiler goes on
+/// through `Deref` to that of [`Parsed`]. One trait cannot serve both: an integer is `FromStr` too.
+pub struct Kind<T>(pub PhantomData<T>);
 
 impl<T: Readable> Kind<T> {
     #[inline]
-    pub fn read(input: &mut Reader) -> Result<T> {
+    pub fn read(&self, input: &mut Reader) -> Result<T> {
         T::read(input)
     }
 }
 
-pub trait Parse<T> {
-    fn read(input: &mut Reader) -> Result<T>;
+impl<T> Deref for Kind<T> {
+    type Target = Parsed<T>;
+
+    fn deref(&self) -> &Parsed<T> {
+        &Parsed(PhantomData)
+    }
 }
 
-impl<T: FromStr> Parse<T> for Kind<T> {
-    fn read(input: &mut Reader) -> Result<T> {
+pub struct Parsed<T>(PhantomData<T>);
+
+impl<T: FromStr> Parsed<T> {
+    pub fn read(&self, input: &mut Reader) -> Result<T> {
         let wanted = std::any::type_name::<T>();
         input.read_word(&format_args!("a value of type {wanted}"), |word| word.parse().ok())
     }

@@ -15,7 +15,7 @@ pub enum Usize1 {}
 impl Kind<Usize1> {
     /// Reads the index.
     #[inline]
-    pub fn read(input: &mut Reader) -> Result<usize> {
+    pub fn read(&self, input: &mut Reader) -> Result<usize> {
         Ok(input.read_in("an index", 1..=usize::MAX)? - 1)
     }
 }
@@ -26,7 +26,7 @@ pub enum Isize1 {}
 impl Kind<Isize1> {
     /// Reads the integer.
     #[inline]
-    pub fn read(input: &mut Reader) -> Result<isize> {
+    pub fn read(&self, input: &mut Reader) -> Result<isize> {
         Ok(input.read_in("an integer", isize::MIN + 1..=isize::MAX)? - 1)
     }
 }

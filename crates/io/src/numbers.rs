@@ -32,6 +32,7 @@ impl Reader<'_> {
     }
 
     #[cold]
+    #[inline(never)]
     fn read_slowly<T: Integer>(&mut self, name: &str, low: T, high: T) -> Result<T> {
         self.read_if(format_args!("{name} from {low} to {high}"), |n| low <= n && n <= high)
     }
@@ -47,17 +48,21 @@ impl Reader<'_> {
     }
 }
 
-/// Also takes two spellings that `parse` refuses: U+2212, which is the minus of a web page, and a
-/// minus before an unsigned zero.
 fn parse_number<T: FromStr>(token: &[u8]) -> Option<T> {
-    let text = std::str::from_utf8(token).ok()?;
-    if let Ok(number) = text.parse() {
-        return Some(number);
+    with_plain_sign(std::str::from_utf8(token).ok()?).parse().ok()
+}
+
+/// Mends two spellings that `parse` refuses: U+2212, which is the minus of a web page, and a minus
+/// before an unsigned zero.
+#[inline(never)]
+fn with_plain_sign(number: &str) -> String {
+    let mut plain = String::with_capacity(number.len());
+    for character in number.chars() {
+        plain.push(if character == '\u{2212}' { '-' } else { character });
     }
-    let text = text.replace('\u{2212}', "-");
-    match text.strip_prefix('-') {
-        Some(digits) if digits.bytes().all(|digit| digit == b'0') => digits.parse().ok(),
-        _ => text.parse().ok(),
+    match plain.as_bytes() {
+        [b'-', digits @ ..] if digits.iter().all(|&digit| digit == b'0') => plain[1..].to_owned(),
+        _ => plain,
     }
 }
 

@@ -30,14 +30,14 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Reads from `stream`, which needs no buffer of its own.
     pub fn new(stream: impl Read + 'a) -> Self {
-        Self::sharing(stream, Rc::default())
+        Self::sharing(stream, Rc::new(RefCell::new(Buffer::new())))
     }
 
     pub(crate) fn sharing(stream: impl Read + 'a, shared: Rc<RefCell<Buffer>>) -> Self {
         Self { stream: Box::new(stream), shared, held: OnceCell::new() }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn buffer(&mut self) -> RefMut<'_, Buffer> {
         if self.held.get().is_some() {
             self.put_back();
@@ -45,7 +45,7 @@ impl<'a> Reader<'a> {
         self.shared.borrow_mut()
     }
 
-    #[cold]
+    #[inline(never)]
     fn put_back(&mut self) {
         self.shared.replace(self.held.take().unwrap());
     }
@@ -64,7 +64,8 @@ impl<'a> Reader<'a> {
     ///
     /// Call [`skip`](Self::skip) before the next [`input!`](crate::input).
     pub fn buffered(&self) -> &[u8] {
-        let hold = || self.shared.borrow_mut().lend("it held by `buffered` until `skip`");
+        let hold =
+            || self.shared.replace(Buffer::refusing("cannot read between `buffered` and `skip`"));
         self.held.get_or_init(hold).unread()
     }
 
@@ -97,6 +98,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Passes blanks. Returns the length of the token after them, and whether it has no zero byte.
+    #[inline(never)]
     fn find_token(&mut self, limit: usize) -> (usize, bool) {
         while self.pass_blank() {}
         let (mut length, mut is_text) = (0, true);
@@ -111,6 +113,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Passes one blank, and tells whether there was one.
+    #[inline(never)]
     pub(crate) fn pass_blank(&mut self) -> bool {
         let (first, length) = (self.peek(0), self.blank_at(0));
         let ends_line = first == b'\n' || (first == b'\r' && self.peek(1) != b'\n');
@@ -131,7 +134,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The byte that is `at` bytes ahead. Waits for it if it has to.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn peek(&mut self, at: usize) -> u8 {
         while at >= self.buffer().unread().len() {
             if self.buffer().ended {

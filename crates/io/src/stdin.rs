@@ -12,10 +12,10 @@ use std::mem;
 use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard};
 
-static PARKED: Mutex<Option<Buffer>> = Mutex::new(None);
+static PARKED: Mutex<Buffer> = Mutex::new(Buffer::new());
 
 thread_local! {
-    static IN_USE: Rc<RefCell<Buffer>> = Rc::default();
+    static IN_USE: Rc<RefCell<Buffer>> = Rc::new(RefCell::new(Buffer::new()));
 }
 
 /// Reads from standard input what [`input!`](crate::input) has no syntax for, such as a whole line:
@@ -30,7 +30,7 @@ pub fn with_stdin<T>(read: impl FnOnce(&mut Reader) -> Result<T>) -> T {
 pub struct Stdin {
     reader: Reader<'static>,
     /// `None` if this thread had the buffer already.
-    parked: Option<MutexGuard<'static, Option<Buffer>>>,
+    parked: Option<MutexGuard<'static, Buffer>>,
 }
 
 impl Stdin {
@@ -40,7 +40,7 @@ impl Stdin {
         let mut reader = Reader::sharing(io::stdin(), IN_USE.with(Rc::clone));
         let parked = (!is_nested).then(|| {
             let mut parked = PARKED.lock().unwrap();
-            *reader.buffer() = parked.take().unwrap_or_default();
+            mem::swap(&mut *parked, &mut reader.buffer());
             parked
         });
         Self { reader, parked }
@@ -58,7 +58,7 @@ impl Stdin {
 impl Drop for Stdin {
     fn drop(&mut self) {
         if let Some(parked) = &mut self.parked {
-            **parked = Some(mem::take(&mut self.reader.buffer()));
+            mem::swap(&mut **parked, &mut self.reader.buffer());
         }
     }
 }
@@ -71,11 +71,14 @@ pub fn is_stdin_empty() -> bool {
 /// Gives `solve` standard input for all of its run. It holds no lock meanwhile, so that another
 /// thread that reads gets an error, and does not wait for ever.
 pub fn lend_stdin<T>(stream: impl Read, solve: impl FnOnce(&mut Reader) -> T) -> T {
-    let parked = || PARKED.lock().unwrap();
     let mut input = Reader::sharing(stream, IN_USE.with(Rc::clone));
-    let reason = "it in use by `run`, on another thread";
-    *input.buffer() = parked().get_or_insert_with(Buffer::default).lend(reason);
+    *input.buffer() = Buffer::refusing("cannot read on another thread while `run` runs");
+    swap_with_parked(&mut input);
     let outcome = solve(&mut input);
-    *parked() = Some(mem::take(&mut input.buffer()));
+    swap_with_parked(&mut input);
     outcome
+}
+
+fn swap_with_parked(input: &mut Reader) {
+    mem::swap(&mut *PARKED.lock().unwrap(), &mut input.buffer());
 }

@@ -103,14 +103,14 @@ pub fn push_digits(text: &mut Vec<u8>, number: u64) {
     // The last digit stays even if it is 0.
     let zeros = (digits | 1 << 56).trailing_zeros() as usize / 8;
     // Copying all eight bytes and taking some back is quicker than copying a varying number.
-    text.extend((digits >> (8 * zeros) ^ ZEROS).to_le_bytes());
+    text.extend_from_slice(&((digits >> (8 * zeros)) ^ ZEROS).to_le_bytes());
     text.truncate(text.len() - zeros);
 }
 
 #[inline(never)]
 fn push_many_digits(text: &mut Vec<u8>, number: u64) {
     push_digits(text, number / 100_000_000);
-    text.extend((split_digits(number % 100_000_000) ^ ZEROS).to_le_bytes());
+    text.extend_from_slice(&(split_digits(number % 100_000_000) ^ ZEROS).to_le_bytes());
 }
 
 /// The eight digits of a number below 10⁸, by the rounds of [`read_digits`] in reverse.

@@ -75,6 +75,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Sends all that was written. [`run_interactive`](crate::run_interactive) does so unasked.
+    #[inline(never)]
     pub fn flush(&mut self) -> io::Result<()> {
         self.send();
         std::mem::replace(&mut self.status, Ok(()))?;
@@ -89,6 +90,7 @@ impl<'a> Writer<'a> {
     }
 
     #[cold]
+    #[inline(never)]
     fn send(&mut self) {
         if let Err(error) = self.stream.write_all(&self.buffer) {
             self.status = Err(error);

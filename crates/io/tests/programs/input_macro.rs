@@ -199,8 +199,8 @@ fn read_while_the_buffer_is_held(input: &mut Reader, output: &mut Writer) -> Res
 }
 
 fn it_refuses_input_that_is_in_use() {
-    let error = "line 1: wanted more input, found it in use by `run`, on another thread";
+    let error = "cannot read on another thread while `run` runs";
     assert_eq!(typed("thread-in-run", "1 2\n"), refused(error));
-    let error = "line 1: wanted more input, found it held by `buffered` until `skip`";
+    let error = "cannot read between `buffered` and `skip`";
     assert_eq!(typed("held", "1 2\n"), refused(error));
 }

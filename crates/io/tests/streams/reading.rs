@@ -263,7 +263,7 @@ fn a_solver_may_scan_the_buffer_itself() {
 #[test]
 fn a_long_token_is_quoted_in_part() {
     let error = read::<f64>("가".repeat(33)).unwrap_err();
-    assert!(error.ends_with(&format!("found \"{}\"...", "가".repeat(32))), "{error}");
+    assert!(error.ends_with(&format!("found \"{}\"...", "가".repeat(11))), "{error}");
 }
 
 #[test]
