@@ -66,6 +66,8 @@ pub struct Bundle {
     /// The bytes of each crate, largest first.
     pub sizes: Vec<(String, usize)>,
     pub warnings: Vec<String>,
+    /// Whether the check put back code that a draft lacks, so that a draft's verdicts are in doubt.
+    pub mends_draft: bool,
 }
 
 pub fn bundle(
@@ -94,13 +96,13 @@ pub fn bundle(
         let kept =
             if options.keep_unused { shaker.whole() } else { shaker.shake(&Overrides::default()) };
         if let Some((text, warnings)) = verify::draft(&checker, &kept, layout)? {
-            return Ok(Bundle { source: text.source, sizes: text.sizes, warnings });
+            return Ok(Bundle { source: text.source, sizes: text.sizes, warnings, mends_draft: false });
         }
     }
-    let Verified { text, warnings } = if options.keep_unused {
+    let Verified { text, warnings, fell_back } = if options.keep_unused {
         verify::whole(&checker, &shaker, layout)?
     } else {
         verify::shaken(&checker, &shaker, Overrides::default(), layout)?
     };
-    Ok(Bundle { source: text.source, sizes: text.sizes, warnings })
+    Ok(Bundle { source: text.source, sizes: text.sizes, warnings, mends_draft: fell_back })
 }

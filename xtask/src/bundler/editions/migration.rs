@@ -2,7 +2,7 @@
 
 use super::edits::{self, Edit, Fix};
 use super::hazards::Hazard;
-use super::lints;
+use super::lints::{self, Change};
 use crate::bundler::syntax::real_path;
 use cargo_metadata::CompilerMessage;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
@@ -28,12 +28,13 @@ impl Migration {
     /// Takes note of one of the messages of a `cargo check` that was given the `lint_flags`.
     pub fn add(&mut self, message: &CompilerMessage, workspace: &Path) {
         let diagnostic = &message.message;
-        let Some((since, _)) = lints::change_reported_by(diagnostic) else { return };
+        let Some((since, change)) = lints::change_reported_by(diagnostic) else { return };
         if since <= lints::year(message.target.edition) {
             return;
         }
         let file = |span: &DiagnosticSpan| real_path(&workspace.join(&span.file_name));
-        let suggestion = diagnostic.children.iter().map(sure_spans).find(|spans| !spans.is_empty());
+        let mut suggestions = diagnostic.children.iter().map(|help| safe_spans(help, change));
+        let suggestion = suggestions.find(|spans| !spans.is_empty());
         if let Some(spans) = suggestion {
             let fixes = self.fixes.entry(file(spans[0])).or_default();
             fixes.push(spans.into_iter().filter_map(Edit::suggested_by).collect());
@@ -62,10 +63,18 @@ impl Migration {
     }
 }
 
-/// The parts of a suggestion that the compiler is sure of.
-fn sure_spans(suggestion: &Diagnostic) -> Vec<&DiagnosticSpan> {
-    let is_sure = |span: &&DiagnosticSpan| {
-        span.suggestion_applicability == Some(Applicability::MachineApplicable)
+/// The parts of a suggestion, if it is safe to follow.
+///
+/// The compiler is unsure of one that lies in a macro, or that names an `impl Trait` argument. Those
+/// are safe for a loud change, unless they lengthen a list of parameters that callers may spell out.
+fn safe_spans(suggestion: &Diagnostic, change: Change) -> Vec<&DiagnosticSpan> {
+    let lengthens_list = suggestion.spans.iter().any(|span| {
+        span.suggested_replacement.as_ref().is_some_and(|text| text.starts_with(", "))
+    });
+    let is_safe = |span: &&DiagnosticSpan| match span.suggestion_applicability {
+        Some(Applicability::MachineApplicable) => true,
+        Some(Applicability::MaybeIncorrect) => change == Change::Loud && !lengthens_list,
+        _ => false,
     };
-    suggestion.spans.iter().filter(is_sure).collect()
+    suggestion.spans.iter().filter(is_safe).collect()
 }

@@ -16,6 +16,9 @@ pub const BUILT_IN_MACROS: [&str; 9] = [
     "module_path",
 ];
 
+/// How the text begins that stands in for a path of this machine. Code that never runs may hold it.
+pub const LOCAL_PATH: &str = "<the path in ";
+
 /// One call of a built-in macro.
 pub struct BuiltIn<'a> {
     pub files: &'a Files<'a>,
@@ -31,7 +34,16 @@ impl BuiltIn<'_> {
         // A path of this machine must not reach the judge.
         let is_portable = |value: &&String| !Path::new(value).is_absolute();
         match name {
-            "env" => Some(self.variable(self.arguments).filter(is_portable)?.to_token_stream()),
+            "env" => {
+                let value = self.variable(self.arguments)?;
+                let mut literal = if is_portable(&value) {
+                    Literal::string(value)
+                } else {
+                    Literal::string(&format!("{LOCAL_PATH}{}>", self.first_string(self.arguments)?))
+                };
+                literal.set_span(self.site);
+                Some(literal.into_token_stream())
+            }
             "option_env" => {
                 let from_cargo = &self.files.graph[self.krate].facts.cargo_env;
                 let value =
@@ -131,9 +143,7 @@ fn reason_unsettled(before: &[TokenTree], code: &[TokenTree]) -> Option<&'static
     }
     let (name, arguments) = tokens::macro_call(code)?;
     match name.as_str() {
-        "env" => {
-            Some("this `env!` gives a path of this machine, or a value that only a build knows")
-        }
+        "env" => Some("this `env!` gives a value that only a build knows"),
         "include" | "include_str" | "include_bytes" => Some("cannot tell which file this includes"),
         "option_env" if tokens::has_variables(arguments.stream()) => {
             Some("cannot tell which variable this reads")

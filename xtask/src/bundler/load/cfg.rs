@@ -16,10 +16,12 @@ const NEVER_SET: [&str; 9] = [
 const SET_BY_JUDGE: [&str; 4] = ["unix", "windows", "panic", "ONLINE_JUDGE"];
 
 /// What any judge could be. A third-party crate's code for other machines is dead weight.
-const JUDGE_MACHINES: [(&str, &[&str]); 3] = [
+const JUDGE_MACHINES: [(&str, &[&str]); 5] = [
     ("target_os", &["linux", "windows", "macos"]),
     ("target_family", &["unix", "windows"]),
-    ("target_arch", &["x86_64", "x86", "aarch64"]),
+    ("target_arch", &["x86_64", "aarch64"]),
+    ("target_pointer_width", &["64"]),
+    ("target_endian", &["little"]),
 ];
 
 #[derive(Debug)]
@@ -148,7 +150,9 @@ impl Cfgs<'_> {
         let is_third_party = self.origin == Origin::ThirdParty;
         if name.starts_with("target_") || SET_BY_JUDGE.contains(&name) {
             let (_, possible) = JUDGE_MACHINES.iter().find(|(key, _)| *key == name)?;
-            return (is_third_party && !possible.contains(&value?)).then_some(false);
+            let is_possible = possible.contains(&value?);
+            let is_certain = !is_possible || possible.len() == 1;
+            return (is_third_party && is_certain).then_some(is_possible);
         }
         // In the user's own code, a name that nothing here sets may be one that the judge sets.
         (is_third_party || self.has_build_script || NEVER_SET.contains(&name)).then_some(false)
@@ -241,6 +245,9 @@ mod tests {
         let predicate = quote!(any(local, target_os = "haiku", ONLINE_JUDGE));
         check(Origin::Local, Knowledge::Cargo, predicate.clone(), predicate.clone());
         check(Origin::ThirdParty, Knowledge::Cargo, predicate, quote!(ONLINE_JUDGE));
+        let wide = quote!(target_pointer_width = "64");
+        check(Origin::Local, Knowledge::Cargo, wide.clone(), wide.clone());
+        check(Origin::ThirdParty, Knowledge::Cargo, wide, quote!(all()));
     }
 
     #[test]

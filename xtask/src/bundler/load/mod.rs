@@ -13,7 +13,7 @@ mod pin;
 mod settle;
 mod strip;
 
-pub use builtin::{BUILT_IN_MACROS, find_unsettled};
+pub use builtin::{BUILT_IN_MACROS, LOCAL_PATH, find_unsettled};
 pub use directory::Directory;
 pub use loader::Loader;
 pub use settle::{Reach, Settler};

@@ -39,6 +39,27 @@ pub fn atoms(code: TokenStream, context: Context) -> Vec<Atom> {
     atoms
 }
 
+/// The lexer turns a doc comment into `#[doc = ".."]`. This makes it one atom again, with its own text.
+pub fn with_doc_comments(atoms: Vec<Atom>) -> Vec<Atom> {
+    let (mut output, mut atoms) = (Vec::new(), atoms.into_iter());
+    while let Some(mut atom) = atoms.next() {
+        if atom.text == "#"
+            && let Some(comment) = atom.span.source_text().filter(|text| text.starts_with('/'))
+            && atoms.any(|inner| inner.class == Class::Close)
+        {
+            (atom.text, atom.class) = (comment, Class::Literal);
+        }
+        output.push(atom);
+    }
+    output
+}
+
+impl Atom {
+    pub fn is_doc_comment(&self) -> bool {
+        self.class == Class::Literal && self.text.starts_with('/')
+    }
+}
+
 fn flatten(tokens: &[TokenTree], context: Context, atoms: &mut Vec<Atom>) {
     let atom = |text: String, class, span| Atom { text, class, span, context };
     for (index, token) in tokens.iter().enumerate() {

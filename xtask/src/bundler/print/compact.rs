@@ -1,6 +1,6 @@
 //! Tokens as text, with a space only where two would otherwise fuse.
 
-use super::atoms::{Atom, Class, Context, atoms};
+use super::atoms::{Atom, Class, Context, atoms, with_doc_comments};
 use crate::bundler::syntax::tokens;
 use proc_macro2::{Span, TokenStream};
 
@@ -30,7 +30,11 @@ pub fn print(code: TokenStream) -> String {
 pub fn as_spaced(code: TokenStream, is_always_spaced: impl Fn(Span) -> bool) -> String {
     let (mut text, atoms) = (String::new(), with_doc_comments(atoms(code, Context::Macro)));
     for (index, atom) in atoms.iter().enumerate() {
-        text += &atom.text;
+        if atom.text.starts_with("//") {
+            text.extend(["\n", &atom.text, "\n"]);
+        } else {
+            text += &atom.text;
+        }
         let rest @ [next, ..] = &atoms[index + 1..] else { break };
         let is_delimiter = matches!(atom.class, Class::Open | Class::Close);
         let is_spaced =
@@ -43,22 +47,6 @@ pub fn as_spaced(code: TokenStream, is_always_spaced: impl Fn(Span) -> bool) -> 
         }
     }
     text
-}
-
-/// The lexer turns a doc comment into `#[doc = ".."]`, which `stringify!` would show otherwise.
-fn with_doc_comments(atoms: Vec<Atom>) -> Vec<Atom> {
-    let (mut output, mut atoms) = (Vec::new(), atoms.into_iter());
-    while let Some(mut atom) = atoms.next() {
-        if atom.text == "#"
-            && let Some(comment) = atom.span.source_text().filter(|text| text.starts_with('/'))
-            && atoms.any(|inner| inner.class == Class::Close)
-        {
-            atom.text = if comment.starts_with("//") { format!("\n{comment}\n") } else { comment };
-            atom.class = Class::Literal;
-        }
-        output.push(atom);
-    }
-    output
 }
 
 fn were_apart(left: Span, right: Span) -> bool {
@@ -103,7 +91,7 @@ fn without_last_commas(atoms: Vec<Atom>) -> Vec<Atom> {
     kept
 }
 
-fn needs_space(left: &Atom, rest: &[Atom]) -> bool {
+pub fn needs_space(left: &Atom, rest: &[Atom]) -> bool {
     let Some(right) = rest.first() else { return false };
     match (left.class, right.class) {
         (Class::Word | Class::Literal, Class::Word | Class::Literal) => true,

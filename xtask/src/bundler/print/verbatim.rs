@@ -2,10 +2,10 @@
 //!
 //! While the rest is formatted or minified, a single word stands in for each of them.
 
-use super::{compact, pretty};
+use super::{compact, readable};
 use crate::bundler::rewrite::{Layout, Program};
 use crate::bundler::syntax::tokens::{self, regroup};
-use crate::bundler::syntax::{Sources, rules};
+use crate::bundler::syntax::Sources;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 
@@ -35,13 +35,9 @@ impl<'a> Verbatim<'a> {
                 Some((name, _)) if self.program.verbatim_macros.contains(&name) => {
                     self.stand_in_for(group.stream())
                 }
-                Some((name, _)) if !tokens::is_std_macro(&name) => {
-                    self.shield_if_misprinted(group.stream())
-                }
                 None if tokens::ends_with_macro_rules_name(&output[..index]) => {
                     self.rules_depth += 1;
-                    let body =
-                        rules::map(group.stream(), &mut |_, code| self.shield_if_misprinted(code));
+                    let body = self.shield(group.stream());
                     self.rules_depth -= 1;
                     body
                 }
@@ -52,18 +48,16 @@ impl<'a> Verbatim<'a> {
         output.into_iter().collect()
     }
 
-    fn shield_if_misprinted(&mut self, code: TokenStream) -> TokenStream {
-        if self.program.layout == Layout::Readable && !pretty::keeps_tokens(code.clone()) {
-            self.stand_in_for(code)
-        } else {
-            self.shield(code)
-        }
-    }
-
     fn stand_in_for(&mut self, code: TokenStream) -> TokenStream {
-        let stand_in = tokens::ident_for(&format!("{STAND_IN}{}_", self.texts.len()));
         // The compiler spaces out the tokens that come from a macro's rules, however they were written.
         let was_written_out = |span| self.rules_depth == 0 && self.sources.is_in_macro_rules(span);
+        let keeps_its_text = self.program.layout == Layout::Readable
+            && !code.clone().into_iter().any(|token| was_written_out(token.span()))
+            && readable::is_unbroken(code.clone(), self.sources);
+        if keeps_its_text {
+            return code;
+        }
+        let stand_in = tokens::ident_for(&format!("{STAND_IN}{}_", self.texts.len()));
         self.texts.push(compact::as_spaced(code, was_written_out));
         stand_in.into_token_stream()
     }

@@ -5,7 +5,7 @@
 
 use super::calls::{Call, Position, Token, TokenKind};
 use super::hygiene;
-use crate::bundler::syntax::{CrateId, tokens};
+use crate::bundler::syntax::{CrateId, MADE_UP_SPACE, tokens};
 use anyhow::{Context, Result};
 use proc_macro2::{Span, TokenStream};
 use std::ops::Range;
@@ -35,8 +35,11 @@ pub fn render(call: &Call, site: Span, loaded: &dyn Files) -> Result<TokenStream
         let file = &files[first_token.place.file];
         match piece.source_range {
             Some(range) => {
-                if file.path == site_file && output.text.ends_with([' ', '\n']) {
+                if file.path == site_file && output.text.ends_with([MADE_UP_SPACE, '\n']) {
                     output.move_to_line(first_token.place.start.line);
+                }
+                if output.text.ends_with('\n') {
+                    output.push(file.indentation_at(range.start));
                 }
                 output.push(&file.edited_text(range));
             }
@@ -47,7 +50,7 @@ pub fn render(call: &Call, site: Span, loaded: &dyn Files) -> Result<TokenStream
             None => output.push(&first_token.text),
         }
         if !piece.joins_next {
-            output.push(" ");
+            output.text.push(MADE_UP_SPACE);
         }
     }
     loaded.lex_beside(&output.text, site)
@@ -132,6 +135,11 @@ impl SourceFile {
             _ => start..end,
         };
         (token.text != "$crate" && self.text.get(range.clone())? == token.text).then_some(range)
+    }
+
+    fn indentation_at(&self, offset: usize) -> &str {
+        let line = self.text[..offset].rsplit('\n').next().unwrap_or_default();
+        &line[..line.len() - line.trim_start().len()]
     }
 
     fn offset(&self, position: Position) -> Option<usize> {

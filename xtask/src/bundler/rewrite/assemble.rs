@@ -21,8 +21,27 @@ const MODULE_ATTRIBUTES: [&str; 4] = ["doc", "allow", "cfg", "no_implicit_prelud
 /// The binary's attributes that the bundle does without. Its libraries may need `std`.
 const DROPPED_ATTRIBUTES: [&str; 3] = ["crate_name", "no_std", "recursion_limit"];
 
+/// A node's label is this, and its number.
+const LABEL: &str = "__bundled_node_";
+
 pub fn rewrite(names: &Names, kept: &Kept, layout: Layout) -> Program {
-    let (tree, rewriter) = (names.tree, Rewriter::new(names, kept, layout));
+    assemble(Rewriter::new(names, kept, layout))
+}
+
+/// With a doc attribute before each node, by which a line of the text can be traced to its node.
+pub fn rewrite_with_labels(names: &Names, kept: &Kept) -> Program {
+    let mut rewriter = Rewriter::new(names, kept, Layout::Minified);
+    rewriter.labels_nodes = true;
+    assemble(rewriter)
+}
+
+/// The node whose label has this string literal.
+pub fn labelled_node(literal: &str) -> Option<NodeId> {
+    literal.trim_matches('"').strip_prefix(LABEL)?.parse().ok().map(NodeId::new)
+}
+
+fn assemble(rewriter: Rewriter) -> Program {
+    let Rewriter { tree, kept, layout, .. } = rewriter;
     let assembler = Assembler { rewriter: &rewriter, made_modules: MadeModules::find(&rewriter) };
     let crates = tree.roots.keys().copied().filter(|krate| kept.holds(tree.roots[krate]));
     let nearest_first = crates.sorted_by_key(|&krate| (tree.graph[krate].origin, krate));
@@ -142,6 +161,10 @@ impl Assembler<'_> {
             _ => imports::with_imports_for_inner_modules(rewriter, id),
         };
         let mut output = tokens::list(rewriter.inherited_cfgs(id));
+        if rewriter.labels_nodes {
+            let label = format!("{LABEL}{}", id.index());
+            output.extend(quote!(#[doc = #label]));
+        }
         output.extend(rewriter.finish(id, own_tokens));
 
         let has_members = matches!(node.kind, Kind::Code(_)) && !node.children.is_empty();

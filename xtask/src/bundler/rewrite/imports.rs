@@ -20,6 +20,10 @@ pub enum Level {
 
 /// `use` statements for the kept imports of one statement in the source.
 pub fn statements(rewriter: &Rewriter, ids: &[NodeId]) -> TokenStream {
+    let cfgs = rewriter.inherited_cfgs(ids[0]);
+    if let Some(statement) = untouched_statement(rewriter, ids) {
+        return rewriter.finish(ids[0], quote!(#cfgs #statement));
+    }
     let imports = ids.iter().filter_map(|&id| respelled(rewriter, id)).collect_vec();
     let have_same_start = |first: &Import, second: &Import| {
         first.absolute == second.absolute && first.segments.first() == second.segments.first()
@@ -27,8 +31,22 @@ pub fn statements(rewriter: &Rewriter, ids: &[NodeId]) -> TokenStream {
     let statements = imports
         .chunk_by(have_same_start)
         .map(|group| Import::statement(&group.iter().collect_vec()));
-    let cfgs = rewriter.inherited_cfgs(ids[0]);
     rewriter.finish(ids[0], quote!(#(#cfgs #statements)*))
+}
+
+/// The statement as it was written, if all its imports are kept and none needs respelling.
+fn untouched_statement<'a>(rewriter: &Rewriter<'a>, ids: &[NodeId]) -> Option<&'a syn::ItemUse> {
+    let Rewriter { tree, names, .. } = *rewriter;
+    let Kind::Import(Import { written: Some(statement), .. }) = &tree[ids[0]].kind else {
+        return None;
+    };
+    let is_untouched = |&id: &NodeId| {
+        names.avoided_import(id).is_none()
+            && crate_imported_as_itself(tree, id).is_none()
+            && !tree[id].has_attribute("macro_use")
+    };
+    let is_whole = Import::from_use(statement).len() == ids.len();
+    (is_whole && ids.iter().all(is_untouched)).then_some(statement)
 }
 
 /// `None` for an import that the bundle's root makes needless.

@@ -17,7 +17,7 @@ mod program;
 mod rewriter;
 mod verbatim_macros;
 
-pub use assemble::rewrite;
+pub use assemble::{labelled_node, rewrite, rewrite_with_labels};
 pub use modules::Modules;
 pub use paths::Speller;
-pub use program::{Layout, Part, Program};
+pub use program::{Layout, Program};

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Layout {
-    /// Formatted, with the comments of the user's own package.
+    /// As it was written, with the comments of the user's own package.
     Readable,
     Minified,
 }

@@ -19,7 +19,8 @@ pub struct Rewriter<'a> {
     pub kept: &'a Kept,
     pub modules: Modules,
     pub verbatim_macros: VerbatimMacros,
-    layout: Layout,
+    pub layout: Layout,
+    pub labels_nodes: bool,
 }
 
 impl<'a> Rewriter<'a> {
@@ -32,6 +33,7 @@ impl<'a> Rewriter<'a> {
             modules,
             verbatim_macros: verbatim_macros::find(tree, kept),
             layout,
+            labels_nodes: false,
         }
     }
 

@@ -24,24 +24,38 @@ pub fn foldable_calls(tree: &Tree) -> impl Iterator<Item = NodeId> {
     })
 }
 
+/// The user's own calls, which are left as they were written.
+pub fn own_calls(tree: &Tree, foldable: &HashSet<NodeId>) -> HashSet<NodeId> {
+    let is_own = |id: NodeId| tree.graph[tree[id].krate].origin == Origin::Own;
+    foldable.iter().copied().filter(|&id| is_own(id) && may_fold(tree, id)).collect()
+}
+
+/// No call carries code that is switched off.
+fn may_fold(tree: &Tree, call: NodeId) -> bool {
+    !tokens::contains(tree[call].tokens(), cfg::is_false)
+}
+
 /// The smallest result found, where `shake` leaves the calls that it is given folded.
 pub fn smallest(
     analysis: &Analysis,
     foldable: &HashSet<NodeId>,
+    withheld: &HashSet<NodeId>,
     shake: impl Fn(&HashSet<NodeId>) -> Kept,
 ) -> Kept {
     let tree = analysis.tree;
-    // The user's own calls are left as written, but no call carries code that is switched off.
-    let may_fold = |&id: &NodeId| !tokens::contains(tree[id].tokens(), cfg::is_false);
-    let is_own = |&id: &NodeId| tree.graph[tree[id].krate].origin == Origin::Own;
-    let mut folded: HashSet<NodeId> =
-        foldable.iter().copied().filter(is_own).filter(may_fold).collect();
+    let mut folded = own_calls(tree, foldable);
     let mut best = shake(&folded);
 
     let mut sizes = Sizes { tree, known: HashMap::new() };
-    let undecided = foldable.iter().copied().filter(|id| best.holds(*id) && !is_own(id));
-    let by_macro =
-        undecided.filter(may_fold).sorted().into_group_map_by(|&id| analysis.uses.expanded_by(id));
+    let is_undecided = |&id: &NodeId| {
+        best.holds(id)
+            && !folded.contains(&id)
+            // Folded, it would bring back what is withheld, and all that this needs.
+            && !tree.descendants(id).any(|item| withheld.contains(&item))
+            && may_fold(tree, id)
+    };
+    let undecided = foldable.iter().copied().filter(is_undecided);
+    let by_macro = undecided.sorted().into_group_map_by(|&id| analysis.uses.expanded_by(id));
     let mut candidates = Vec::new();
     for calls in by_macro.into_values() {
         let is_printed = |&id: &NodeId| best.holds(id) && !matches!(tree[id].kind, Kind::Call(_));

@@ -17,6 +17,7 @@ mod header;
 mod index;
 mod inferences;
 mod kept;
+mod open_cfgs;
 mod references;
 mod rules;
 mod site;
@@ -61,7 +62,19 @@ impl<'a> Shaker<'a> {
     }
 
     pub fn shake(&self, overrides: &Overrides) -> Kept {
-        folding::smallest(&self.analysis, &self.foldable, |folded| self.derive(overrides, folded))
+        let shake = |folded: &HashSet<NodeId>| self.derive(overrides, folded);
+        folding::smallest(&self.analysis, &self.foldable, &overrides.withheld, shake)
+    }
+
+    /// With the libraries' macro calls as their items, even where the call would be shorter.
+    pub fn shake_unfolded(&self, overrides: &Overrides) -> Kept {
+        self.derive(overrides, &folding::own_calls(self.tree(), &self.foldable))
+    }
+
+    /// The nodes of `kept` that the judge may need under cfgs that do not hold here.
+    pub fn needs_of_open_cfgs(&self, kept: &Kept) -> HashSet<NodeId> {
+        let none = HashSet::new();
+        open_cfgs::needs(&self.analysis, kept, |roots| self.derive_from(roots, &none, &none))
     }
 
     /// The program with nothing dropped, and its macro calls as they were written.
@@ -90,11 +103,14 @@ impl<'a> Shaker<'a> {
             let is_whole = is_import || self.foldable.contains(&id);
             pending.push(if is_whole { Fact::Whole(id) } else { Fact::Live(id) });
         }
+        self.derive_from(pending, &overrides.withheld, folded)
+    }
 
+    fn derive_from(&self, mut pending: Vec<Fact>, withheld: &HashSet<NodeId>, folded: &HashSet<NodeId>) -> Kept {
         let (mut known, mut missed) = (HashSet::new(), HashSet::new());
         while let Some(fact) = pending.pop() {
             if let Fact::Live(id) = fact
-                && overrides.withheld.contains(&id)
+                && withheld.contains(&id)
                 && !known.contains(&Fact::Whole(id))
             {
                 missed.insert(id);

@@ -10,4 +10,4 @@ mod words;
 
 pub use ids::{CrateId, MAIN, NodeId};
 pub use path::Path;
-pub use sources::{Location, SourceFile, Sources, real_path};
+pub use sources::{Location, MADE_UP_SPACE, SourceFile, Sources, real_path};

@@ -11,6 +11,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
+/// In the text of a procedural macro's output, this stands where a space is only there to part two tokens.
+pub const MADE_UP_SPACE: char = '\u{c}';
+
 #[derive(Debug, Default)]
 pub struct Sources {
     /// By the name that the lexer gave to each text, which a span can tell.

@@ -4,6 +4,7 @@ use crate::bundler::syntax::Path;
 use crate::bundler::syntax::tokens::name_of;
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::rc::Rc;
 use syn::{Attribute, Ident, UseTree, Visibility};
 
 #[derive(Clone, Debug)]
@@ -24,12 +25,15 @@ pub struct Import {
     pub is_extern_crate: bool,
     /// Whether it came from the same statement as the import before it.
     pub continues: bool,
+    /// The `use` that it came from.
+    pub written: Option<Rc<syn::ItemUse>>,
 }
 
 impl Import {
     pub fn from_use(item: &syn::ItemUse) -> Vec<Self> {
         let mut leaves = Vec::new();
         collect_leaves(&item.tree, &[], &mut leaves);
+        let written = Some(Rc::new(item.clone()));
         let import = |(index, (segments, rename))| Self {
             attributes: item.attrs.clone(),
             visibility: item.vis.clone(),
@@ -38,6 +42,7 @@ impl Import {
             rename,
             is_extern_crate: false,
             continues: index > 0,
+            written: written.clone(),
         };
         leaves.into_iter().enumerate().map(import).collect()
     }
@@ -56,6 +61,7 @@ impl Import {
             rename: Rename::As(item.rename.as_ref().map_or(&item.ident, |(_, name)| name).clone()),
             is_extern_crate: true,
             continues: false,
+            written: None,
         }
     }
 
@@ -85,12 +91,14 @@ impl Import {
         };
         let mut statements = TokenStream::new();
         for group in imports.chunk_by(start_alike) {
-            let Self { attributes, visibility, absolute, .. } = group[0];
+            let Self { attributes, visibility, absolute, written, .. } = group[0];
+            // With their places, the comments around the statement stay.
+            let (keyword, semicolon) = written.as_ref().map(|item| (item.use_token, item.semi_token)).unwrap_or_default();
             let colons = absolute.then(|| quote!(::));
             let mut attributes = attributes.clone();
             attributes.retain(|attribute| !attribute.path().is_ident("macro_use"));
             for tree in use_trees(group, 0) {
-                statements.extend(quote!(#(#attributes)* #visibility use #colons #tree;));
+                statements.extend(quote!(#(#attributes)* #visibility #keyword #colons #tree #semicolon));
             }
         }
         statements
@@ -138,10 +146,12 @@ fn use_tree(imports: &[&Import], depth: usize) -> TokenStream {
             Rename::Glob => quote!(*),
         };
     }
-    // `a::{self}` needs its braces.
+    // `a::{self}` needs its braces, or else it imports a function or a macro `a` too.
     let is_self_next = first.is_self() && first.segments.len() == depth + 2;
+    let is_only_a_module = matches!(&first.segments[..], [root, name, _] if root == "std" && ["io", "fmt"].iter().any(|known| name == known));
     match &use_trees(imports, depth + 1)[..] {
         [only] if !is_self_next => quote!(#segment::#only),
+        [_] if is_only_a_module && matches!(first.rename, Rename::None) => quote!(#segment),
         several => quote!(#segment::{#(#several),*}),
     }
 }

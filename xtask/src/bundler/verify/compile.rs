@@ -33,6 +33,9 @@ const BUILD_LINTS: [&str; 2] = ["arithmetic_overflow", "unconditional_panic"];
 /// A token that the bundler made has no location, so one of this many before it stands in.
 const NEARBY_TOKENS: usize = 30;
 
+/// The compiler works in stages, and an error in one may hide those of the next.
+const MOST_MENDINGS: usize = 6;
+
 const MOST_ERRORS: usize = 5;
 
 pub struct Checker<'a> {
@@ -64,20 +67,18 @@ pub struct Job<'a> {
     source: String,
     edition: u16,
     flags: Vec<String>,
-    has_newer_crates: bool,
 }
 
 impl Job<'_> {
-    /// Returns the source too, mended where code of a newer edition needs it.
+    /// Returns the source too, mended where code of another edition needs it.
     pub fn run(self) -> Result<(String, Compilation)> {
         let compile = |source: &str| (self.compiler)(source, self.edition, &self.flags);
-        let compilation = compile(&self.source)?;
-        if !self.has_newer_crates || compilation.llvm_ir.is_some() {
-            return Ok((self.source, compilation));
+        let (mut compilation, mut source) = (compile(&self.source)?, self.source.clone());
+        for _ in 0..MOST_MENDINGS {
+            let Some(mended) = editions::mend(&source, &compilation.diagnostics) else { break };
+            (compilation, source) = (compile(&mended)?, mended);
         }
-        let mended = editions::mend_lifetimes(self.source.clone(), &compilation.diagnostics);
-        let compilation = compile(&mended)?;
-        Ok((mended, compilation))
+        Ok((source, compilation))
     }
 }
 
@@ -116,12 +117,19 @@ impl<'a> Checker<'a> {
         Job { flags: vec!["--cap-lints=allow".into()], ..job }
     }
 
+    /// A job whose text has a token on each line, and whose IR has line tables and dead code.
+    pub fn line_table_job(&self, program: &Program) -> Job<'a> {
+        let flags = ["--cap-lints=allow", "-Cdebuginfo=line-tables-only", "-Clink-dead-code"];
+        let source = print::traced(program.tokens()).source;
+        Job { flags: flags.map(String::from).into(), ..self.job(program, source) }
+    }
+
     fn job(&self, program: &Program, source: String) -> Job<'a> {
         let (compiler, edition) = (self.compiler, self.edition);
         let editions = program.crates().map(|krate| self.tree.graph[krate].edition());
         let newest = editions.max().unwrap_or(edition);
         let flags = editions::hazard_flags(edition, newest);
-        Job { compiler, source, edition, flags, has_newer_crates: newest > edition }
+        Job { compiler, source, edition, flags }
     }
 
     /// The first few errors of a program that does not compile.

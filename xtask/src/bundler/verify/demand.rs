@@ -1,9 +1,9 @@
 //! Guesses which withheld nodes the compiler's errors ask for. A wrong guess costs only bytes.
 
-use super::fault::Clue;
+use super::bounds::Bound;
+use super::fault::{self, Clue, Fault};
 use super::identity::Identity;
 use crate::bundler::resolve::Names;
-use crate::bundler::shake::Kept;
 use crate::bundler::syntax::NodeId;
 use crate::bundler::tree::{Kind, Tree};
 use std::collections::HashSet;
@@ -24,11 +24,29 @@ enum Fit {
     Costly,
 }
 
+/// An unmet bound gets the impls that meet it. Any other part of `fault` is only a clue.
+pub fn asked_for(names: &Names, withheld: &[NodeId], fault: &Fault) -> HashSet<NodeId> {
+    let Fault::DoesNotCompile(errors) = fault else {
+        return best_fits(names, withheld, &fault.clues(), Fit::Costly);
+    };
+    let (mut wanted, mut clues) = (HashSet::new(), Vec::new());
+    for error in errors {
+        let meets = |bound: Bound| withheld.iter().filter(move |&&id| bound.is_met_by(names, id));
+        let impls: Vec<&NodeId> = Bound::unmet_in(error).into_iter().flat_map(meets).collect();
+        if impls.is_empty() && !error.message.contains("`_`") {
+            clues.push(fault::mentioned_names(error));
+        }
+        wanted.extend(impls);
+    }
+    let worst_fit = if wanted.is_empty() { Fit::Costly } else { Fit::Indirect };
+    wanted.extend(best_fits(names, withheld, &clues, worst_fit));
+    wanted
+}
+
 /// Each clue gets the nodes that fit it best. A poor fit counts only if no clue has a better one,
 /// since many errors only follow from others.
-pub fn asked_for(names: &Names, kept: &Kept, clues: &[Clue]) -> HashSet<NodeId> {
-    let candidates: Vec<Candidate> =
-        kept.missed.iter().map(|&id| Candidate::new(names, id)).collect();
+fn best_fits(names: &Names, withheld: &[NodeId], clues: &[Clue], worst_fit: Fit) -> HashSet<NodeId> {
+    let candidates: Vec<Candidate> = withheld.iter().map(|&id| Candidate::new(names, id)).collect();
     let mut answers = Vec::new();
     for clue in clues {
         let fitting = candidates.iter().filter_map(|node| Some((node.fit(clue)?, node.id)));
@@ -37,6 +55,7 @@ pub fn asked_for(names: &Names, kept: &Kept, clues: &[Clue]) -> HashSet<NodeId> 
         answers.extend(fitting.into_iter().filter(|&(fit, _)| Some(fit) == best));
     }
     let worst_taken = answers.iter().map(|&(fit, _)| fit).min().max(Some(Fit::Indirect));
+    let worst_taken = worst_taken.min(Some(worst_fit));
     answers.into_iter().filter(|&(fit, _)| Some(fit) <= worst_taken).map(|(_, id)| id).collect()
 }
 

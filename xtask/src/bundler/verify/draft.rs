@@ -7,8 +7,8 @@ use crate::bundler::rewrite::{Layout, rewrite};
 use crate::bundler::shake::Kept;
 use anyhow::Result;
 
-/// The text, with the warnings and refusals that need no compiled bundle. `None` if a crate is of
-/// a newer edition than the bundle, since only the compiler can tell what that changes.
+/// The text, with the warnings and refusals that need no compiled bundle. `None` where only the
+/// compiler can tell: what a newer crate's edition changes, or whether a local path is used.
 pub fn draft(
     checker: &Checker,
     kept: &Kept,
@@ -20,6 +20,9 @@ pub fn draft(
     }
     refusals::check_kept(tree, kept)?;
     let program = rewrite(checker.names, kept, layout);
+    if !environment::local_paths(&program).is_empty() {
+        return Ok(None);
+    }
     let mut warnings = editions::review(checker, kept, &program, &[])?;
     warnings.extend(debugging::warnings(tree, &program));
     warnings.extend(environment::warnings(tree, &program));

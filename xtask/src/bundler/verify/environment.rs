@@ -1,11 +1,39 @@
-//! Finds an `option_env!` that gives a path of this machine under Cargo, and `None` on a judge.
+//! Finds an `env!` or an `option_env!` that gives a path of this machine under Cargo.
 
+use crate::bundler::load::LOCAL_PATH;
 use crate::bundler::rewrite::Program;
 use crate::bundler::syntax::tokens;
 use crate::bundler::tree::Tree;
+use anyhow::{Result, bail};
 use itertools::Itertools;
+use proc_macro2::{Literal, TokenTree};
 
-/// Any other variable that Cargo sets has been replaced with its value by now.
+/// The texts that stand in for what such an `env!` gave.
+pub fn local_paths(program: &Program) -> Vec<Literal> {
+    let mut found = Vec::new();
+    tokens::walk(program.tokens(), &mut |rest| {
+        if let TokenTree::Literal(text) = &rest[0]
+            && text.to_string().contains(LOCAL_PATH)
+        {
+            found.push(text.clone());
+        }
+    });
+    found
+}
+
+/// One that is not in the IR does no harm: it lies in a branch that a cfg has turned off, or the like.
+pub fn refuse_used_paths(tree: &Tree, program: &Program, llvm_ir: &str) -> Result<()> {
+    let mut used = local_paths(program);
+    used.retain(|text| llvm_ir.contains(text.to_string().trim_matches('"')));
+    let places = used.iter().map(|text| tree.sources.prefix(text.span())).unique();
+    let lines = places.map(|place| format!("{place}this `env!` gives a path of this machine"));
+    if !used.is_empty() {
+        bail!("{}", lines.format("\n"));
+    }
+    Ok(())
+}
+
+/// An `option_env!` of one gives `None` on a judge. Any other variable that Cargo sets has been replaced with its value by now.
 pub fn warnings(tree: &Tree, program: &Program) -> Vec<String> {
     let is_set_by_cargo = |name: &str| {
         name == "CARGO"

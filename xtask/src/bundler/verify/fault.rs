@@ -33,7 +33,7 @@ impl Fault {
 
 /// The words between backquotes in an error and its notes, those of its suggestions, and those of
 /// the code that it points at.
-fn mentioned_names(error: &Diagnostic) -> Clue {
+pub fn mentioned_names(error: &Diagnostic) -> Clue {
     // A list that starts so is of what the program has, not of what it lacks.
     let is_list = |note: &&Diagnostic| note.message.starts_with("the following other");
     let mut names = Clue::new();

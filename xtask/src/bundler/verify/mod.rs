@@ -5,15 +5,17 @@
 //! compile     runs the compiler, and traces its messages back to the sources
 //! reference   compiles the whole program, and `ir` compares the two
 //! fallback    mends a fault by restoring as little as it can
-//! trim        shakes a large bundle harder, and `demand` says what to give back
+//! trim        drops the `candidates` that have no `instances`; `demand` says what to give back
 //! editions    finds code that means something else under the bundle's edition
 //! generated   does so for procedural macros, as do `quoted_edits` and `panic_messages` for text
 //! linking     finds what acts in the bundle, though Cargo would not have linked it
 //! debugging   finds a `dbg!` that was left in
 //! draft       stands in for all this where a verdict is waiting
-//! environment finds an `option_env!` that only Cargo answers
+//! environment finds an `env!` or an `option_env!` that only Cargo answers
 //! ```
 
+mod bounds;
+mod candidates;
 mod compile;
 mod debugging;
 mod demand;
@@ -24,6 +26,7 @@ mod fallback;
 mod fault;
 mod generated;
 mod identity;
+mod instances;
 mod ir;
 mod linking;
 mod panic_messages;
@@ -40,7 +43,7 @@ pub use compile::{Checker, Compilation, Compiler, Reviewer};
 pub use draft::draft;
 
 use crate::bundler::print::Text;
-use crate::bundler::rewrite::{Layout, rewrite};
+use crate::bundler::rewrite::{Layout, rewrite, rewrite_with_labels};
 use crate::bundler::shake::{Kept, Overrides, Shaker};
 use crate::bundler::syntax::{CrateId, MAIN};
 use anyhow::{Result, bail, ensure};
@@ -57,6 +60,8 @@ const NOT_CHECKED: &str = "could not check that shaking changed nothing";
 pub struct Verified {
     pub text: Text,
     pub warnings: Vec<String>,
+    /// Whether the shaker had dropped something that matters.
+    pub fell_back: bool,
 }
 
 /// The program with nothing shaken, once it has compiled.
@@ -77,41 +82,40 @@ pub fn shaken(
     overrides: Overrides,
     layout: Layout,
 ) -> Result<Verified> {
+    let unfolded = shaker.shake_unfolded(&overrides);
+    let labelled = rewrite_with_labels(checker.names, &unfolded);
+    // Always minified, so that one compiled reference serves both layouts.
+    let whole = rewrite(checker.names, &shaker.whole(), Layout::Minified);
+    let mask = PositionMask::new(checker.tree, &unfolded, &labelled);
+    std::thread::scope(|scope| {
+        let reference = Reference::start(scope, checker, whole, mask);
+        let trials = Trials { checker, shaker, reference: &reference, layout };
+        match trim::trim(&trials, &overrides, &unfolded, &labelled)? {
+            Some(trial) if reference.error()?.is_none() => {
+                finish(checker, &trial.kept, trial.compiled, Vec::new())
+            }
+            _ => untrimmed(&trials, overrides),
+        }
+    })
+}
+
+/// All that the shaker keeps, and whatever else the check shows to be needed.
+fn untrimmed(trials: &Trials, overrides: Overrides) -> Result<Verified> {
+    let Trials { checker, shaker, reference, layout } = *trials;
     let kept = shaker.shake(&overrides);
     refusals::check_kept(checker.tree, &kept)?;
-    let (reference, compiled) = compile_both(checker, shaker, &kept, layout)?;
+    let compiled = checker.print_and_compile(rewrite(checker.names, &kept, layout))?;
     let fault = reference.fault_in(checker, &compiled)?;
-    let trials = Trials { checker, shaker, reference: &reference, layout };
 
     let mut warnings = Vec::new();
-    let mut trial = mended(&trials, Trial { overrides, kept, compiled, fault }, &mut warnings)?;
-    if let Reference::Unavailable(cause) = &reference {
+    let trial = mended(trials, Trial { overrides, kept, compiled, fault }, &mut warnings)?;
+    if let Some(cause) = reference.error()? {
         warnings.push(format!(
             "{NOT_CHECKED}, as the unused code does not compile in a bundle ({cause})"
         ));
-    } else if layout == Layout::Minified && trial.fault.is_none() {
-        trial = trim::trim(&trials, &trial)?.unwrap_or(trial);
     }
-    finish(checker, &trial.kept, trial.compiled, warnings)
-}
-
-fn compile_both(
-    checker: &Checker,
-    shaker: &Shaker,
-    kept: &Kept,
-    layout: Layout,
-) -> Result<(Reference, Compiled)> {
-    let program = rewrite(checker.names, kept, layout);
-    // A readable bundle is compared even with nothing shaken, since the formatter may change it.
-    if layout == Layout::Minified && shaker.changed_nodes(kept).is_empty() {
-        return Ok((Reference::NotNeeded, checker.print_and_compile(program)?));
-    }
-    // Always minified, so that one compiled reference serves both layouts.
-    let whole = rewrite(checker.names, &shaker.whole(), Layout::Minified);
-    let mask = PositionMask::new(checker.tree, kept, &program);
-    let compile_shaken = || checker.print_and_compile(program);
-    let (reference, compiled) = Reference::compile_beside(checker, whole, mask, compile_shaken)?;
-    Ok((reference, compiled?))
+    let fell_back = !trial.overrides.restored.is_empty();
+    Ok(Verified { fell_back, ..finish(checker, &trial.kept, trial.compiled, warnings)? })
 }
 
 /// `first` if it has no fault, or else a fallback.
@@ -174,6 +178,8 @@ fn finish(
     mut warnings: Vec<String>,
 ) -> Result<Verified> {
     let Compiled { program, text, compilation } = compiled;
+    let llvm_ir = compilation.llvm_ir.as_deref().unwrap_or_default();
+    environment::refuse_used_paths(checker.tree, &program, llvm_ir)?;
     warnings.extend(editions::review(checker, kept, &program, &compilation.diagnostics)?);
     warnings.extend(generated::warnings(checker, &program)?);
     warnings.extend(quoted_edits::warnings(checker.tree, &program));
@@ -185,5 +191,5 @@ fn finish(
     if checker.tree.graph[MAIN].facts.checks_overflow {
         warnings.push("the release profile checks for overflow, and a judge does not".into());
     }
-    Ok(Verified { text, warnings })
+    Ok(Verified { text, warnings, fell_back: false })
 }

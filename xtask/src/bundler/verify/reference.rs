@@ -1,47 +1,44 @@
 //! The whole program, which a shaken one must match.
 
-use super::compile::{Checker, Compiled, is_error};
+use super::compile::{Checker, Compilation, Compiled, is_error};
 use super::fault::Fault;
 use super::ir;
 use super::positions::PositionMask;
 use crate::bundler::rewrite::Program;
-use anyhow::Result;
+use anyhow::{Result, anyhow};
+use std::cell::LazyCell;
+use std::thread::Scope;
 
-#[derive(Debug)]
-pub enum Reference {
-    /// Nothing was shaken, so there is nothing to compare.
-    NotNeeded,
-    Compiled {
-        llvm_ir: String,
-        mask: PositionMask,
-    },
-    /// Why the whole program cannot be compiled.
-    Unavailable(String),
+/// Gives the compiler's answer, once there is one.
+type Waiting<'a> = Box<dyn FnOnce() -> Result<Compilation> + 'a>;
+
+pub struct Reference<'a> {
+    compilation: LazyCell<Result<Compilation>, Waiting<'a>>,
+    mask: PositionMask,
 }
 
-impl Reference {
-    /// Compiles `whole` on another thread while `other_work` runs.
-    pub fn compile_beside<T>(
-        checker: &Checker,
+impl<'a> Reference<'a> {
+    /// Compiles `whole` on another thread, which is waited for only when there is a program to compare.
+    pub fn start<'env>(
+        scope: &'a Scope<'a, 'env>,
+        checker: &Checker<'env>,
         whole: Program,
         mask: PositionMask,
-        other_work: impl FnOnce() -> T,
-    ) -> Result<(Self, T)> {
+    ) -> Self {
         let job = checker.ir_job(&mask.apply(whole));
-        let (compilation, result) = std::thread::scope(|scope| {
-            let compiling = scope.spawn(|| job.run());
-            let result = other_work();
-            (compiling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), result)
-        });
-        let (_, compilation) = compilation?;
-        let reference = match compilation.llvm_ir {
-            Some(llvm_ir) => Self::Compiled { llvm_ir, mask },
-            None => {
-                let error = compilation.diagnostics.into_iter().find(is_error);
-                Self::Unavailable(error.map(|error| error.message).unwrap_or_default())
-            }
+        let compiling = scope.spawn(|| job.run());
+        let wait = || {
+            let result = compiling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            result.map(|(_, compilation)| compilation)
         };
-        Ok((reference, result))
+        Self { compilation: LazyCell::new(Box::new(wait)), mask }
+    }
+
+    /// The first error of the whole program, if it does not compile.
+    pub fn error(&self) -> Result<Option<String>> {
+        let Compilation { diagnostics, llvm_ir } = self.compilation()?;
+        let first = diagnostics.iter().find(|diagnostic| is_error(diagnostic));
+        Ok(llvm_ir.is_none().then(|| first.map(|error| error.message.clone()).unwrap_or_default()))
     }
 
     /// What is wrong with `shaken`, as far as can be told.
@@ -49,14 +46,18 @@ impl Reference {
         let Some(shaken_ir) = &shaken.compilation.llvm_ir else {
             return Ok(Some(Fault::of_errors(&shaken.compilation.diagnostics)));
         };
-        let Self::Compiled { llvm_ir, mask } = self else { return Ok(None) };
-        if !mask.is_needed() {
-            return Ok(ir::compare(shaken_ir, llvm_ir).err().map(Fault::Differs));
+        let Some(whole_ir) = &self.compilation()?.llvm_ir else { return Ok(None) };
+        if !self.mask.is_needed() {
+            return Ok(ir::compare(shaken_ir, whole_ir).err().map(Fault::Differs));
         }
-        let (_, masked) = checker.ir_job(&mask.apply(shaken.program.clone())).run()?;
+        let (_, masked) = checker.ir_job(&self.mask.apply(shaken.program.clone())).run()?;
         Ok(match masked.llvm_ir {
-            Some(masked_ir) => ir::compare(&masked_ir, llvm_ir).err().map(Fault::Differs),
+            Some(masked_ir) => ir::compare(&masked_ir, whole_ir).err().map(Fault::Differs),
             None => Some(Fault::of_errors(&masked.diagnostics)),
         })
+    }
+
+    fn compilation(&self) -> Result<&Compilation> {
+        self.compilation.as_ref().map_err(|error| anyhow!("{error:#}"))
     }
 }

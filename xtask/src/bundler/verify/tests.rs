@@ -40,7 +40,7 @@ static ALLOCATOR: std::alloc::System = std::alloc::System;
 
 #[test]
 fn a_sound_shaking_passes() {
-    let Verified { text, warnings } = bundle_without(KIT, &[]);
+    let Verified { text, warnings, .. } = bundle_without(KIT, &[]);
     assert!(warnings.is_empty() && !text.source.contains("spare"), "{warnings:?}");
 }
 
@@ -83,7 +83,7 @@ fn a_check_that_cannot_be_made_is_reported() {
 /// The fallback must be the very bundle that a sound shaker gives.
 #[track_caller]
 fn check_is_mended(lost_node: &str, warning: &str) {
-    let Verified { text, warnings } = bundle_without(KIT, &[lost_node]);
+    let Verified { text, warnings, .. } = bundle_without(KIT, &[lost_node]);
     let wanted = format!("fell back to keeping more of {warning}");
     assert!(warnings.len() == 1 && warnings[0].starts_with(&wanted), "{warnings:?}");
     assert_eq!(text.source, bundle_without(KIT, &[]).text.source);

@@ -8,10 +8,10 @@ use crate::bundler::rewrite::{Layout, rewrite};
 use crate::bundler::shake::{Kept, Overrides, Shaker};
 use anyhow::Result;
 
-pub struct Trials<'a> {
+pub struct Trials<'a, 'r> {
     pub checker: &'a Checker<'a>,
     pub shaker: &'a Shaker<'a>,
-    pub reference: &'a Reference,
+    pub reference: &'a Reference<'r>,
     pub layout: Layout,
 }
 
@@ -23,7 +23,7 @@ pub struct Trial {
     pub fault: Option<Fault>,
 }
 
-impl Trials<'_> {
+impl Trials<'_, '_> {
     /// `None` if it would keep code that cannot be bundled.
     pub fn run(&self, overrides: Overrides) -> Result<Option<Trial>> {
         let kept = self.shaker.shake(&overrides);

@@ -51,7 +51,7 @@ fn judge_solver(tester: &Tester, package: &Package, report: &Report) -> Result<(
     if judged.bundle.is_draft && report.has_failure() {
         let checked = machine.share(|| builder.checked(&solver)).0;
         let Ok(checked) = checked.inspect_err(report_compile_error) else { return Ok(()) };
-        if checked.bundle.contents.source != judged.bundle.contents.source {
+        if checked.bundle.contents.mends_draft {
             report.send(Event::BundleChanged);
             judge_program(tester, &solver, &checked.program, report)?;
         }

@@ -41,6 +41,11 @@ pub fn globals(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Far quicker than [`globals`], but takes an `@` in a string for one too.
+pub fn possible_globals(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices('@').map(|(start, _)| &text[start + 1..start + token_length(&text[start..])])
+}
+
 fn token_length(text: &str) -> usize {
     let is_in_word = |letter: char| letter.is_alphanumeric() || "@%!#_.$-+".contains(letter);
     let word_length = text.find(|letter| !is_in_word(letter)).unwrap_or(text.len());

@@ -10,11 +10,14 @@
 //! - the values of `TypeId`s, as long as equal ones stay equal and others do not;
 //! - the slots of vtables, as long as the calls follow the methods.
 
+mod calls;
 mod lexer;
 mod module;
 #[cfg(test)]
 mod tests;
 mod vtable;
+
+pub use calls::CallGraph;
 
 use lexer::Token;
 use module::{Module, Symbol, SymbolKind, demangle};
@@ -54,13 +57,6 @@ pub fn compare(shaken: &str, whole: &str) -> Result<(), Difference> {
         }
     }
     Ok(())
-}
-
-/// The paths of the functions that a program defines, with their generic arguments.
-pub fn function_paths(ir: &str) -> Vec<String> {
-    let symbols = Module::parse(ir).symbols.into_iter();
-    let functions = symbols.filter(|(_, symbol)| symbol.kind == SymbolKind::Function);
-    functions.map(|(name, _)| demangle(name)).collect()
 }
 
 /// Two symbols that stand in the same place in the two programs.

@@ -40,7 +40,10 @@ impl<'a> Module<'a> {
         while !rest.is_empty() {
             let ending = if rest.starts_with("define ") { "\n}" } else { "\n" };
             let (definition, after) = rest.split_once(ending).unwrap_or((rest, ""));
-            module.add(definition);
+            // Most lines are metadata or comments.
+            if !definition.starts_with(['!', ';']) {
+                module.add(definition);
+            }
             rest = after;
         }
         module.entry_points.sort_by_cached_key(|name| demangle(name));

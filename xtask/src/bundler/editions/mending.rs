@@ -1,0 +1,93 @@
+//! Mends code that the bundle's edition rejects, at the places that the compiler points at.
+//!
+//! In the bundle no macro is another crate's, so the compiler looks into them all. Every crate has
+//! compiled under its own edition, so one of the errors listed here can have no other cause.
+
+use super::edits::{self, Edit, Fix};
+use super::lints;
+use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+
+#[derive(Clone, Copy, Debug)]
+enum Remedy {
+    /// The compiler's suggestion that has these words.
+    Follow(&'static str),
+    /// This goes before the code that the error points at. In a macro the compiler suggests nothing.
+    Insert(&'static str),
+    /// `panic!(message)` becomes `panic!("{}", message)`.
+    FormatPanic,
+}
+
+/// An error's code or words of its message, with a remedy. The first that gives an edit is taken.
+const REMEDIES: [(&str, Remedy); 12] = [
+    // Older than 2018
+    ("expected one of", Remedy::Follow("ignore the parameter name")),
+    // Older than 2021
+    ("E0782", Remedy::Insert("dyn ")),
+    ("E0783", Remedy::Follow("..=")),
+    ("format argument must be a string literal", Remedy::FormatPanic),
+    // Older than 2024
+    ("extern blocks must be unsafe", Remedy::Insert("unsafe ")),
+    ("unsafe attribute used without unsafe", Remedy::Follow("wrap the attribute")),
+    // Its wording changes from one compiler to the next.
+    ("", Remedy::Follow("reference pattern")),
+    ("", Remedy::Follow("implied reference")),
+    ("", Remedy::Follow("unnecessary binding modifier")),
+    // A returned `impl Trait` that now borrows more, whichever error of borrowing that causes.
+    ("", Remedy::Follow("precise capturing")),
+    // Newer than the bundle: an `impl Trait` that borrows less, and a temporary that lives longer.
+    ("E0700", Remedy::Follow("capture")),
+    ("E0597", Remedy::Follow("new local variable")),
+];
+
+/// `source` with edits for those errors among `diagnostics`. `None` if there is none to make.
+pub fn mend(source: &str, diagnostics: &[Diagnostic]) -> Option<String> {
+    let errors = diagnostics.iter().filter(|found| found.level == DiagnosticLevel::Error);
+    let mut fixes: Vec<Fix> = Vec::new();
+    for fix in errors.filter_map(|error| fix_for(error, source)) {
+        // A function that captures two lifetimes gets two suggestions for one place. The first will do.
+        if !fixes.iter().any(|earlier| edits::have_same_places(earlier, &fix)) {
+            fixes.push(fix);
+        }
+    }
+    if fixes.is_empty() {
+        return None;
+    }
+    Some(edits::apply(&fixes, source.to_owned())).filter(|mended| mended != source)
+}
+
+fn fix_for(error: &Diagnostic, source: &str) -> Option<Fix> {
+    let is_meant = |sign: &str| lints::code(error) == sign || error.message.contains(sign);
+    let remedies = REMEDIES.iter().filter(|(sign, _)| is_meant(sign));
+    remedies.map(|&(_, remedy)| edits_by(remedy, error, source)).find(|fix| !fix.is_empty())
+}
+
+fn edits_by(remedy: Remedy, error: &Diagnostic, source: &str) -> Fix {
+    // Every file but the bundle lies in a folder.
+    let is_in_bundle = |span: &&DiagnosticSpan| !span.file_name.contains(['/', '\\']);
+    let Some(place) = error.spans.iter().filter(is_in_bundle).find(|span| span.is_primary) else {
+        return Fix::new();
+    };
+    let start = place.byte_start as usize;
+    let (before, after) = (source.get(..start), source.get(place.byte_end as usize..));
+    match remedy {
+        Remedy::Follow(words) => {
+            let help = error.children.iter().find(|help| help.message.contains(words));
+            let spans = help.into_iter().flat_map(|help| &help.spans);
+            spans.filter(is_in_bundle).filter_map(Edit::suggested_by).collect()
+        }
+        // `Trait::name` gets the error of a missing `dyn` when it is `name` that is missing.
+        Remedy::Insert(text) if after.is_some_and(|code| !code.trim_start().starts_with("::")) => {
+            vec![Edit::insertion(start, text)]
+        }
+        // The message may be the argument of some other macro, which hands it on.
+        Remedy::FormatPanic if before.is_some_and(ends_with_panic) => {
+            vec![Edit::insertion(start, "\"{}\", ")]
+        }
+        _ => Fix::new(),
+    }
+}
+
+fn ends_with_panic(code: &str) -> bool {
+    let backwards = code.chars().rev().filter(|letter| !letter.is_whitespace());
+    "panic!(".chars().rev().zip(backwards).all(|(wanted, found)| wanted == found)
+}
