@@ -96,7 +96,12 @@ pub fn bundle(
         let kept =
             if options.keep_unused { shaker.whole() } else { shaker.shake(&Overrides::default()) };
         if let Some((text, warnings)) = verify::draft(&checker, &kept, layout)? {
-            return Ok(Bundle { source: text.source, sizes: text.sizes, warnings, mends_draft: false });
+            return Ok(Bundle {
+                source: text.source,
+                sizes: text.sizes,
+                warnings,
+                mends_draft: false,
+            });
         }
     }
     let Verified { text, warnings, fell_back } = if options.keep_unused {

@@ -22,7 +22,6 @@
 //! #! may-warn TEXT        warnings that say TEXT are let pass
 //! #! shaken-only          do not try --keep-unused
 //! #! refuse TEXT          bundling must fail and say TEXT
-//! #! may-refuse           a refusal that names a source file and line passes too
 //! ```
 
 use anyhow::{Context, Result, bail, ensure};
@@ -52,7 +51,6 @@ pub struct Case {
     pub may_warn: Vec<String>,
     pub shaken_only: bool,
     pub refuse: Vec<String>,
-    pub may_refuse: bool,
     dependencies: Vec<String>,
     crlf: bool,
 }
@@ -82,7 +80,6 @@ impl Case {
         match directive.split_once(' ').unwrap_or((directive, "")) {
             ("crlf", "") => self.crlf = true,
             ("shaken-only", "") => self.shaken_only = true,
-            ("may-refuse", "") => self.may_refuse = true,
             (_, "") => bail!("this is no directive, or it lacks its value"),
             ("dep", line) => self.dependencies.push(line.into()),
             ("judge-dep", line) => self.judge_dependencies.push(line.into()),

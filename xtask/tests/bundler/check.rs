@@ -50,9 +50,6 @@ fn check_file(path: &Path, name: &str, network: Network) -> Result<()> {
             continue;
         }
         let output = bundle(&case, &project, style)?;
-        if case.may_refuse && is_refusal(&output) && names_a_line(&case, &text(&output.stderr)) {
-            return Ok(());
-        }
         check_bundle(&case, &project, style, &output, &expected)
             .with_context(|| format!("{style:?} bundle of {}", project.root.display()))?;
     }
@@ -74,15 +71,6 @@ fn is_refusal(output: &Output) -> bool {
     let stderr = text(&output.stderr);
     let has_crashed = stderr.contains("xtask has a bug") || stderr.contains("panicked");
     output.status.code() == Some(1) && output.stdout.is_empty() && !has_crashed
-}
-
-/// Whether `message` holds `FILE:LINE` for one of the case's source files.
-fn names_a_line(case: &Case, message: &str) -> bool {
-    let message = message.replace('\\', "/");
-    case.files.keys().filter(|path| path.ends_with(".rs")).any(|path| {
-        let after_path = message.split_once(&format!("{path}:"));
-        after_path.is_some_and(|(_, rest)| rest.starts_with(char::is_numeric))
-    })
 }
 
 fn check_bundle(

@@ -108,7 +108,14 @@ pub fn outcome_under_rustc(source: &str, edition: u16, stdin: &str) -> Result<Ou
         write(&folder.path().join("Main.rs"), source);
         let mut rustc = Command::new("rustc");
         rustc.current_dir(&folder).arg(format!("--edition={edition}"));
-        rustc.args(["-Cdebug-assertions=off", "-o", "Main.exe", "Main.rs"]);
+        rustc.args([
+            "-Cdebug-assertions=off",
+            "-Ccodegen-units=1",
+            "-Cstrip=debuginfo",
+            "-o",
+            "Main.exe",
+            "Main.rs",
+        ]);
         for (name, _) in std::env::vars_os() {
             if name.to_string_lossy().starts_with("CARGO_") {
                 rustc.env_remove(name);

@@ -33,7 +33,8 @@ impl Edit {
     fn narrowed(&self, text: &str) -> Option<Self> {
         let old = text.get(self.bytes.clone())?;
         let pairs = old.chars().rev().zip(self.replacement.chars().rev());
-        let same: usize = pairs.take_while(|(old, new)| old == new).map(|(old, _)| old.len_utf8()).sum();
+        let same: usize =
+            pairs.take_while(|(old, new)| old == new).map(|(old, _)| old.len_utf8()).sum();
         let replacement = self.replacement[..self.replacement.len() - same].to_owned();
         Some(Self { bytes: self.bytes.start..self.bytes.end - same, replacement })
     }

@@ -68,9 +68,10 @@ impl Migration {
 /// The compiler is unsure of one that lies in a macro, or that names an `impl Trait` argument. Those
 /// are safe for a loud change, unless they lengthen a list of parameters that callers may spell out.
 fn safe_spans(suggestion: &Diagnostic, change: Change) -> Vec<&DiagnosticSpan> {
-    let lengthens_list = suggestion.spans.iter().any(|span| {
-        span.suggested_replacement.as_ref().is_some_and(|text| text.starts_with(", "))
-    });
+    let lengthens_list = suggestion
+        .spans
+        .iter()
+        .any(|span| span.suggested_replacement.as_ref().is_some_and(|text| text.starts_with(", ")));
     let is_safe = |span: &&DiagnosticSpan| match span.suggestion_applicability {
         Some(Applicability::MachineApplicable) => true,
         Some(Applicability::MaybeIncorrect) => change == Change::Loud && !lengthens_list,

@@ -4,8 +4,8 @@
 
 use super::{compact, readable};
 use crate::bundler::rewrite::{Layout, Program};
-use crate::bundler::syntax::tokens::{self, regroup};
 use crate::bundler::syntax::Sources;
+use crate::bundler::syntax::tokens::{self, regroup};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 

@@ -106,7 +106,12 @@ impl<'a> Shaker<'a> {
         self.derive_from(pending, &overrides.withheld, folded)
     }
 
-    fn derive_from(&self, mut pending: Vec<Fact>, withheld: &HashSet<NodeId>, folded: &HashSet<NodeId>) -> Kept {
+    fn derive_from(
+        &self,
+        mut pending: Vec<Fact>,
+        withheld: &HashSet<NodeId>,
+        folded: &HashSet<NodeId>,
+    ) -> Kept {
         let (mut known, mut missed) = (HashSet::new(), HashSet::new());
         while let Some(fact) = pending.pop() {
             if let Fact::Live(id) = fact

@@ -93,12 +93,14 @@ impl Import {
         for group in imports.chunk_by(start_alike) {
             let Self { attributes, visibility, absolute, written, .. } = group[0];
             // With their places, the comments around the statement stay.
-            let (keyword, semicolon) = written.as_ref().map(|item| (item.use_token, item.semi_token)).unwrap_or_default();
+            let (keyword, semicolon) =
+                written.as_ref().map(|item| (item.use_token, item.semi_token)).unwrap_or_default();
             let colons = absolute.then(|| quote!(::));
             let mut attributes = attributes.clone();
             attributes.retain(|attribute| !attribute.path().is_ident("macro_use"));
             for tree in use_trees(group, 0) {
-                statements.extend(quote!(#(#attributes)* #visibility #keyword #colons #tree #semicolon));
+                statements
+                    .extend(quote!(#(#attributes)* #visibility #keyword #colons #tree #semicolon));
             }
         }
         statements

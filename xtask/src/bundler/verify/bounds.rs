@@ -76,7 +76,11 @@ impl Pattern<'_> {
             (Type::Array(left), Type::Array(right)) => self.fits(&left.elem, &right.elem),
             (Type::Tuple(left), Type::Tuple(right)) => {
                 left.elems.len() == right.elems.len()
-                    && left.elems.iter().zip(&right.elems).all(|(left, right)| self.fits(left, right))
+                    && left
+                        .elems
+                        .iter()
+                        .zip(&right.elems)
+                        .all(|(left, right)| self.fits(left, right))
             }
             _ => std::mem::discriminant(pattern) == std::mem::discriminant(actual),
         }
@@ -131,7 +135,8 @@ mod tests {
 
     #[track_caller]
     fn check(subject: &str, wanted: &str, expected: &[&str]) {
-        let bound = Bound::parse(&format!("the trait `{wanted}` is not implemented for `{subject}`"));
+        let bound =
+            Bound::parse(&format!("the trait `{wanted}` is not implemented for `{subject}`"));
         let bound = bound.unwrap();
         let found: Vec<String> = with_names(IMPLS, "", |names| {
             let fitting = names.tree.ids().filter(|&id| bound.is_met_by(names, id));

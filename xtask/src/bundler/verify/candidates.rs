@@ -49,9 +49,15 @@ pub fn find(names: &Names, kept: &Kept) -> Vec<Candidate> {
     }
 
     // An import goes with the function that it imports.
-    let functions: Vec<NodeId> = finder.found.iter().map(|candidate| candidate.node).filter(|&id| matches!(tree[id].item(), Some(Item::Fn(_)))).collect();
+    let functions: Vec<NodeId> = finder
+        .found
+        .iter()
+        .map(|candidate| candidate.node)
+        .filter(|&id| matches!(tree[id].item(), Some(Item::Fn(_))))
+        .collect();
     for id in tree.ids().filter(|&id| !functions.is_empty() && kept.holds(id)) {
-        let targets: Vec<_> = names.all_import_targets(id).filter_map(|found| found.node()).collect();
+        let targets: Vec<_> =
+            names.all_import_targets(id).filter_map(|found| found.node()).collect();
         if !targets.is_empty() && targets.iter().all(|target| functions.contains(target)) {
             finder.found.push(Candidate { node: id, functions: targets });
         }

@@ -45,7 +45,12 @@ pub fn asked_for(names: &Names, withheld: &[NodeId], fault: &Fault) -> HashSet<N
 
 /// Each clue gets the nodes that fit it best. A poor fit counts only if no clue has a better one,
 /// since many errors only follow from others.
-fn best_fits(names: &Names, withheld: &[NodeId], clues: &[Clue], worst_fit: Fit) -> HashSet<NodeId> {
+fn best_fits(
+    names: &Names,
+    withheld: &[NodeId],
+    clues: &[Clue],
+    worst_fit: Fit,
+) -> HashSet<NodeId> {
     let candidates: Vec<Candidate> = withheld.iter().map(|&id| Candidate::new(names, id)).collect();
     let mut answers = Vec::new();
     for clue in clues {

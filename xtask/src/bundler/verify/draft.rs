@@ -23,7 +23,7 @@ pub fn draft(
     if !environment::local_paths(&program).is_empty() {
         return Ok(None);
     }
-    let mut warnings = editions::review(checker, kept, &program, &[])?;
+    let mut warnings = editions::review_draft(checker, &program)?;
     warnings.extend(debugging::warnings(tree, &program));
     warnings.extend(environment::warnings(tree, &program));
     Ok(Some((checker.printer.print(&program), warnings)))

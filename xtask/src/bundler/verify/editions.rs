@@ -12,7 +12,7 @@ use anyhow::{Result, bail};
 use cargo_metadata::diagnostic::Diagnostic;
 use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 /// Gives one warning for each crate with a hazard, or refuses code that the user can mend.
 /// `diagnostics` are what the compiler said of `program`.
@@ -33,8 +33,16 @@ pub fn review(
     for (edition, macros) in older_macros(checker, kept, program) {
         hazards.extend(hazards_in_macros(checker, program, edition, macros)?);
     }
+    report(checker, hazards)
+}
 
-    let mut warnings = Vec::new();
+/// The part of [`review`] that needs no compiler.
+pub fn review_draft(checker: &Checker, program: &Program) -> Result<Vec<String>> {
+    report(checker, unmended_in_older_crates(checker.tree, program))
+}
+
+fn report(checker: &Checker, hazards: Vec<(Location, Hazard)>) -> Result<Vec<String>> {
+    let (tree, mut warnings) = (checker.tree, Vec::new());
     for (location, hazard) in hazards {
         let krate = &tree.graph[location.krate];
         let text = format!(
@@ -53,17 +61,22 @@ pub fn review(
 
 /// What Cargo's check found and could not mend, on the lines that are in the bundle.
 fn unmended_in_older_crates(tree: &Tree, program: &Program) -> Vec<(Location, Hazard)> {
+    let mut unseen: Vec<_> = tree.graph.migration.unmended.iter().collect();
     let mut hazards = Vec::new();
-    for unmended in &tree.graph.migration.unmended {
-        let mut found = None;
-        tokens::walk(program.tokens(), &mut |rest| {
-            let span = rest[0].span();
-            if found.is_none() && span.start().line == unmended.line {
-                found = tree.sources.locate(span).filter(|location| location.file == unmended.file);
-            }
-        });
-        hazards.extend(found.map(|location| (location, unmended.hazard.clone())));
+    if unseen.is_empty() {
+        return hazards;
     }
+    let lines: HashSet<usize> = unseen.iter().map(|unmended| unmended.line).collect();
+    tokens::walk(program.tokens(), &mut |rest| {
+        let span = rest[0].span();
+        if lines.contains(&span.start().line)
+            && let Some(at) = tree.sources.locate(span)
+        {
+            let here =
+                unseen.extract_if(.., |found| found.line == at.line && found.file == at.file);
+            hazards.extend(here.map(|unmended| (at.clone(), unmended.hazard.clone())));
+        }
+    });
     hazards
 }
 

@@ -54,11 +54,6 @@ pub fn trim(
 
         let missed = trial.kept.missed.iter().copied().filter(|id| unused.contains(id));
         let wanted = asked_for(trials.checker.names, &missed.collect::<Vec<_>>(), fault);
-        if std::env::var_os("TRIM").is_some() { //DEBUG
-            eprintln!("ROUND {} bytes", trial.compiled.text.source.len()); //DEBUG
-            match fault { Fault::DoesNotCompile(e) => for e in e { eprintln!("   E {}", e.message) }, d => eprintln!("{d:?}") } //DEBUG
-            for &id in &wanted { eprintln!("   + {:.110}", trials.checker.tree[id].tokens().to_string().rsplit("] ").next().unwrap()); } //DEBUG
-        } //DEBUG
         if wanted.is_empty() {
             break;
         }
@@ -75,7 +70,8 @@ fn keep_only_unused(
     instances: &mut Instances,
 ) -> HashSet<NodeId> {
     loop {
-        candidates.retain(|candidate| !candidate.functions.iter().any(|&id| instances.is_needed(id)));
+        candidates
+            .retain(|candidate| !candidate.functions.iter().any(|&id| instances.is_needed(id)));
         let unused = candidates.iter().map(|candidate| candidate.node).collect();
         let withheld = &overrides.withheld | &unused;
         let kept = trials.shaker.shake_unfolded(&Overrides { withheld, ..overrides.clone() });

@@ -35,7 +35,11 @@ impl Comments {
         self.printed.insert(text.as_ptr())
     }
 
-    pub fn at_seam<'a>(&mut self, left: Option<&'a Written>, right: Option<&'a Written>) -> AtSeam<'a> {
+    pub fn at_seam<'a>(
+        &mut self,
+        left: Option<&'a Written>,
+        right: Option<&'a Written>,
+    ) -> AtSeam<'a> {
         let mut found = AtSeam::default();
         if let Some(left) = left {
             let gap = left.gap_after();
@@ -88,13 +92,18 @@ fn headings<'a>(gap: &Gap<'a>) -> Vec<OwnLine<'a>> {
 
 /// A token's leading gap is the one before its attributes, which may have been dropped.
 /// Returns where the last token of `code` ends.
-fn find_leading_gaps(code: TokenStream, mut end: usize, starts: &mut HashMap<usize, usize>) -> usize {
+fn find_leading_gaps(
+    code: TokenStream,
+    mut end: usize,
+    starts: &mut HashMap<usize, usize>,
+) -> usize {
     let (code, mut gap_start) = (tokens::list(code), end);
     for (index, token) in code.iter().enumerate() {
         let bytes = token.span().byte_range();
         starts.entry(bytes.start).or_insert(gap_start);
         let is_in_attribute = tokens::attribute(&code[index..]).is_some()
-            || tokens::attribute(&code[index.saturating_sub(1)..]).is_some_and(|(_, length)| length == 2);
+            || tokens::attribute(&code[index.saturating_sub(1)..])
+                .is_some_and(|(_, length)| length == 2);
         end = end.max(bytes.end);
         if is_in_attribute {
             continue;

@@ -158,7 +158,8 @@ impl Seam<'_> {
     /// As rustfmt would have it, as far as tokens can tell. `<` and `>` are taken for brackets.
     fn is_usually_spaced(&self) -> bool {
         let (last, next) = (self.last(), self.next);
-        let is_operator = self.before.iter().nth_back(1).is_some_and(|it| it.class == Class::Joined);
+        let is_operator =
+            self.before.iter().nth_back(1).is_some_and(|it| it.class == Class::Joined);
         let ends_operand = match last.class {
             Class::Word => !is_keyword(&last.text) || ["pub", "impl", "_"].contains(&&*last.text),
             Class::Punct => last.text == ">" && !is_operator,

@@ -68,7 +68,9 @@ impl Written {
     /// Whether it comes after a macro's `$name`.
     pub fn follows_variable(&self) -> bool {
         let before = self.file.text[..self.bytes.start].trim_end();
-        before.trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_').ends_with('$')
+        before
+            .trim_end_matches(|letter: char| letter.is_alphanumeric() || letter == '_')
+            .ends_with('$')
     }
 
     /// Its own line up to it, then the earlier ones.

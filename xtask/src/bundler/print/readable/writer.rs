@@ -17,12 +17,14 @@ pub fn print(
     is_own: &dyn Fn(CrateId) -> bool,
 ) -> String {
     let (atoms, places) = token::read(code, sources);
+    // A judge limits the bytes, and a quarter of a library's would be spaces.
+    let uses_tabs = !places.iter().flatten().any(|place| is_own(place.file.krate));
     let mut writer = Writer {
         atoms: &atoms,
         places: &places,
         comments,
         is_own,
-        page: Page::default(),
+        page: Page { uses_tabs, ..Page::default() },
         shift: 0,
         frame: Frame::default(),
         outer_frames: Vec::new(),
@@ -63,7 +65,8 @@ impl<'a> Writer<'a> {
         }
 
         let length_before = self.page.text.len();
-        let edit = left.and_then(|left| Some((left, left.gap_before_edit(self.next_place(index)?)?)));
+        let edit =
+            left.and_then(|left| Some((left, left.gap_before_edit(self.next_place(index)?)?)));
         if let Some((left, gap)) = edit.filter(|_| last.class != Class::Joined) {
             self.write_gap(left, &gap);
         } else {
@@ -111,7 +114,12 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes the break of a seam. Only one that starts a line has room for comments.
-    fn write_comments(&mut self, left: Option<&'a Written>, right: Option<&'a Written>, chosen: Break) {
+    fn write_comments(
+        &mut self,
+        left: Option<&'a Written>,
+        right: Option<&'a Written>,
+        chosen: Break,
+    ) {
         let is_first = self.page.text.is_empty();
         let mut next_break = match chosen {
             Break::Line { .. } => chosen,

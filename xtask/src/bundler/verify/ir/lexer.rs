@@ -47,11 +47,19 @@ pub fn possible_globals(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn token_length(text: &str) -> usize {
-    let is_in_word = |letter: char| letter.is_alphanumeric() || "@%!#_.$-+".contains(letter);
-    let word_length = text.find(|letter| !is_in_word(letter)).unwrap_or(text.len());
+    // A byte at a time, since a build without optimisation spends much of its time here.
+    let (bytes, mut word_length) = (text.as_bytes(), 0);
+    while word_length < bytes.len() && is_in_word(bytes[word_length]) {
+        word_length += 1;
+    }
     // A quote inside a string is written `\22`, so the next quote always ends it.
     if let Some(string) = text[word_length..].strip_prefix('"') {
         return string.find('"').map_or(text.len(), |length| word_length + length + 2);
     }
-    word_length.max(text.chars().next().map_or(0, char::len_utf8))
+    word_length.max(1)
+}
+
+fn is_in_word(byte: u8) -> bool {
+    matches!(byte, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | 0x80..)
+        || matches!(byte, b'@' | b'%' | b'!' | b'#' | b'_' | b'.' | b'$' | b'-' | b'+')
 }
