@@ -46,12 +46,14 @@ impl Board {
 
 /// Takes cells sixteen at a time while each is one digit between single spaces. Returns how many.
 fn take_plain_cells(input: &mut Reader, cells: &mut [u8]) -> usize {
-    let buffered = input.buffered();
+    if cells.len() < 16 {
+        return 0;
+    }
+    let mut unread = input.buffered();
     let mut taken = 0;
     for group in cells.chunks_exact_mut(16) {
         // Sixteen times a space and a digit, and a blank to end the last.
-        let window = buffered.get(2 * taken..2 * taken + 33);
-        let Some([text @ .., b' ' | b'\r' | b'\n']) = window else { break };
+        let Some([text @ .., b' ' | b'\r' | b'\n']) = unread.get(..33) else { break };
         let mut is_plain = true;
         for (cell, pair) in group.iter_mut().zip(text.chunks_exact(2)) {
             *cell = pair[1].wrapping_sub(b'0');
@@ -60,6 +62,7 @@ fn take_plain_cells(input: &mut Reader, cells: &mut [u8]) -> usize {
         if !is_plain {
             break;
         }
+        unread = &unread[32..];
         taken += 16;
     }
     input.skip(2 * taken, 0);

@@ -1,6 +1,6 @@
 //! A program that talks with the judge.
 
-use crate::program::finish;
+use crate::program::{exit_code, send_answer};
 use crate::stdin::lend_stdin;
 use crate::{Reader, Result, Writer};
 use std::io::{self, Read, Write};
@@ -15,7 +15,7 @@ pub fn run_interactive(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result<()
     // Only standard output buffers, so that the reading side can flush it too.
     output.limit = 0;
     let result = lend_stdin(Dialogue, |input| solve(input, &mut output));
-    finish(result, output)
+    exit_code(send_answer(result, output))
 }
 
 /// Standard input and output, flushed whenever the judge could be waiting.

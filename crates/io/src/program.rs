@@ -14,21 +14,27 @@ use std::process::ExitCode;
 pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result<()>) -> ExitCode {
     lend_stdin(io::stdin(), |input| {
         let mut output = Writer::stdout();
-        let status = finish(solve(input, &mut output), output);
-        if status == ExitCode::SUCCESS {
+        let result = send_answer(solve(input, &mut output), output);
+        if result.is_ok() {
             warn_of_input_left_over(input);
         }
-        status
+        exit_code(result)
     })
 }
 
-/// Sends the answer, or reports the error.
-pub fn finish(result: Result<()>, mut output: Writer) -> ExitCode {
-    let failed_write = |cause| Error(format!("cannot write the answer: {cause}"));
-    match result.and_then(|()| output.flush().map_err(failed_write)) {
+/// Sends what is still buffered, or drops it after an error.
+pub fn send_answer(result: Result<()>, mut output: Writer) -> Result<()> {
+    if result.is_err() {
+        output.buffer.clear();
+        return result;
+    }
+    output.flush().map_err(|cause| Error(format!("cannot write the answer: {cause}")))
+}
+
+pub fn exit_code(result: Result<()>) -> ExitCode {
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            output.buffer.clear();
             report(&error);
             ExitCode::FAILURE
         }
