@@ -62,7 +62,7 @@ pub fn binary_tree(choices: &mut Choices, values: Vec<i32>) -> Vec<Option<i32>> 
     let (mut places, mut free_places) = (Vec::new(), 1);
     for value in values {
         // The last free place must be filled, or the tree would end there.
-        while free_places > 1 && choices.int(0..=2) == 2 {
+        while free_places > 1 && choices.one_in(3) {
             places.push(None);
             free_places -= 1;
         }
@@ -128,4 +128,24 @@ fn to_list(arguments: impl Serialize) -> Vec<Value> {
 
 fn to_json(value: impl Serialize) -> Value {
     serde_json::to_value(value).expect("a function problem's types can all be written as JSON")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_node_of_a_tree_has_a_parent() {
+        let mut gaps = 0;
+        for seed in 0..50 {
+            let tree = binary_tree(&mut Choices::from_seed(seed), (0..9).collect());
+            assert!(tree.iter().flatten().copied().eq(0..9));
+            // The first `n` nodes have places up to `2 * n` for their children.
+            for (place, node) in tree.iter().enumerate() {
+                assert!(node.map_or(true, |earlier_nodes| place <= 2 * earlier_nodes as usize));
+            }
+            gaps += tree.len() - 9;
+        }
+        assert!(gaps > 0);
+    }
 }

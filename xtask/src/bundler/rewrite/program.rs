@@ -1,6 +1,7 @@
 //! The result of rewriting: the whole bundle as tokens, ready to be printed.
 
 use crate::bundler::syntax::CrateId;
+use itertools::Itertools;
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::HashSet;
@@ -36,7 +37,7 @@ pub struct Part {
 
 impl Program {
     pub fn crates(&self) -> impl Iterator<Item = CrateId> {
-        self.parts.iter().map(|part| part.krate)
+        self.parts.iter().map(|part| part.krate).unique()
     }
 
     pub fn tokens(&self) -> TokenStream {

@@ -9,11 +9,14 @@ use itertools::Itertools;
 const RESULT_HEADINGS: [&str; 10] =
     ["result", "return", "answer", "output", "결과", "출력", "정답", "답", "반환값", "리턴"];
 
-/// Of the columns that number the examples, or remark on them.
 #[rustfmt::skip]
-const ASIDE_HEADINGS: [&str; 18] = [
-    "#", "no", "no.", "example", "note", "notes", "remark", "remarks", "explanation", "parameter",
-    "번호", "예제", "예시", "예제번호", "설명", "비고", "매개변수", "파라미터",
+const REMARK_HEADINGS: [&str; 7] = ["note", "notes", "remark", "remarks", "explanation", "설명", "비고"];
+
+/// Of a column that numbers the examples, or of one that names the parameters.
+#[rustfmt::skip]
+const LABEL_HEADINGS: [&str; 14] = [
+    "#", "no", "no.", "example", "case", "parameter",
+    "번호", "순번", "예제", "예시", "예제번호", "입출력예", "매개변수", "파라미터",
 ];
 
 #[derive(Debug)]
@@ -78,8 +81,14 @@ pub fn is_result(heading: &str) -> bool {
     RESULT_HEADINGS.iter().any(|name| has_name(heading, name))
 }
 
-pub fn is_aside(heading: &str) -> bool {
-    ASIDE_HEADINGS.iter().any(|name| has_name(heading, name))
+pub fn is_remark(heading: &str) -> bool {
+    REMARK_HEADINGS.iter().any(|name| has_name(heading, name))
+}
+
+fn is_aside(heading: &str) -> bool {
+    heading.is_empty()
+        || is_remark(heading)
+        || LABEL_HEADINGS.iter().any(|name| has_name(heading, name))
 }
 
 /// `maxWeight` heads the column of `max_weight`, and so does `무게(maxWeight)`.

@@ -6,6 +6,7 @@ mod columns;
 #[cfg(test)]
 mod tests;
 mod thousands;
+mod transposed;
 
 use super::examples::{Example, Examples};
 use super::literal;
@@ -42,11 +43,15 @@ pub fn read(text: &str, signature: &Signature) -> Result<Examples> {
     let lines = lines.map(|(number, line)| Line { number, cells: cells::split(&line) });
     let lines = lines.filter(|line| !is_blank_or_rule(&line.cells)).collect_vec();
 
+    // A whole page may have other tables above that of its examples.
+    let lines =
+        &lines[lines.iter().position(|line| heads_examples(&line.cells, signature)).unwrap_or(0)..];
+
     let mut examples = Examples::default();
-    let tables = if has_row_for_each_parameter(&lines, signature) {
-        transposed_tables(&lines)?
+    let tables = if transposed::has_row_for_each_parameter(lines, signature) {
+        transposed::tables(lines)?
     } else {
-        vec![find_table(&lines, signature, &mut examples.warnings)]
+        vec![find_table(lines, signature, &mut examples.warnings)]
     };
     for table in tables.iter().filter(|table| !table.rows.is_empty()) {
         let columns = Columns::find(table, signature)?;
@@ -61,6 +66,16 @@ pub fn read(text: &str, signature: &Signature) -> Result<Examples> {
         columns::wanted_names(signature).join(", ")
     );
     Ok(examples)
+}
+
+/// One parameter alone may well head a column of another table too.
+fn heads_examples(cells: &Cells, signature: &Signature) -> bool {
+    let is_named = |heading: &&String| columns::is_parameter(heading, signature);
+    let named = cells.texts.iter().filter(is_named).count();
+    let names_several =
+        named > 1 && named == signature.parameters.len() && cells.texts.len() > named;
+    cells.separator != Separator::Space
+        && (names_several || columns::names_all(&cells.texts, signature))
 }
 
 fn find_table(lines: &[Line], signature: &Signature, warnings: &mut Vec<String>) -> Table {
@@ -85,50 +100,25 @@ fn find_table(lines: &[Line], signature: &Signature, warnings: &mut Vec<String>)
             doubtful_lines.push(number);
         }
     }
+    head_numbering(&mut table);
     for number in doubtful_lines {
         warnings.push(format!("line {number} was taken for text above the table, and not read"));
     }
     table
 }
 
-/// The result's heading then begins a line, and values follow it.
-fn has_row_for_each_parameter(lines: &[Line], signature: &Signature) -> bool {
-    let is_label = |text: &String| is_result(text) && !columns::is_parameter(text, signature);
-    let in_table = |cells: &&Cells| match cells.separator {
-        Separator::Space => cells.texts.len() == 2 || is_header(cells, None, signature),
-        Separator::Tab | Separator::Bar => true,
+/// A first column that numbers the examples may have no heading.
+fn head_numbering(table: &mut Table) {
+    let Some(header) = &mut table.header else { return };
+    let is_numbered = |(index, row): (usize, &Row)| {
+        let number = row.texts[0].trim_matches(|character: char| !character.is_ascii_digit());
+        row.texts.len() == header.len() + 1
+            && !row.texts[0].contains(['[', '"'])
+            && number.parse() == Ok(index + 1)
     };
-    let mut lines = lines.iter().map(|line| &line.cells).filter(in_table);
-    lines.find(|cells| cells.texts.iter().any(is_label)).is_some_and(|cells| {
-        let has_headings = cells.texts.iter().any(|text| columns::is_parameter(text, signature));
-        is_label(&cells.texts[0]) && !has_headings
-    })
-}
-
-/// Each ends with the result's row, and has a column for each of its examples.
-fn transposed_tables(lines: &[Line]) -> Result<Vec<Table>> {
-    let has_tabs_or_bars = lines.iter().any(|line| line.cells.separator != Separator::Space);
-    let in_table = |line: &&Line| match line.cells.separator {
-        Separator::Space => !has_tabs_or_bars && line.cells.texts.len() == 2,
-        Separator::Tab | Separator::Bar => true,
-    };
-    let lines = lines.iter().filter(in_table).collect_vec();
-    let mut tables = Vec::new();
-    for block in lines.split_inclusive(|line| is_result(&line.cells.texts[0])) {
-        let (first, last) = (block[0], block[block.len() - 1]);
-        let place = format!("the table at line {}", first.number);
-        ensure!(is_result(&last.cells.texts[0]), "{place} has no row for the result");
-        let column = |index: usize| {
-            let cell = |line: &&Line| line.cells.texts.get(index).cloned().unwrap_or_default();
-            block.iter().map(cell).collect_vec()
-        };
-        let width = block.iter().map(|line| line.cells.texts.len()).max().unwrap_or_default();
-        let is_example = |&index: &usize| !columns::is_aside(&column(index)[0]);
-        let row = |index| Row { place: format!("{place}, example {index}"), texts: column(index) };
-        let rows = (1..width.max(2)).filter(is_example).map(row).collect();
-        tables.push(Table { header: Some(column(0)), rows });
+    if table.rows.len() > 1 && table.rows.iter().enumerate().all(is_numbered) {
+        header.insert(0, "#".into());
     }
-    Ok(tables)
 }
 
 /// Each line with its number. A line that ends in the middle of a list takes the next one too.
@@ -200,8 +190,12 @@ fn is_value(text: &str) -> bool {
 
 fn read_row(row: &Row, columns: &Columns, signature: &Signature) -> Result<Example> {
     let (Row { place, texts }, width) = (row, columns.headings.len());
+    // Spaces split a remark too. After a string with no quotes, there is no telling where it begins.
+    let is_whole = |&at: &usize| texts.get(at).is_some_and(|text| is_value(text));
+    let ends_in_remark =
+        !columns.positions.contains(&(width - 1)) && columns.positions.iter().all(is_whole);
     ensure!(
-        texts.len() <= width,
+        texts.len() <= width || ends_in_remark,
         "{place} has {} cells, and the table has {width} columns",
         texts.len()
     );

@@ -21,6 +21,9 @@ fn every_form_of_one_table_gives_the_same_fixtures() {
         "매개변수\t값\nk\t-1\nword_list\t[가 나, a|b]\n출력\t가\n\n예제 2\n매개변수\t값\nwords\t[]\nk\t2\n출력\t''",
         "word_list\t[가 나, a|b]\t[]\nk\t-1\t2\nresult\t가\t''",
         "word_list k result\n['가 나', 'a|b'] -1 가\n[] 2 ''",
+        "step\tcost\n1\t2\n출력 형식\n\tword_list\tk\tresult\n1\t[가 나, a|b]\t-1\t가\n2\t[]\t2\t''",
+        "출력 형식\nwords\tcount\t합계\n[가 나, a|b]\t-1\t가\n[]\t2\t''",
+        "word_list k result note\n['가 나', 'a|b'] -1 '가' it's the first\n[] 2 '' none",
         "other\tnames\toutput\r[\"가 나\",\"a|b\"]\t-1\t\"가\"\r[]\t2\t\"\"",
         "[\"가 나\", \"a|b\"]\t-1\t\"가\"\n[]\t2\t\"\"",
     ] {

@@ -45,20 +45,19 @@ impl JsonRules {
                     [expected, actual].map(|answer| calls.sorted(index, answer, order));
                 self.first_difference(&expected, &actual).map(|found| self.describe(&found))
             };
-            let Some(mut details) = difference_under(self.any_order) else { continue };
-            if self.any_order != AnyOrder::No {
-                details.insert_str(0, "with both sorted, ");
-            }
-            if self.signature.form != Form::Free {
-                details = format!("{}\n{details}", calls.describe(index, expected, actual));
-            }
+            let Some(difference) = difference_under(self.any_order) else { continue };
             let is_enough = |order: &AnyOrder| difference_under(*order).is_none();
-            if let Some(order) = AnyOrder::CHOICES.into_iter().skip(1).find(is_enough) {
-                let value = order.toml();
-                details += &format!(
-                    "\nonly the order differs; if the problem allows that, set `any-order = {value}`"
-                );
-            }
+            let advice = AnyOrder::CHOICES.into_iter().skip(1).find(is_enough).map(|order| {
+                format!(
+                    "only the order differs; if the problem allows that, set `any-order = {}`",
+                    order.toml()
+                )
+            });
+            let call = (self.signature.form != Form::Free)
+                .then(|| calls.describe(index, expected, actual));
+            let sorting = if self.any_order == AnyOrder::No { "" } else { "with both sorted, " };
+            let lines = call.into_iter().chain([format!("{sorting}{difference}")]).chain(advice);
+            let details = lines.collect::<Vec<_>>().join("\n");
             return Ok(Some(details));
         }
         Ok(None)

@@ -76,7 +76,7 @@ impl Recipe<'_> {
         };
         let contents = bundler::bundle(graph, &self.options(check), &compiler, &reviewer)?;
         Ok(RustBundle {
-            name: self.target.name.clone(),
+            name: if called.is_some() { self.solver.name() } else { &self.target.name }.into(),
             contents,
             is_draft: check == Check::Skip,
             is_minified: self.minify,
