@@ -42,6 +42,12 @@ pub fn remove_own(folder: &Path) {
     own_folders.retain(|_, (_, own)| own.path() != folder);
 }
 
+/// Whether `path` will be removed when this command ends.
+pub fn is_own(path: &Path) -> bool {
+    let own_folders = OWN_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
+    own_folders.values().any(|(_, own)| path.starts_with(own.path()))
+}
+
 pub fn folder() -> Result<TempDir> {
     TempDir::new().context("cannot make a temporary folder")
 }

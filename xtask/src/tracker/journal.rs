@@ -3,6 +3,7 @@
 
 use super::input::{Input, State};
 use crate::platform;
+use crate::process::temporary;
 use anyhow::Result;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -32,7 +33,9 @@ pub(super) fn is_open() -> bool {
 }
 
 pub(super) fn write(input: &Input, state: Option<State>) {
+    // A temporary file is gone when the round ends. What it was made from is an input of its own.
     if let Some(mut file) = JOURNAL.get()
+        && !input.path().is_some_and(temporary::is_own)
         && let Ok(line) = serde_json::to_string(&(input, state))
     {
         // One write, so that the lines of two threads do not mix.

@@ -9,7 +9,8 @@ use std::path::Path;
 #[test]
 fn help() {
     let commands = ["", "bundle", "test", "run", "stress", "new", "add", "bench", "explain"];
-    for command in commands.into_iter().chain(["score", "submit", "fetch", "list", "completions"]) {
+    let later = ["score", "submit", "fetch", "list", "init", "update", "completions"];
+    for command in commands.into_iter().chain(later) {
         let mut xtask = Command::new(xtask_program());
         let help = xtask.args(command.split_whitespace()).arg("--help").assert().success();
         insta::assert_snapshot!(

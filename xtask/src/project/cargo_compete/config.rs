@@ -1,10 +1,9 @@
 //! `compete.toml`: where the test suites are, and what a new solution starts as.
 
 use crate::judge::cases::plain_text;
-use crate::ui;
+use crate::{tracker, ui};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
-use std::fs;
 use std::path::Path;
 
 pub const FILE: &str = "compete.toml";
@@ -31,7 +30,7 @@ impl Config {
             return Ok(Self(Value::Null));
         };
         let read =
-            || anyhow::Ok(toml::from_str(&String::from_utf8(plain_text(fs::read(&file)?))?)?);
+            || anyhow::Ok(toml::from_str(&String::from_utf8(plain_text(tracker::read(&file)?))?)?);
         read().map(Self).with_context(|| format!("cannot read {}", ui::path(&file)))
     }
 

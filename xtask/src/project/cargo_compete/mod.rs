@@ -11,13 +11,14 @@ use super::solver::{Solver, folder_of};
 use super::workspace::Workspace;
 use crate::companion::Link;
 use crate::judge::Judges;
+use crate::tracker;
 use anyhow::Result;
 use cargo_metadata::{Metadata, Package, Target};
 use config::Config;
 use serde_json::{Value, json};
+use std::env;
 use std::path::Path;
 use std::process::Command;
-use std::{env, fs};
 
 const TABLE: &str = "cargo-compete";
 /// It records no memory limit. This is the usual one at AtCoder, for which it is mostly used.
@@ -106,7 +107,7 @@ pub fn complete(workspace: &Workspace, package: &Package, settings: &mut Setting
 pub fn is_untouched(package: &Package) -> bool {
     let Some(config) = alias(package).and_then(|_| config_of(package).ok()) else { return false };
     let program = package.targets.iter().find(|target| package.name == target.name);
-    let source = program.and_then(|target| fs::read_to_string(&target.src_path).ok());
+    let source = program.and_then(|target| tracker::read_to_string(target.src_path.as_ref()).ok());
     let is_same = |(template, source): (&str, String)| {
         template.split_whitespace().eq(source.split_whitespace())
     };

@@ -5,7 +5,7 @@ use crate::judge::cases::{Case, Expected};
 use crate::judge::{MOST_TIME_MS, Protocol, Spacing, TextRules, Tolerance};
 use crate::process::temporary;
 use crate::project::settings::HelperName;
-use crate::{files, ui};
+use crate::{files, tracker, ui};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -176,6 +176,7 @@ fn written_case(entry: &Value, number: usize, folder: &Path) -> Result<Case> {
 fn cases_in_files(entry: &Value, suite_folder: &Path) -> Result<Vec<Case>> {
     let text = |key| entry[key].as_str().with_context(|| format!("an `extend` has no `{key}`"));
     let folder: PathBuf = suite_folder.join(text("path")?).components().collect();
+    tracker::depend_on_names_below(&folder, "");
     let mut answers = files_by_stem(&folder, text("out")?)?;
     let mut cases = Vec::new();
     for (name, input) in files_by_stem(&folder, text("in")?)? {

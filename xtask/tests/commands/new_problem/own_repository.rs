@@ -4,16 +4,16 @@ use super::extension::{Listener, problem};
 use super::{assert_contains, listing, replace};
 use crate::common::scratch::Scratch;
 
-const SOLUTION: &str = "fn main() -> std::process::ExitCode {
-    judge_io::run(|input, output| Ok(output.line(2 * input.read::<i64>()?)))
-}";
+const SOLUTION: &str = r#"fn main() { judge_io::input! { n: i64 } println!("{}", 2 * n); }"#;
 
 #[test]
 fn from_an_empty_folder_to_the_judge() {
     let scratch = Scratch::with_installed_xtask();
     scratch.xtask(&["init", "."]).expect(0, &["`xtask new --listen`"]);
     scratch.xtask(&["test", "--bundles-only"]).expect(0, &["no solver yet"]);
-    let judge = "[workspace.metadata.judges.school]\nhosts = ['school.test']\n";
+    // The stand-in judge compiles what it is sent.
+    let judge = "[workspace.metadata.judges.school]\nhosts = ['school.test']\n\
+                 submit = ['rustc', '--edition=2021', '{file}', '-o', 'received.exe']\n";
     scratch.write("Cargo.toml", scratch.read("Cargo.toml") + judge);
 
     let link = "https://school.test/problems/double?from=a&to=b";
@@ -22,8 +22,14 @@ fn from_an_empty_folder_to_the_judge() {
     assert_eq!(name, "school-double");
     assert_eq!(listing(&scratch, "crates/school-double"), ["Cargo.toml", "src"]);
 
+    scratch.xtask(&["submit", "double"]).expect(1, &["WA sample-1", "nothing was submitted"]);
+    assert!(!scratch.path("received.exe").exists());
+
     scratch.write("crates/school-double/src/main.rs", SOLUTION);
     scratch.xtask(&["test", "double"]).expect(0, &["AC sample-1", "`xtask bundle school-double`"]);
+    scratch.xtask(&["submit", "double"]).expect(0, &["AC sample-1", "Submitted"]);
+    let mut received = assert_cmd::Command::new(scratch.path("received.exe"));
+    received.write_stdin("21\n").assert().success().stdout("42\n");
 }
 
 #[test]
