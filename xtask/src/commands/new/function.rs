@@ -8,7 +8,7 @@ use crate::project::function;
 use crate::project::numbered_cases::{CaseText, save_samples};
 use crate::project::scaffold::Blueprint;
 use crate::project::workspace::Workspace;
-use crate::{files, ui};
+use crate::{transaction, ui};
 use anyhow::{Context, Result, bail};
 use std::io::{IsTerminal, Read};
 use std::path::Path;
@@ -60,12 +60,14 @@ pub fn add_examples_to_existing(
     if solver.settings.any_order.is_some() || solver.settings.checker.is_some() {
         examples.any_order = AnyOrder::No;
     }
-    if examples.any_order != AnyOrder::No {
-        let manifest =
-            solver.manifest_with(&format!("any-order = {}", examples.any_order.toml()))?;
-        files::save(solver.package.manifest_path.as_ref(), manifest.as_bytes())?;
-    }
-    save_examples(workspace, solver.name(), examples)
+    transaction::all_or_nothing(workspace.root(), || {
+        if examples.any_order != AnyOrder::No {
+            let setting = format!("any-order = {}", examples.any_order.toml());
+            let manifest = solver.manifest_with(&setting)?;
+            transaction::save(solver.package.manifest_path.as_ref(), manifest.as_bytes())?;
+        }
+        save_examples(workspace, solver.name(), examples)
+    })
 }
 
 /// `-` is stdin.
@@ -95,6 +97,10 @@ pub fn save_examples(workspace: &Workspace, solver_name: &str, examples: Example
         answer: Some(example.answer.into()),
     });
     save_samples(workspace, &workspace.fixtures(solver_name), samples)?;
+    if examples.any_order != AnyOrder::No {
+        let (value, meaning) = (examples.any_order.toml(), examples.any_order.meaning());
+        ui::result(ui::GOOD, "Set", format!("any-order = {value}, as the page says: {meaning}"));
+    }
     examples.warnings.into_iter().for_each(ui::warn);
     Ok(())
 }
