@@ -6,7 +6,7 @@ use super::trial::Outcome;
 use super::validator::{Files, Validator};
 use super::verdict::{Fault, Verdict};
 use crate::process::{Activity, Job, Limits, Run, Running, Stall, Streams};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::io::{Read, Write};
 use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Stdio};
@@ -14,6 +14,8 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, PoisonError};
 use std::thread;
 use std::time::Duration;
+
+const SHORT_PATIENCE: Duration = Duration::from_secs(3);
 
 /// Whether the user watches the dialogue.
 #[derive(Clone, Copy, Debug)]
@@ -55,16 +57,32 @@ pub fn interact(
         // Dropping a program kills it, which lets the threads end if an error returns early.
         let (mut solver, opponent) = (solver, opponent);
         let first_to_end = first_to_end(&ended, &mut solver);
-        if first_to_end == Speaker::Solver && !interactor_ends(&ended) {
-            bail!("the interactor itself failed: it did not end after the solver had");
-        }
-        let opponent_run = opponent.finish().context("cannot start the interactor")?;
-        let ruling = ruling_of(interactor, &opponent_run, files);
-        if !matches!(ruling, Ok(Ruling::Accepted { .. })) {
-            // The verdict is settled, and the solver may go on asking for ever.
-            solver.stop();
-        }
-        let run = solver.finish()?;
+        let rule = |opponent: Running| -> Result<_> {
+            let run = opponent.finish().context("cannot start the interactor")?;
+            Ok(ruling_of(interactor, &run, files).map(Some))
+        };
+        let (run, ruling) = if first_to_end == Speaker::Interactor {
+            let ruling = rule(opponent)?;
+            if !matches!(ruling, Ok(Some(Ruling::Accepted { .. }))) {
+                // The verdict is settled, and the solver may go on asking for ever.
+                solver.stop();
+            }
+            (solver.finish()?, ruling)
+        } else {
+            let run = solver.finish()?;
+            // After a fault of the solver's, only a quick failure of the interactor is of interest.
+            let patience = if run.succeeded() { Limits::HELPER.time } else { SHORT_PATIENCE };
+            if interactor_ends(&ended, patience) {
+                (run, rule(opponent)?)
+            } else {
+                ensure!(
+                    !run.succeeded(),
+                    "the interactor itself failed: it did not end after the solver had"
+                );
+                drop(opponent);
+                (run, Ok(None))
+            }
+        };
         Ok((run, ruling, first_to_end, spoken.join().unwrap_or_default()))
     })?;
     run.output_bytes = solver_bytes;
@@ -79,9 +97,10 @@ pub fn interact(
         anyhow!("{error:#}\n{}{dialogue}", earlier.unwrap_or_default())
     })?;
     let (rejection, message) = match ruling {
-        Ruling::Accepted { message } => (None, message),
-        Ruling::Rejected { details } => (Some(details), String::new()),
-        Ruling::Crashed { details, .. } => {
+        None => (None, String::new()),
+        Some(Ruling::Accepted { message }) => (None, message),
+        Some(Ruling::Rejected { details }) => (Some(details), String::new()),
+        Some(Ruling::Crashed { details, .. }) => {
             (Some(details + "\nthe fault may be its own"), String::new())
         }
     };
@@ -100,8 +119,8 @@ fn first_to_end(endings: &Receiver<Speaker>, solver: &mut Running) -> Speaker {
     }
 }
 
-fn interactor_ends(endings: &Receiver<Speaker>) -> bool {
-    let mut speakers = std::iter::from_fn(|| endings.recv_timeout(Limits::HELPER.time).ok());
+fn interactor_ends(endings: &Receiver<Speaker>, patience: Duration) -> bool {
+    let mut speakers = std::iter::from_fn(|| endings.recv_timeout(patience).ok());
     speakers.any(|speaker| speaker == Speaker::Interactor)
 }
 

@@ -1,6 +1,6 @@
 //! A local judge: compiles as a judge does, runs under its limits, and compares.
 
-mod bytes;
+pub mod bytes;
 pub mod cases;
 mod compare;
 mod compile;

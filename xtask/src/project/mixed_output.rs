@@ -2,6 +2,7 @@
 //!
 //! The program cannot notice that itself, since nothing tells it of a `println!`.
 
+use crate::judge::bytes;
 use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 
@@ -17,7 +18,8 @@ pub fn is_rearranged(output: &[u8], answer: &[u8]) -> bool {
         }
         counts
     };
-    counts(output) == counts(answer)
+    let shared = bytes::shared_start(output, answer);
+    counts(&output[shared..]) == counts(&answer[shared..])
 }
 
 /// Whether a bundle prints both ways. It has the `Writer` only if it uses it.
