@@ -95,13 +95,15 @@ impl<'a> Explainer<'a> {
 
     fn may_have_mixed_output(&self, answer: Option<&[u8]>, outcome: &Outcome) -> bool {
         // A checker may accept other characters than the answer's, so they tell nothing.
-        let may_be_order = self.has_checker()
-            || answer
-                .is_some_and(|answer| mixed_output::is_rearranged(&outcome.run.stdout, answer));
+        let may_be_order = || {
+            self.has_checker()
+                || answer
+                    .is_some_and(|answer| mixed_output::is_rearranged(&outcome.run.stdout, answer))
+        };
         let submission = Language::Rust.path(self.tester.workspace, self.solver.name());
         is_wrong(outcome)
-            && may_be_order
             && std::fs::read_to_string(submission).is_ok_and(|bundle| mixed_output::is_in(&bundle))
+            && may_be_order()
     }
 
     fn has_checker(&self) -> bool {
