@@ -72,13 +72,9 @@ pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
-/// The files and folders in `folder`, in order, without hidden ones.
+/// The same, and empty for what is no folder or cannot be read.
 pub fn shown_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let shown = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
-    let mut paths: Vec<PathBuf> = shown.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
+    visible_entries(folder).unwrap_or_default()
 }
 
 /// Every file at or below `path`, in order, without hidden files and Cargo's build folders.

@@ -1,6 +1,7 @@
 //! Finds and calls the programs that xtask needs: Cargo, rustc, a C++ compiler, Node and Python.
 //!
-//! Each can be chosen with a variable, which may hold flags too, as in `CXX="g++ -O1"`.
+//! Each can be chosen with a variable. Those that Cargo does not read itself may hold flags too, as
+//! in `CXX="g++ -O1"`.
 
 use crate::platform;
 use crate::process::{self, Program};

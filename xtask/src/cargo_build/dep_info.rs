@@ -51,6 +51,18 @@ impl DepInfo {
         Self { files: files.collect(), variables: variables.collect() }
     }
 
+    pub fn depend_on_files(&self) {
+        for file in &self.files {
+            tracker::depend_on_files_below(file, "");
+            // A module with both `m.rs` and `m/mod.rs` does not compile.
+            let twin = match file.parent() {
+                Some(folder) if file.ends_with("mod.rs") => folder.with_extension("rs"),
+                _ => file.with_extension("").join("mod.rs"),
+            };
+            tracker::depend_on(Input::Presence(twin));
+        }
+    }
+
     pub fn depend_on_variables(&self) {
         for (name, _) in &self.variables {
             tracker::depend_on(Input::Variable(name.clone()));

@@ -1,7 +1,7 @@
 //! Tells the tracker what a Cargo build read.
 
 use super::dep_info::DepInfo;
-use super::{Build, Cargo, Unit, is_local, name_and_version};
+use super::{Cargo, CargoRun, Unit, is_local, name_and_version};
 use crate::tracker::{self, Input, Inputs, Key};
 use anyhow::{Context, Result};
 use cargo_metadata::{Artifact, BuildScript};
@@ -19,7 +19,7 @@ const VARIABLES: [&str; 5] = [
 ];
 
 impl Cargo<'_> {
-    pub(super) fn units_of(&self, build: &Build, started: SystemTime) -> Result<Vec<Unit>> {
+    pub(super) fn units_of(&self, build: &CargoRun, started: SystemTime) -> Result<Vec<Unit>> {
         let mut units = Vec::new();
         for artifact in &build.artifacts {
             let inputs = self.inputs_of_artifact(artifact, build, started)?;
@@ -36,10 +36,10 @@ impl Cargo<'_> {
     fn inputs_of_artifact(
         &self,
         artifact: &Artifact,
-        build: &Build,
+        build: &CargoRun,
         started: SystemTime,
     ) -> Result<Option<Inputs>> {
-        let dep_info = DepInfo::read(artifact, self.workspace);
+        let mut dep_info = DepInfo::read(artifact, self.workspace);
         let ((), variables) = tracker::track(|| dep_info.depend_on_variables());
         // A published crate never changes, and the lock file names its version.
         if !is_local(&artifact.package_id) {
@@ -56,9 +56,8 @@ impl Cargo<'_> {
             // What a build script wrote comes from that script's inputs.
             let is_generated =
                 |file: &Path| build.scripts.iter().any(|script| file.starts_with(&script.out_dir));
-            for file in dep_info.files.iter().filter(|file| !is_generated(file)) {
-                tracker::depend_on_files_below(file, "");
-            }
+            dep_info.files.retain(|file| !is_generated(file));
+            dep_info.depend_on_files();
         })?;
         Ok(files.map(|files| files.joined_with(variables)))
     }
@@ -66,7 +65,7 @@ impl Cargo<'_> {
     fn inputs_of_script(
         &self,
         script: &BuildScript,
-        build: &Build,
+        build: &CargoRun,
         started: SystemTime,
     ) -> Result<Option<Inputs>> {
         let is_its_program = |artifact: &&Artifact| {
@@ -120,11 +119,11 @@ impl Cargo<'_> {
         Ok(found?.map(|_| inputs))
     }
 
-    pub(super) fn depend_on_settings(&self, build: &Build) {
+    pub(super) fn depend_on_settings(&self, build: &CargoRun, started: SystemTime) {
         let local = build.artifacts.iter().filter(|artifact| is_local(&artifact.package_id));
         depend_on_manifests(self.workspace, &local.map(folder_of).unique().collect_vec());
         if !build.succeeded() {
-            depend_on_what_may_mend(build, self.workspace);
+            tracker::watch_only(started, || depend_on_what_may_mend(build, self.workspace));
         }
     }
 }
@@ -152,24 +151,24 @@ pub fn depend_on_manifests(workspace: &Path, folders: &[&Path]) {
     }
 }
 
-/// Nothing lists the inputs of a crate that fails, so `--watch` must look at its whole package.
-/// A failed build is never kept, and the work around it need not depend on these.
-fn depend_on_what_may_mend(build: &Build, workspace: &Path) {
-    let messages = build.diagnostics.iter().map(|message| (&message.package_id, &message.target));
-    let artifacts = build.artifacts.iter().map(|artifact| (&artifact.package_id, &artifact.target));
-    let scripts = artifacts.filter(|(_, target)| target.is_custom_build());
-    let suspects = messages.chain(scripts).filter(|(package, _)| is_local(package));
-    let folders = suspects.filter_map(|(_, target)| {
-        target.src_path.ancestors().find(|folder| folder.join("Cargo.toml").exists())
-    });
+/// Nothing lists the inputs of a crate that fails, so all Rust of its package counts, and any new
+/// file there. A build script that fails may have read anything.
+fn depend_on_what_may_mend(build: &CargoRun, workspace: &Path) {
     let own = build.diagnostics.iter().filter(|diagnostic| is_local(&diagnostic.package_id));
-    let spans = own.flat_map(|diagnostic| &diagnostic.message.spans);
-    let files = spans.map(|span| workspace.join(&span.file_name));
-    tracker::track(|| {
-        for path in folders.map(PathBuf::from).chain(files).unique() {
-            tracker::depend_on_files_below(&path, "");
+    for root in own.clone().map(|diagnostic| diagnostic.target.src_path.as_std_path()).unique() {
+        let folder = root.ancestors().find(|folder| folder.join("Cargo.toml").exists());
+        tracker::depend_on_files_below(folder.unwrap_or(root), ".rs");
+        tracker::depend_on_names_below(folder.unwrap_or(root), "");
+    }
+    for span in own.flat_map(|diagnostic| &diagnostic.message.spans) {
+        tracker::depend_on_file(workspace.join(&span.file_name));
+    }
+    for artifact in build.artifacts.iter().filter(|artifact| is_local(&artifact.package_id)) {
+        let has_run = build.scripts.iter().any(|script| script.package_id == artifact.package_id);
+        if artifact.target.is_custom_build() && !has_run {
+            tracker::depend_on_files_below(folder_of(artifact), "");
         }
-    });
+    }
 }
 
 /// The values that a build script printed as `cargo::KEY=VALUE`, or with one colon.

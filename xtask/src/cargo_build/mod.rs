@@ -39,7 +39,7 @@ pub struct Cargo<'a> {
 
 /// One run of Cargo, which may have failed.
 #[derive(Debug)]
-pub struct Build {
+pub struct CargoRun {
     run: Run,
     pub artifacts: Vec<Artifact>,
     pub scripts: Vec<BuildScript>,
@@ -59,7 +59,7 @@ struct Unit {
 
 impl Cargo<'_> {
     /// The caller's work then depends on all that went into the build.
-    pub fn build(&self, subcommand: &str, arguments: &[String]) -> Result<Build> {
+    pub fn build(&self, subcommand: &str, arguments: &[String]) -> Result<CargoRun> {
         self.build_depending_on(subcommand, arguments, |_, _| true)
     }
 
@@ -70,21 +70,21 @@ impl Cargo<'_> {
         subcommand: &str,
         arguments: &[String],
         is_used: impl Fn(&PackageId, bool) -> bool,
-    ) -> Result<Build> {
+    ) -> Result<CargoRun> {
         let mut command = (self.command)(subcommand);
         let format = if ui::has_colour() { "json-diagnostic-rendered-ansi" } else { "json" };
         // Only with `-vv` does Cargo show what a build script asks to be run again for.
         command.args(["-vv", "--color=never", "--message-format", format]).args(arguments);
         for _ in 0..ATTEMPTS {
             let started = SystemTime::now();
-            let build = Build::parse(process::output(&command)?);
+            let build = CargoRun::parse(process::output(&command)?);
             let units = self.units_of(&build, started)?;
             let stale = units.iter().filter(|unit| unit.inputs.is_none());
             let stale = stale.map(|unit| format!("--package={}", unit.package)).collect_vec();
             if stale.is_empty() {
                 let used = units.iter().filter(|unit| is_used(&unit.package, unit.is_program));
                 used.filter_map(|unit| unit.inputs.as_ref()).for_each(Inputs::pass_on);
-                self.depend_on_settings(&build);
+                self.depend_on_settings(&build, started);
                 return Ok(build);
             }
             let run = process::output((self.command)("clean").args(stale.iter().unique()))?;
@@ -94,7 +94,7 @@ impl Cargo<'_> {
     }
 }
 
-impl Build {
+impl CargoRun {
     fn parse(run: Run) -> Self {
         let (artifacts, scripts, diagnostics, script_lines) = Default::default();
         let mut build = Self { run, artifacts, scripts, diagnostics, script_lines };

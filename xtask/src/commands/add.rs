@@ -44,7 +44,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let path = solver.folder().join(file);
     ensure!(path.symlink_metadata().is_err(), "{} exists already", ui::path(&path));
     transaction::all_or_nothing(workspace.root(), || {
-        files.iter().try_for_each(|(path, text)| transaction::save(path, text.as_bytes()))
+        files.iter().try_for_each(|(path, text)| transaction::save(path, text.as_bytes()))?;
+        // A kit brings dependencies, which `Cargo.lock` must list.
+        if matches!(arguments.helper, Template::Kit) {
+            Workspace::open_resolved(None)?;
+        }
+        Ok(())
     })?;
     ui::result(
         ui::GOOD,

@@ -7,6 +7,7 @@ use crate::process::{Exit, Job, Limits, Program, temporary};
 use crate::project::debug_build::{self, Cfgs, Checks};
 use crate::project::panic::Panic;
 use crate::project::solver::Solver;
+use crate::project::submission::Submission;
 use crate::project::workspace::Workspace;
 use crate::project::{diagnosis, named_case, problem, rules};
 use crate::ui;
@@ -38,6 +39,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let (solver, case) = solver_and_case(&workspace, arguments)?;
+    Submission::remove_outdated(&workspace, solver.package)?;
     let checks = if arguments.release { Checks::Off } else { Checks::On };
     let build = debug_build::build(&workspace, &solver, Cfgs::Local, checks, &arguments.features)?;
     if !build.warnings.is_empty() {

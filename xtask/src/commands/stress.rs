@@ -9,7 +9,7 @@ use crate::project::problem::{self, Problem};
 use crate::project::rules;
 use crate::project::settings::HelperName;
 use crate::project::solver::Solver;
-use crate::project::submission::{Builder, Style};
+use crate::project::submission::{Builder, Style, Submission};
 use crate::project::workspace::Workspace;
 use crate::stress::{
     self, Ending, Failure, Finding, Generator, Reference, Search, Smallest, Trial,
@@ -52,6 +52,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ui::xtask(),
         solver.name()
     );
+    Submission::remove_outdated(&workspace, solver.package)?;
     let helpers = Helpers::prepare(&workspace, &solver, &problem, arguments)?;
     let (generator, reference) =
         (helpers.generator(&solver)?, helpers.reference(&solver, &problem)?);

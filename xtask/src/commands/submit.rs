@@ -32,9 +32,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         anyhow!("{error:#}\n\nTo paste it yourself, `{copy}` puts it on the clipboard.")
     })?;
 
-    let judged = test::judge_checked(&workspace, solver.package, &arguments.style);
-    let file = file_to_submit(&workspace, &solver).context("nothing was submitted")?;
-    match judged {
+    let mut judged = Vec::new();
+    let verdict = test::judge_checked(&workspace, solver.package, &arguments.style, &mut judged);
+    let file = file_to_submit(&workspace, &solver, &judged).context("nothing was submitted")?;
+    match verdict {
         Ok(()) => {}
         Err(failure) if arguments.force => ui::warn(format!("{failure:#}; submitting anyway")),
         Err(failure) => bail!("{failure:#}; nothing was submitted, which --force overrides"),
@@ -44,17 +45,21 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// Judging has saved each file that it could make.
-fn file_to_submit(workspace: &Workspace, solver: &Solver) -> Result<PathBuf> {
-    let path = |language: Language| language.path(workspace, solver.name());
-    let languages: &[Language] = match solver.profile.takes_rust {
-        true => &[Language::Rust],
-        false => &[Language::Cpp, Language::JavaScript],
+fn file_to_submit(
+    workspace: &Workspace,
+    solver: &Solver,
+    judged: &[Submission],
+) -> Result<PathBuf> {
+    let languages: &[Language] = if solver.profile.takes_rust {
+        &[Language::Rust]
+    } else {
+        &[Language::Cpp, Language::JavaScript]
     };
-    let file = languages.iter().copied().map(path).find(|file| file.exists());
-    let file =
-        file.with_context(|| format!("there is no file that {} takes", solver.profile.name))?;
-    Submission::remove_outdated(workspace, solver.package)?;
-    ensure!(file.exists(), "the sources of {} changed while it was judged", solver.name());
-    Ok(file)
+    let written_in = |language: &Language| judged.iter().find(|file| file.language == *language);
+    let submission = languages.iter().find_map(written_in);
+    let submission = submission
+        .with_context(|| format!("there is no file that {} takes", solver.profile.name))?;
+    let name = solver.name();
+    ensure!(submission.is_current(workspace)?, "the sources of {name} changed while it was judged");
+    Ok(submission.language.path(workspace, name))
 }

@@ -1,7 +1,7 @@
 //! `xtask update`: this version's io crate for a repository that `init` made.
 
 use crate::project::repository::{Library, Update};
-use crate::ui;
+use crate::{transaction, ui};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 
@@ -31,6 +31,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
          `{} update --force` replaces your files, and keeps them as NAME.orig",
         ui::xtask()
     );
+    transaction::all_or_nothing(root, || apply(updates, arguments))
+}
+
+fn apply(updates: Vec<Update>, arguments: &Arguments) -> Result<()> {
     for mut update in updates {
         if arguments.force {
             for backup in update.set_users_changes_aside()? {

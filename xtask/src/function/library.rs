@@ -177,7 +177,7 @@ fn configure(cargo: &mut Command, build: Build, rustc: &Tool, target_folder: &Pa
 fn source_flags(
     package: &Package,
     own: &Artifact,
-    built: &cargo_build::Build,
+    built: &cargo_build::CargoRun,
     workspace_root: &Path,
 ) -> Vec<String> {
     let mut flags = built.search_flags();

@@ -2,6 +2,7 @@
 
 use super::workspace::Workspace;
 use crate::judge::cases::plain_text;
+use crate::tool::Tool;
 use crate::tracker::{self, Key};
 use crate::{files, process, ui};
 use anyhow::{Context, Result, ensure};
@@ -36,7 +37,7 @@ pub fn sources(tools: &Path) -> Result<Vec<(PathBuf, Vec<u8>)>> {
 /// The program of `src/bin/NAME.rs`. All are built at once, and again only if a source changes.
 pub fn program(workspace: &Workspace, solver: &str, tools: &Path, name: &str) -> Result<PathBuf> {
     let sources = sources(tools)?;
-    let key = Key::new((solver, "tools"), &sources);
+    let key = Key::new((solver, "tools"), (&sources, Tool::rustc(None)?));
     let programs = workspace.store().file(&key, |programs| {
         ui::status("Compiling", ui::path(tools));
         build(workspace, &sources, programs)

@@ -11,7 +11,6 @@ use syn::visit::{self, Visit};
 /// True in any case of doubt.
 pub fn may_exist(package: &Package) -> bool {
     let folder = folder_of(package);
-    tracker::depend_on_names_below(folder, ".rs");
     let may_hold_unscanned_tests =
         |target: &Target| target.is_test() || !target.src_path.starts_with(folder);
     let has_doctests = package.targets.iter().any(|target| target.is_lib() && target.doctest);

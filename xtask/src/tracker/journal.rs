@@ -57,19 +57,23 @@ pub struct Watcher {
 #[derive(Debug)]
 struct Watched {
     state: State,
-    /// The file's size and change time when it last had `state`. It saves reading the file.
+    /// Of the file when it last had `state`, which saves reading it. `None` if it must be read.
     stamp: Option<Stamp>,
     is_of_this_round: bool,
 }
 
-type Stamp = Option<(u64, SystemTime)>;
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Stamp {
+    Absent,
+    Present { changed: SystemTime, bytes: u64 },
+}
 
 impl Watcher {
-    /// Starts on an empty journal. The earlier rounds' inputs stay, since a round that fails early
-    /// does not get to read them all.
+    /// Starts on an empty journal.
     pub fn start_round(&mut self, journal: &Path) -> Result<()> {
         self.journal = Some(BufReader::new(File::open(journal)?));
         self.unfinished_line.clear();
+        self.order.clear();
         for (input, watched) in &mut self.inputs {
             watched.refresh(input);
             watched.is_of_this_round = false;
@@ -82,28 +86,44 @@ impl Watcher {
         self.inputs.retain(|_, watched| watched.is_of_this_round);
     }
 
+    /// For the end of a round that failed, perhaps before it could read what would mend it.
+    pub fn follow_earlier_rounds_too(&mut self) {
+        for (input, watched) in &mut self.inputs {
+            if !std::mem::replace(&mut watched.is_of_this_round, true) {
+                watched.refresh(input);
+            }
+        }
+    }
+
     /// Whether an input is no longer as the round saw it.
     pub fn sees_change(&mut self) -> Result<bool> {
-        while let Some((input, state)) = self.next_entry()? {
-            if !self.add(input, state) {
+        while let Some((input, seen)) = self.next_entry()? {
+            let before = self.inputs.get(&input).map(|watched| watched.state);
+            let state = seen.unwrap_or_else(|| input.state());
+            self.inputs.insert(input, Watched { state, stamp: None, is_of_this_round: true });
+            // A file that each round writes anew with the same contents has not changed.
+            if before.map_or(seen.is_none(), |before| before != state) {
                 return Ok(true);
             }
         }
-        if self.order.len() != self.inputs.len() {
-            self.order = self.inputs.keys().cloned().collect();
-            self.order.sort_by_cached_key(|input| Reverse(stamp_of(input).map(|(_, time)| time)));
-        }
-        let (latest, others) = self.order.split_at(LATEST_PER_LOOK.min(self.order.len()));
-        let in_turn = others.iter().cycle().skip(self.next_other);
-        let in_turn = in_turn.take(OTHERS_PER_LOOK.min(others.len()));
-        self.next_other = (self.next_other + OTHERS_PER_LOOK) % others.len().max(1);
-        for input in latest.iter().chain(in_turn) {
-            if self.inputs.get_mut(input).is_some_and(|watched| watched.refresh(input)) {
-                self.order.clear();
+        for input in self.next_to_look_at() {
+            let watched = self.inputs.get_mut(&input).filter(|watched| watched.is_of_this_round);
+            if watched.is_some_and(|watched| watched.refresh(&input)) {
                 return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    fn next_to_look_at(&mut self) -> Vec<Input> {
+        if self.order.len() != self.inputs.len() {
+            self.order = self.inputs.keys().cloned().collect();
+            self.order.sort_by_cached_key(|input| Reverse(Stamp::of(input)));
+        }
+        let (latest, others) = self.order.split_at(LATEST_PER_LOOK.min(self.order.len()));
+        let (passed, waiting) = others.split_at(self.next_other % others.len().max(1));
+        self.next_other = passed.len() + OTHERS_PER_LOOK;
+        latest.iter().chain(waiting.iter().chain(passed).take(OTHERS_PER_LOOK)).cloned().collect()
     }
 
     fn next_entry(&mut self) -> Result<Option<(Input, Option<State>)>> {
@@ -114,32 +134,31 @@ impl Watcher {
         }
         Ok(Some(serde_json::from_slice(&std::mem::take(&mut self.unfinished_line))?))
     }
-
-    /// False if the round may have seen an earlier text of the input.
-    fn add(&mut self, input: Input, seen: Option<State>) -> bool {
-        let before = self.inputs.get(&input).map(|watched| watched.state);
-        let state = seen.unwrap_or_else(|| input.state());
-        self.inputs.insert(input, Watched { state, stamp: None, is_of_this_round: true });
-        // A file that each round writes anew with the same contents has not changed.
-        before.map_or(seen.is_some(), |before| before == state)
-    }
 }
 
 impl Watched {
     /// Brings the state up to date, and tells whether it has changed.
     fn refresh(&mut self, input: &Input) -> bool {
-        let stamp = stamp_of(input);
+        let stamp = Stamp::of(input);
         if self.stamp == Some(stamp) {
             return false;
         }
-        let is_recent =
-            |(_, time): (u64, SystemTime)| time.elapsed().is_ok_and(|elapsed| elapsed < CLOCK_TICK);
-        self.stamp = (!stamp.is_some_and(is_recent)).then_some(stamp);
+        self.stamp = Some(stamp).filter(|stamp| !stamp.is_recent());
         std::mem::replace(&mut self.state, input.state()) != self.state
     }
 }
 
-fn stamp_of(input: &Input) -> Stamp {
-    let path = input.path()?;
-    Some((fs::metadata(path).ok()?.len(), platform::change_time(path)?))
+impl Stamp {
+    fn of(input: &Input) -> Self {
+        let of_file = |path: &Path| {
+            let bytes = fs::metadata(path).ok()?.len();
+            Some(Self::Present { changed: platform::change_time(path)?, bytes })
+        };
+        input.path().and_then(of_file).unwrap_or(Self::Absent)
+    }
+
+    fn is_recent(self) -> bool {
+        let Self::Present { changed, .. } = self else { return false };
+        changed.elapsed().is_ok_and(|elapsed| elapsed < CLOCK_TICK)
+    }
 }

@@ -22,6 +22,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 thread_local! {
@@ -78,12 +79,37 @@ pub fn track_since<T>(started: SystemTime, work: impl FnOnce() -> T) -> (T, Inpu
 fn finish(started: SystemTime) -> Inputs {
     let mut inputs = UNFINISHED.with_borrow_mut(Vec::pop).unwrap_or_default();
     for (input, state) in &mut inputs {
-        if *state != Some(input.state()) || input.was_touched_since(started) {
+        if *state != Some(input.state()) || was_edited_since(input, started) {
             *state = None;
             journal::write(input, None);
         }
     }
     Inputs(inputs.into_iter().collect())
+}
+
+/// A build script may write one of its own inputs on every run. So a file that an earlier attempt
+/// left with the very same contents does not count as edited.
+fn was_edited_since(input: &Input, started: SystemTime) -> bool {
+    static TOUCHED: Mutex<BTreeMap<Input, (State, SystemTime)>> = Mutex::new(BTreeMap::new());
+    if !input.was_touched_since(started) {
+        return false;
+    }
+    let mut touched = TOUCHED.lock().unwrap_or_else(PoisonError::into_inner);
+    let state = input.state();
+    match touched.get(input) {
+        Some(&(earlier, noticed)) if earlier == state => noticed >= started,
+        _ => {
+            touched.insert(input.clone(), (state, SystemTime::now()));
+            true
+        }
+    }
+}
+
+/// Has `--watch` follow the inputs that `depend` names, though no result is made from them.
+pub fn watch_only(started: SystemTime, depend: impl FnOnce()) {
+    if journal::is_open() {
+        track_since(started, depend);
+    }
 }
 
 pub fn depend_on(input: Input) {

@@ -10,7 +10,7 @@ use crate::bundler::editions;
 use crate::bundler::proc_macros::{self, Call, wrapper};
 use crate::bundler::syntax::real_path;
 use crate::cargo_build::dep_info::{self, DepInfo};
-use crate::cargo_build::{Build, Cargo};
+use crate::cargo_build::{Cargo, CargoRun};
 use crate::tracker::Key;
 use anyhow::{Context, Result};
 use cargo_metadata::camino::Utf8Path;
@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use std::process::Command;
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Report {
+pub struct CheckFindings {
     crates: Vec<CheckedCrate>,
     /// The compiler's notes on code that the bundle's edition changes.
     pub edition_lints: Vec<CompilerMessage>,
@@ -34,7 +34,7 @@ struct CheckedCrate {
     facts: Facts,
 }
 
-impl Report {
+impl CheckFindings {
     /// `None` for a crate that this build does not hold.
     pub fn facts(&self, package: &PackageId, target: &Target) -> Option<&Facts> {
         let is_wanted = |krate: &&CheckedCrate| {
@@ -44,7 +44,7 @@ impl Report {
     }
 }
 
-pub fn check(binary: &Binary, packages: &Packages) -> Result<Report> {
+pub fn check(binary: &Binary, packages: &Packages) -> Result<CheckFindings> {
     let host = binary.compiler_version.lines().find_map(|line| line.strip_prefix("host: "));
     let checker = Checker { binary, packages, host: host.context("`rustc -vV` names no host")? };
     let key = Key::new(("check", binary.target), binary).of_this_xtask();
@@ -59,7 +59,7 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn run(&self) -> Result<Report> {
+    fn run(&self) -> Result<CheckFindings> {
         let Binary { package, target, store, .. } = self.binary;
         let _lock = store.lock("check")?;
         let recorder_variables = wrapper::variables()?;
@@ -80,7 +80,7 @@ impl Checker<'_> {
     fn cargo(&self, subcommand: &str) -> Command {
         let lint_flags = editions::lint_flags(self.binary.edition);
         let cfg_flags = self.binary.judge_cfgs.iter().map(|name| format!("--cfg={name}"));
-        // No judge has debug assertions, whatever a profile says. Build scripts read the variable.
+        // No judge has debug assertions, whatever a profile says. CargoRun scripts read the variable.
         let mut rust_flags = cfg_flags.chain(lint_flags).chain(["-Cdebug-assertions=off".into()]);
         let mut cargo = self.binary.cargo(subcommand);
         // With a target named, what is built for the binary lies apart from what build scripts use.
@@ -93,12 +93,14 @@ impl Checker<'_> {
         cargo
     }
 
-    fn report(&self, build: Build) -> Result<Report> {
+    fn report(&self, build: CargoRun) -> Result<CheckFindings> {
         let binary_folder = self.binary.target_folder.join(self.host);
         let is_for_binary = |path: &Utf8Path| path.starts_with(&binary_folder);
         let workspace = &self.packages.workspace_root;
-        let mut report =
-            Report { edition_lints: self.edition_lints(build.diagnostics), ..Report::default() };
+        let mut report = CheckFindings {
+            edition_lints: self.edition_lints(build.diagnostics),
+            ..CheckFindings::default()
+        };
         for artifact in &build.artifacts {
             if artifact.filenames.iter().any(|output| is_for_binary(output)) {
                 let list = dep_info::path_of(artifact).unwrap_or_default();

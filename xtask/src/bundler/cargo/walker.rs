@@ -1,7 +1,7 @@
 //! Builds the graph, from the binary down through its dependencies.
 
 use super::binary::{Binary, is_program};
-use super::check::Report;
+use super::check::CheckFindings;
 use super::graph::{Crate, Facts, Graph, Origin};
 use super::resolution::Packages;
 use crate::bundler::editions::Migration;
@@ -10,7 +10,11 @@ use anyhow::{Context, Result};
 use cargo_metadata::cargo_platform::Platform;
 use cargo_metadata::{DependencyKind, Node, NodeDep, Package, PackageId, Target, TargetKind};
 
-pub fn walk<'a>(binary: &Binary, packages: &'a Packages, report: &Report) -> Result<Graph<'a>> {
+pub fn walk<'a>(
+    binary: &Binary,
+    packages: &'a Packages,
+    report: &CheckFindings,
+) -> Result<Graph<'a>> {
     let (package, _) = packages.get(&binary.package.id)?;
     let target = package.targets.iter().find(|target| *target == binary.target);
     let mut walker = Walker { binary, packages, report, crates: Vec::new() };
@@ -28,7 +32,7 @@ pub fn walk<'a>(binary: &Binary, packages: &'a Packages, report: &Report) -> Res
 struct Walker<'a, 'b> {
     binary: &'b Binary<'b>,
     packages: &'a Packages,
-    report: &'b Report,
+    report: &'b CheckFindings,
     crates: Vec<Crate<'a>>,
 }
 

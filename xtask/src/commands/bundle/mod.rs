@@ -14,6 +14,7 @@ use crate::tool::{Missing, Tool};
 use crate::{bundler, files, platform, project, ui};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
+use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -48,7 +49,7 @@ struct Command<'a> {
 
 impl Command<'_> {
     fn bundle(&self, package: &Package) -> Result<()> {
-        self.check_output(package)?;
+        self.clear_output(package)?;
         Submission::remove_outdated(self.workspace, package)?;
         let mut solver = Solver::new(self.workspace, package)?;
         solver.profile = self.judge.unwrap_or(solver.profile);
@@ -145,8 +146,8 @@ impl Command<'_> {
         !self.arguments.stdout && self.arguments.output.is_none() && !self.arguments.is_example()
     }
 
-    /// `--output` may replace only an earlier submission.
-    fn check_output(&self, package: &Package) -> Result<()> {
+    /// `--output` may replace only an earlier submission, which goes first in case this fails.
+    fn clear_output(&self, package: &Package) -> Result<()> {
         let Some(chosen) = &self.arguments.output else { return Ok(()) };
         // A solver may have begun as a copy of a bundle, and still have its mark.
         let is_chosen = |source: &Path| source.canonicalize().ok() == chosen.canonicalize().ok();
@@ -160,7 +161,12 @@ impl Command<'_> {
             package.name
         );
         files::check_replaceable(chosen, bundler::MARK)
-            .or_else(|_| files::check_replaceable(chosen, function::MARK))
+            .or_else(|_| files::check_replaceable(chosen, function::MARK))?;
+        if chosen.exists() {
+            fs::remove_file(chosen)
+                .with_context(|| format!("cannot replace {}", chosen.display()))?;
+        }
+        Ok(())
     }
 
     /// Names the files that the judge takes, and copies the first if that was asked for.

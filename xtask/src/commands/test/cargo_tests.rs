@@ -5,8 +5,8 @@ use super::report::{Event, Failure, Report};
 use crate::cargo_build::Cargo;
 use crate::process::{Job, Limits, Streams};
 use crate::project::own_tests;
-use crate::project::solver::Solver;
-use crate::{parallel, ui};
+use crate::project::solver::{Solver, folder_of};
+use crate::{parallel, tracker, ui};
 use anyhow::Result;
 use cargo_metadata::Package;
 use itertools::Itertools;
@@ -18,6 +18,7 @@ pub fn run(tester: &Tester, package: &Package, report: &Report) {
     if crate::project::cargo_compete::is_part(package) {
         return;
     }
+    tracker::depend_on_names_below(folder_of(package), ".rs");
     if Solver::is_declared(package) && !own_tests::may_exist(package) {
         return;
     }
@@ -44,6 +45,8 @@ fn build_and_run(tester: &Tester, package: &Package, report: &Report) -> Result<
         return Ok(());
     }
 
+    tracker::depend_on_files_below(folder_of(package), ".snap");
+    tracker::depend_on_files_below(&workspace.fixtures(&package.name).join("snapshots"), "");
     let (mut cargo, mut limits) = (cargo(tester, "test"), Limits::TOOL);
     cargo.args(["--no-fail-fast", "--color=never"]).args(selection);
     // xtask's own tests then start this program, which is quicker than the one that they build.

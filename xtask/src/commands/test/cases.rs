@@ -51,7 +51,7 @@ impl Runner<'_> {
     fn run_fairly(&self, case: &Case) -> Result<Outcome> {
         let machine = &self.tester.machine;
         if !self.has_timed_out.load(Ordering::Relaxed) {
-            let (outcome, overlap) = machine.share(|| self.run(case));
+            let (outcome, overlap) = machine.measuring_overlap(|| self.run(case));
             let outcome = outcome?;
             let timed_out =
                 outcome.fault.as_ref().is_some_and(|fault| fault.verdict == Verdict::TimeLimit);

@@ -64,7 +64,7 @@ impl<'a> Explainer<'a> {
             report.section("order", mixed_output::ADVICE);
         }
         let diagnose = || self.diagnoser.diagnose(&input, answer.as_deref(), &case.rules, outcome);
-        let (diagnosis, _) = self.tester.machine.share(diagnose);
+        let diagnosis = self.tester.machine.beside_others(diagnose);
         if !diagnosis.stderr.is_empty() {
             report.section("stderr", diagnosis.stderr);
         }

@@ -46,19 +46,20 @@ impl<'a> FunctionTest<'a> {
         if has_neither || solver.settings.is_for_leetcode() {
             return Ok(None);
         }
-        let function = match tester.machine.share(|| function::find(tester.workspace, solver)).0 {
-            Ok(function) => function,
-            Err(error) => {
-                report.compile_error(solver, &error);
-                return Ok(None);
-            }
-        };
+        let function =
+            match tester.machine.beside_others(|| function::find(tester.workspace, solver)) {
+                Ok(function) => function,
+                Err(error) => {
+                    report.compile_error(solver, &error);
+                    return Ok(None);
+                }
+            };
         let signature = match &function {
             Some(function) => function.signature.clone(),
             None => Signature::of_one_integer(),
         };
         let rules = || rules::of_function(tester.workspace, solver, &signature);
-        let rules = tester.machine.share(rules).0?;
+        let rules = tester.machine.beside_others(rules)?;
         Ok(Some(Self { tester, solver, report, function, signature, rules, entries: Vec::new() }))
     }
 
@@ -66,11 +67,11 @@ impl<'a> FunctionTest<'a> {
     pub fn build_and_judge(&mut self, cases: &[Case]) -> Result<()> {
         let cases = self.cases_for_the_function(cases);
         let machine = &self.tester.machine;
-        match machine.share(|| self.rust_entry()).0 {
+        match machine.beside_others(|| self.rust_entry()) {
             Ok(entry) => self.add(entry, &cases)?,
             Err(error) => self.report.compile_error(self.solver, &error),
         }
-        match machine.share(|| self.port_entry()).0 {
+        match machine.beside_others(|| self.port_entry()) {
             Ok(entry) => self.add(entry, &cases)?,
             Err(error) => {
                 self.report.fail(Failure::CompileError, "the C++ port", format!("{error:#}"));
@@ -108,7 +109,7 @@ impl<'a> FunctionTest<'a> {
         let (workspace, features) = (self.tester.workspace, &self.tester.arguments.style.features);
         let check = RangeCheck { workspace, features, solver: self.solver, range };
         let run = || check.run(&self.signature, binary, &contenders, self.report);
-        self.tester.machine.share(run).0
+        self.tester.machine.beside_others(run)
     }
 
     /// Whether the Rust function has been built into a program.
@@ -151,7 +152,10 @@ impl<'a> FunctionTest<'a> {
         let Some(function) = &self.function else { return Ok(None) };
         let path = Some(Language::JavaScript.path(workspace, solver.name()));
         let javascript = match self.tester.builder.javascript(solver, function, path) {
-            Ok(submission) => Ok(submission),
+            Ok(submission) => {
+                self.report.send(Event::Judging(submission.clone()));
+                Ok(submission)
+            }
             Err(error) => Err(error.downcast::<Missing>()?),
         };
         match (javascript, Tool::node()) {
@@ -178,6 +182,7 @@ impl<'a> FunctionTest<'a> {
         let Some(port) = self.tester.builder.port(self.solver, &self.signature)? else {
             return Ok(None);
         };
+        self.report.send(Event::Judging(port.submission.clone()));
         match port.program {
             Ok(program) => {
                 Ok(Some(self.entry(port.submission.shown_path(), Language::Cpp, program)))

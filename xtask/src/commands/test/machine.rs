@@ -20,8 +20,14 @@ struct Load {
 }
 
 impl Machine {
-    /// Does `work` beside other work. Also tells for how long, at most, the two overlapped.
-    pub fn share<T>(&self, work: impl FnOnce() -> T) -> (T, Duration) {
+    /// Does `work` beside other work.
+    pub fn beside_others<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (result, _overlap) = self.measuring_overlap(work);
+        result
+    }
+
+    /// The same, and tells for how long, at most, it overlapped with other work.
+    pub fn measuring_overlap<T>(&self, work: impl FnOnce() -> T) -> (T, Duration) {
         let _turn = self.turns.read().unwrap_or_else(PoisonError::into_inner);
         let started = Instant::now();
         let finished_before = {

@@ -16,14 +16,14 @@ pub use options::Arguments;
 
 use crate::project::scaffold::is_untouched;
 use crate::project::solver::Solver;
-use crate::project::submission::{Builder, Style};
+use crate::project::submission::{Builder, Style, Submission};
 use crate::project::workspace::Workspace;
 use crate::{parallel, tracker, ui};
 use anyhow::Result;
 use cargo_metadata::Package;
 use machine::Machine;
 use options::Tester;
-use report::{Report, Standing, Tally};
+use report::{Event, Report, Standing, Tally};
 use scope::Scope;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -82,8 +82,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     tally.finish()
 }
 
-/// For `submit`: prints the verdicts of one solver's checked bundle. Any failure is an error.
-pub fn judge_checked(workspace: &Workspace, package: &Package, style: &Style) -> Result<()> {
+/// For `submit`: prints the verdicts of one solver's checked bundle, and adds each file that it
+/// judges to `judged`. Any failure is an error.
+pub fn judge_checked(
+    workspace: &Workspace,
+    package: &Package,
+    style: &Style,
+    judged: &mut Vec<Submission>,
+) -> Result<()> {
     let mut arguments = Arguments::default();
     arguments.style = style.clone();
     let tester = Tester {
@@ -99,7 +105,10 @@ pub fn judge_checked(workspace: &Workspace, package: &Package, style: &Style) ->
         &[package],
         1,
         |package, events| solver::test(&tester, package, &Report::new(events, Standing::Counts)),
-        |event| tally.show(event),
+        |event| match event {
+            Event::Judging(submission) => judged.push(submission),
+            other => tally.show(other),
+        },
     )?;
     tally.finish()
 }

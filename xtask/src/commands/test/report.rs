@@ -4,6 +4,7 @@
 
 use crate::judge::Verdict;
 use crate::project::solver::Solver;
+use crate::project::submission::Submission;
 use crate::ui;
 use anyhow::{Result, ensure};
 use cargo_metadata::{Package, PackageId};
@@ -70,6 +71,8 @@ pub enum Event {
     Warning(String),
     /// The verdicts since the last heading were of a draft, and no longer count.
     BundleChanged,
+    /// The verdicts that follow are of this file.
+    Judging(Submission),
     /// Its Cargo tests would only repeat the error.
     FailedToBuild(PackageId),
 }
@@ -204,6 +207,7 @@ impl Tally {
                 self.counts.skipped += count;
             }
             Event::Warning(message) => ui::warn(message),
+            Event::Judging(_) => {}
             Event::FailedToBuild(package) => self.unbuilt.push(package),
         }
     }

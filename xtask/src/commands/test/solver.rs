@@ -10,7 +10,7 @@ use crate::project::problem::{self, Problem};
 use crate::project::solver::Solver;
 use crate::project::submission::{Language, Submission};
 use crate::project::{kit, last_verdict, rules};
-use crate::{tracker, ui};
+use crate::ui;
 use anyhow::Result;
 use cargo_metadata::Package;
 use std::path::Path;
@@ -42,14 +42,15 @@ fn judge_solver(tester: &Tester, package: &Package, report: &Report) -> Result<(
     let first = || {
         if tester.takes_drafts { builder.draft(&solver) } else { builder.checked(&solver) }
     };
-    let Ok(mut judged) = machine.share(first).0.inspect_err(report_compile_error) else {
+    let Ok(mut judged) = machine.beside_others(first).inspect_err(report_compile_error) else {
         return Ok(());
     };
+    report.send(Event::Judging(judged.submission.clone()));
     judge_program(tester, &solver, &judged.program, report)?;
 
     // A failure might be the bundler's doing. A pass is true of the saved file in any case.
     if judged.bundle.is_draft && report.has_failure() {
-        let checked = machine.share(|| builder.checked(&solver)).0;
+        let checked = machine.beside_others(|| builder.checked(&solver));
         let Ok(checked) = checked.inspect_err(report_compile_error) else { return Ok(()) };
         if checked.bundle.contents.mends_draft {
             report.send(Event::BundleChanged);
@@ -82,7 +83,7 @@ fn judge_program(tester: &Tester, solver: &Solver, program: &Path, report: &Repo
         report.section("using", summary);
     }
     let judge = || rules::judge(tester.workspace, solver, &problem, Program::new(program));
-    let judge = tester.machine.share(judge).0?;
+    let judge = tester.machine.beside_others(judge)?;
 
     let mut cases = chosen_cases(tester, solver, problem, report)?;
     cases::judge_all(tester, solver, &judge, Language::Rust, &cases, report)?;
@@ -108,8 +109,6 @@ fn judge_function(tester: &Tester, solver: &Solver, report: &Report) -> Result<(
 }
 
 fn chosen_problem(tester: &Tester, solver: &Solver) -> Result<Problem> {
-    let own = problem::fixtures(tester.workspace, solver);
-    tracker::depend_on_names_below(tester.arguments.fixtures.as_ref().unwrap_or(&own), "");
     match &tester.arguments.fixtures {
         Some(path) => problem::at(path, solver),
         None => problem::of(tester.workspace, solver),
@@ -132,7 +131,7 @@ fn generated_cases(tester: &Tester, solver: &Solver) -> Result<Vec<Case>> {
     if tester.arguments.picks_cases() {
         return Ok(Vec::new());
     }
-    tester.machine.share(|| kit::judged_cases(tester.workspace, solver)).0
+    tester.machine.beside_others(|| kit::judged_cases(tester.workspace, solver))
 }
 
 fn named_case(tester: &Tester, solver: &Solver, name: &str) -> Result<Case> {

@@ -39,6 +39,8 @@ fn run_until_a_change(watcher: &mut Watcher) -> Result<()> {
         if let Some(round) = ended {
             if round.finish()?.succeeded() {
                 watcher.forget_earlier_rounds();
+            } else {
+                watcher.follow_earlier_rounds_too();
             }
             ui::status("Watching", "for changes; Ctrl-C stops");
         }

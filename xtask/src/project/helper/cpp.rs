@@ -10,6 +10,7 @@ use crate::tool::Tool;
 use crate::tracker::{self, Input, Key};
 use crate::ui;
 use anyhow::Result;
+use itertools::Itertools;
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
@@ -70,6 +71,10 @@ fn compile_one(
     let read = dep_info::prerequisites(&std::fs::read_to_string(makefile)?);
     let hiding = places_of_hiding_headers(&read, header_folders);
     read.iter().chain(&hiding).for_each(tracker::depend_on_file);
+    // A new header here, such as the contest's own testlib.h, may hide one of the system's.
+    for (folder, ending) in header_folders.iter().cartesian_product([".h", ".hpp"]) {
+        tracker::depend_on(Input::Names { folder: folder.clone(), ending: ending.into() });
+    }
     Ok(())
 }
 

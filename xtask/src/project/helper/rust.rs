@@ -3,7 +3,7 @@
 use super::role::Role;
 use super::run_compiler;
 use crate::cargo_build::dep_info::DepInfo;
-use crate::cargo_build::{self, Build, Cargo};
+use crate::cargo_build::{self, Cargo, CargoRun};
 use crate::function::leetcode::wrapping;
 use crate::process::Limits;
 use crate::project::solver::Solver;
@@ -51,8 +51,10 @@ pub fn compile(
                 run_compiler(command.args(library_flags(cargo, workspace, solver, source)?))
             });
         // The list is written even after most errors, and `--watch` needs it then too.
-        let read = DepInfo::parse(&fs::read_to_string(makefile).unwrap_or_default(), Path::new(""));
-        read.files.iter().filter(|file| **file != copy).for_each(tracker::depend_on_file);
+        let mut read =
+            DepInfo::parse(&fs::read_to_string(makefile).unwrap_or_default(), Path::new(""));
+        read.files.retain(|file| *file != copy);
+        read.depend_on_files();
         read.depend_on_variables();
         compiled
     })
@@ -76,7 +78,7 @@ fn in_leetcode_wrapping(
 
 /// A crate that a helper can name.
 #[derive(Debug)]
-struct Library<'a> {
+struct UsableCrate<'a> {
     /// As in the helper's code.
     name: String,
     package: &'a str,
@@ -109,8 +111,8 @@ fn library_flags(
     Ok(flags)
 }
 
-fn libraries<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Vec<Library<'a>> {
-    let library = |name: &str, package, dependency| Library {
+fn libraries<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Vec<UsableCrate<'a>> {
+    let library = |name: &str, package, dependency| UsableCrate {
         name: name.replace('-', "_"),
         package,
         dependency,
@@ -126,7 +128,7 @@ fn libraries<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Vec<Library<'
         libraries.push(library(&own.name, solver.cargo_name(), None));
     }
     let has_io =
-        |libraries: &[Library]| libraries.iter().any(|library| library.package == IO_PACKAGE);
+        |libraries: &[UsableCrate]| libraries.iter().any(|library| library.package == IO_PACKAGE);
     if !has_io(&libraries) && workspace.members().iter().any(|member| member.name == IO_PACKAGE) {
         libraries.push(library(IO_PACKAGE, IO_PACKAGE, None));
     }
@@ -134,7 +136,7 @@ fn libraries<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Vec<Library<'
 }
 
 /// The libraries are built even if the solver itself does not compile.
-fn build(cargo: &Cargo, solver: &Solver, libraries: &[Library]) -> Result<Build> {
+fn build(cargo: &Cargo, solver: &Solver, libraries: &[UsableCrate]) -> Result<CargoRun> {
     let own = solver.package;
     let mut arguments = vec!["--keep-going".into(), format!("--package={}", solver.cargo_name())];
     for library in libraries {

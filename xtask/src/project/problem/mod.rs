@@ -23,6 +23,7 @@ use super::workspace::Workspace;
 use crate::judge::cases::{self, Case};
 use crate::judge::{NamedFiles, Protocol, TextRules};
 use crate::process::Limits;
+use crate::tracker;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -88,6 +89,7 @@ pub fn fixtures(workspace: &Workspace, solver: &Solver) -> PathBuf {
 pub fn of(workspace: &Workspace, solver: &Solver) -> Result<Problem> {
     let path = fixtures(workspace, solver);
     let own_folder = workspace.fixtures(solver.name());
+    tracker::depend_on_names_below(&own_folder, "");
     let mut stored =
         if path.exists() || path != own_folder { read(&path)? } else { Problem::default() };
     // The user's own cases, and those that `stress` saves, count beside those from elsewhere.

@@ -1,7 +1,7 @@
 //! Brings a copy of a library up to this version, and tells where that meets the user's changes.
 
 use super::library::{self, ByPath, Library, RECORD_FILE, checksum};
-use crate::{files, ui};
+use crate::{files, transaction, ui};
 use anyhow::{Context, Result};
 use std::collections::BTreeSet;
 use std::path::{Component, Path, PathBuf};
@@ -75,6 +75,8 @@ impl Update {
             difference.was_changed_by_user = false;
             if difference.file.exists() {
                 let backup = free_backup_name(&difference.file);
+                transaction::protect(&backup)?;
+                transaction::protect(&difference.file)?;
                 fs::rename(&difference.file, &backup)
                     .with_context(|| format!("cannot write {}", ui::path(&backup)))?;
                 backups.push(backup);
@@ -83,11 +85,11 @@ impl Update {
         Ok(backups)
     }
 
-    /// Replaces the files that the user has not changed, and returns how many. The record comes
-    /// last, so an update that is cut short can be repeated.
+    /// Replaces the files that the user has not changed, and returns how many.
     pub fn apply(&self) -> Result<usize> {
         let mut count = 0;
         for difference in self.differences.iter().filter(|it| !it.was_changed_by_user) {
+            transaction::protect(&difference.file)?;
             match &difference.new_text {
                 Some(text) => files::save(&difference.file, text.as_bytes())?,
                 None if difference.file.exists() => fs::remove_file(&difference.file)?,
@@ -95,6 +97,7 @@ impl Update {
             }
             count += 1;
         }
+        transaction::protect(&self.folder.join(RECORD_FILE))?;
         files::save(&self.folder.join(RECORD_FILE), self.record.as_bytes())?;
         Ok(count)
     }

@@ -6,6 +6,7 @@ use crate::project::cargo_compete;
 use crate::project::settings::Settings;
 use crate::project::solver::folder_of;
 use crate::project::workspace::Workspace;
+use crate::{files, tracker};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use serde::Deserialize;
@@ -85,7 +86,7 @@ pub fn is_untouched(workspace: &Workspace, package: &Package) -> bool {
     }
     if Settings::parse(&package.metadata["solver"]).is_ok_and(|settings| settings.is_for_leetcode())
     {
-        let solution = fs::read_to_string(folder_of(package).join(SOLUTION_FILE));
+        let solution = tracker::read_to_string(&folder_of(package).join(SOLUTION_FILE));
         return solution.is_ok_and(|source| stub::is_untouched(&source));
     }
     let mut templates = vec![MAIN.to_owned(), INTERACTIVE_MAIN.to_owned()];
@@ -96,7 +97,7 @@ pub fn is_untouched(workspace: &Workspace, package: &Package) -> bool {
     // The kit, which is an example, may be written before the solution.
     let mut targets = package.targets.iter().filter(|target| !target.is_example());
     targets.all(|target| {
-        let source = fs::read_to_string(&target.src_path).unwrap_or_default();
+        let source = tracker::read_to_string(target.src_path.as_ref()).unwrap_or_default();
         let is_template = templates.iter().any(|template| template.lines().eq(source.lines()))
             || starter::is_untouched(&source);
         is_template && !has_other_sources(target.src_path.as_std_path())
@@ -105,8 +106,9 @@ pub fn is_untouched(workspace: &Workspace, package: &Package) -> bool {
 
 /// A template may declare `mod solution;` and leave the work to another file.
 fn has_other_sources(root_file: &std::path::Path) -> bool {
-    let entries = root_file.parent().and_then(|folder| fs::read_dir(folder).ok());
-    entries.into_iter().flatten().flatten().map(|entry| entry.path()).any(|path| {
+    let folder = root_file.parent().unwrap_or(root_file);
+    tracker::depend_on_names_below(folder, ".rs");
+    files::shown_in(folder).into_iter().any(|path| {
         path != root_file && (path.is_dir() || path.extension().is_some_and(|end| end == "rs"))
     })
 }

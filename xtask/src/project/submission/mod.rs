@@ -23,6 +23,7 @@ use anyhow::{Context, Result};
 use cargo_metadata::Package;
 use itertools::Itertools;
 use std::fs;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 /// A source that is saved while its submission is made has it made again, this often in all.
@@ -59,7 +60,7 @@ impl Language {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Submission {
     pub language: Language,
     pub text: String,
@@ -109,6 +110,13 @@ impl Submission {
         self.path.as_deref().map(ui::path).unwrap_or_default()
     }
 
+    /// Whether the saved file is still this text, and its sources are unchanged.
+    pub fn is_current(&self, workspace: &Workspace) -> Result<bool> {
+        let Some(path) = &self.path else { return Ok(false) };
+        let is_saved = fs::read(path).is_ok_and(|saved| saved == self.text.as_bytes());
+        Ok(is_saved && workspace.store().find(&key(path, self.text.as_bytes()))?.is_some())
+    }
+
     /// Removes each saved submission of the package whose sources have changed. A command that
     /// works on a solver does this first, since it may fail early, or make only some of them.
     pub fn remove_outdated(workspace: &Workspace, package: &Package) -> Result<()> {
@@ -132,9 +140,12 @@ fn key(path: &Path, text: &[u8]) -> Key {
 
 /// The file is put aside, so that the next one can be made in its style.
 fn withdraw(workspace: &Workspace, path: &Path) -> Result<()> {
-    let Ok(text) = fs::read(path) else { return Ok(()) };
-    fs::remove_file(path).with_context(|| format!("cannot replace {}", path.display()))?;
-    files::save(&withdrawn(workspace, path), &text)
+    fs::create_dir_all(workspace.scratch("withdrawn"))?;
+    // One that `--output` wrote may be on another disk.
+    match fs::rename(path, withdrawn(workspace, path)).or_else(|_| fs::remove_file(path)) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
+        result => result.with_context(|| format!("cannot replace {}", path.display())),
+    }
 }
 
 fn withdrawn(workspace: &Workspace, path: &Path) -> PathBuf {
