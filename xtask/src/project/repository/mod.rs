@@ -82,11 +82,12 @@ mod tests {
 
     #[test]
     fn a_package_gets_the_same_sources_as_a_checkout() {
-        for [in_checkout, in_package] in sources::LIBRARIES {
-            let read = |folder| sources::read(&Path::new(XTASK).join(folder)).unwrap();
-            assert!(read(in_checkout).iter().any(|(path, _)| path == "lib.rs"));
+        for library @ [_, in_package] in sources::LIBRARIES {
+            let originals = sources::read(&sources::folder(Path::new(XTASK), library)).unwrap();
+            assert!(originals.iter().any(|(path, _)| path == "lib.rs"));
             if cfg!(unix) {
-                assert!(read(in_checkout) == read(in_package), "xtask/{in_package}");
+                let linked = sources::read(&Path::new(XTASK).join(in_package)).unwrap();
+                assert!(linked == originals, "xtask/{in_package}");
             }
         }
     }
