@@ -71,7 +71,7 @@ impl Buffer {
         self.check_stream()?;
         self.next += length;
         let token = &self.bytes[self.next - length..self.next];
-        parse(token).ok_or_else(|| self.error(wanted, &describe(token)))
+        parse(token).ok_or_else(|| Error(self.message(wanted, &describe(token))))
     }
 
     /// A broken stream must not pass for the end of a token, or of the input.
@@ -83,8 +83,8 @@ impl Buffer {
     }
 
     #[inline(never)]
-    fn error(&self, wanted: &dyn Display, found: &dyn Display) -> Error {
-        Error(format!("line {}: wanted {wanted}, found {found}", self.line_number()))
+    fn message(&self, wanted: &dyn Display, found: &dyn Display) -> String {
+        format!("line {}: wanted {wanted}, found {found}", self.line_number())
     }
 
     /// The fast path for words. It takes one that is visible ASCII with a space or an LF on each
@@ -146,7 +146,7 @@ impl Buffer {
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => {
                 self.ended = true;
-                self.failure = Some(self.error(&"more input", &error).0.into());
+                self.failure = Some(self.message(&"more input", &error).into());
             }
         }
     }

@@ -42,7 +42,7 @@ convert!(
 
 /// Tells the user, in the one line that both `run` and `input!` give.
 pub fn report(error: &Error) {
-    let _ = writeln!(io::stderr(), "error: {error}");
+    let _ = writeln!(io::stderr(), "error: {}", error.0);
 }
 
 /// Quotes the start of a token, or says what it is when it is not text.
@@ -63,7 +63,7 @@ pub fn describe(token: &[u8]) -> String {
             return "binary data, not UTF-8 text".into();
         }
     }
-    format!("{:?}", &text[..])
+    format!("{text:?}")
 }
 
 /// UTF-16 starts with a byte order mark, or is ASCII in which every other byte is zero.

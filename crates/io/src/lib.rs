@@ -25,6 +25,9 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+// Every submission compiles this crate. Its slow paths are `#[inline(never)]`, since copies of them
+// in their callers would add a third to the time that takes.
+
 mod buffer;
 mod error;
 mod interactive;

@@ -36,14 +36,15 @@ pub struct Stdin {
 impl Stdin {
     /// Waits until no other thread reads.
     pub fn lock() -> Self {
-        let is_nested = IN_USE.with(Rc::strong_count) > 1;
-        let mut reader = Reader::sharing(io::stdin(), IN_USE.with(Rc::clone));
+        let buffer = IN_USE.with(Rc::clone);
+        // One count is that of `IN_USE`, and one is ours.
+        let is_nested = Rc::strong_count(&buffer) > 2;
         let parked = (!is_nested).then(|| {
             let mut parked = PARKED.lock().unwrap();
-            mem::swap(&mut *parked, &mut reader.buffer());
+            mem::swap(&mut *parked, &mut buffer.borrow_mut());
             parked
         });
-        Self { reader, parked }
+        Self { reader: Reader::sharing(Stream, buffer), parked }
     }
 
     /// Ends the program if `read` fails.
@@ -60,6 +61,15 @@ impl Drop for Stdin {
         if let Some(parked) = &mut self.parked {
             mem::swap(&mut **parked, &mut self.reader.buffer());
         }
+    }
+}
+
+/// Unlike `io::Stdin` it has no size, so a reader boxes it without allocating.
+struct Stream;
+
+impl Read for Stream {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        io::stdin().read(bytes)
     }
 }
 

@@ -89,7 +89,6 @@ impl<'a> Writer<'a> {
         }
     }
 
-    #[cold]
     #[inline(never)]
     fn send(&mut self) {
         if let Err(error) = self.stream.write_all(&self.buffer) {
