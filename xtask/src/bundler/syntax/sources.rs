@@ -104,5 +104,5 @@ impl Sources {
 
 /// The one spelling of a file's path, by which files are compared.
 pub fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }

@@ -40,7 +40,7 @@ pub fn read(root: &Path) -> Result<Problem> {
 
     let mut checker = ValidatorSource::in_package(&root.join("checker.cpp"), Protocol::Testlib)?;
     // A copy has the common headers in itself, and the repository has them two folders up.
-    let real_root = root.canonicalize()?;
+    let real_root = dunce::canonicalize(root)?;
     if let Some(repository) =
         real_root.ancestors().take(3).find(|folder| folder.join(HEADER).is_file())
     {
