@@ -48,6 +48,11 @@ pub fn is_own(path: &Path) -> bool {
     own_folders.values().any(|(_, own)| path.starts_with(own.path()))
 }
 
+/// Whether the path lies in a temporary folder of xtask's.
+pub fn holds(path: &Path) -> bool {
+    path.iter().any(|name| name.as_encoded_bytes().starts_with(PREFIX.as_bytes()))
+}
+
 pub fn folder() -> Result<TempDir> {
     TempDir::new().context("cannot make a temporary folder")
 }

@@ -4,6 +4,7 @@
 use super::input::{Input, State};
 use crate::platform;
 use crate::process::temporary;
+use crate::process::temporary;
 use anyhow::Result;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -34,7 +35,9 @@ pub(super) fn is_open() -> bool {
 
 pub(super) fn write(input: &Input, state: Option<State>) {
     // A temporary file is gone when the round ends. What it was made from is an input of its own.
+    // A temporary file, such as a case out of a zip, goes when the round ends, which is no edit.
     if let Some(mut file) = JOURNAL.get()
+        && !input.path().is_some_and(temporary::holds)
         && !input.path().is_some_and(temporary::is_own)
         && let Ok(line) = serde_json::to_string(&(input, state))
     {

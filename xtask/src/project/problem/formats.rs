@@ -2,7 +2,7 @@
 
 use super::{Problem, archive, cargo_compete, kattis, library_checker, polygon};
 use crate::judge::cases;
-use crate::ui;
+use crate::{tracker, ui};
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 
@@ -39,6 +39,10 @@ pub fn read(path: &Path) -> Result<Problem> {
     if cargo_compete::is_suite(path) {
         return cargo_compete::read(path);
     }
+    if path.is_file() {
+        tracker::depend_on_file(path);
+    }
+    tracker::depend_on_names_below(path, "");
     let folder = unpacked(path)?;
     if let Some(format) = FORMATS.iter().find(|format| format.is_at(&folder)) {
         return format.read(&folder);
