@@ -153,8 +153,8 @@ impl Library {
         rustc.current_dir(&self.workspace_root).arg(&source).arg("-o").arg(output);
         rustc.arg("--cap-lints=allow").args(self.build.target_arguments());
         rustc.args(self.build.flags()).args(flags);
-        rustc.arg(format!("--remap-path-prefix={}=xtask", folder.display()));
         rustc.args(&self.library_flags);
+        rustc.arg(format!("--remap-path-prefix={}=xtask", folder.display()));
         self.inputs.pass_on();
         let run = process::output(&rustc)?;
         ensure!(run.succeeded(), "cannot call the function:\n{}", run.stderr_text().trim_end());

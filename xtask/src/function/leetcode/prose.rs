@@ -29,16 +29,24 @@ pub fn any_order(page: &str, signature: &Signature) -> AnyOrder {
     // In a design problem with several lists, there is no telling which of them is meant.
     let depths = signature.functions().map(|function| function.answer_type().depth());
     let Ok(depth) = depths.filter(|&depth| depth > 0).exactly_one() else { return AnyOrder::No };
-    let frees_order = |sentence: &String| {
-        let is_free = has_any(sentence, ANY_ORDER)
-            || sentence.contains("order") && has_any(sentence, NOT_MATTER);
-        is_free && has_any(sentence, ABOUT_ANSWER) && !has_any(sentence, EXCEPTIONS)
-    };
-    match sentences(page).find(frees_order) {
+    match sentences(page).find(|sentence| frees_order(sentence)) {
         Some(sentence) if depth > 1 && has_any(&sentence, INNER_ITEMS) => AnyOrder::Inner,
         Some(_) => AnyOrder::Outer,
         None => AnyOrder::No,
     }
+}
+
+/// A Chinese sentence may go on to other matters after a comma, so later clauses do not count.
+fn frees_order(sentence: &str) -> bool {
+    let sentence = sentence.replace("顺序，", "顺序");
+    let mut said_so_far = String::new();
+    for clause in sentence.split('，') {
+        said_so_far += clause;
+        if has_any(clause, ANY_ORDER) || clause.contains("order") && has_any(clause, NOT_MATTER) {
+            return has_any(&said_so_far, ABOUT_ANSWER) && !has_any(&sentence, EXCEPTIONS);
+        }
+    }
+    false
 }
 
 pub fn warning(page: &str) -> Option<String> {
@@ -47,8 +55,7 @@ pub fn warning(page: &str) -> Option<String> {
 }
 
 fn sentences(page: &str) -> impl Iterator<Item = String> {
-    page.split(['.', '。', '，', '\n'])
-        .map(|sentence| sentence.to_lowercase().replace([' ', '*'], ""))
+    page.split(['.', '。', '\n']).map(|sentence| sentence.to_lowercase().replace([' ', '*'], ""))
 }
 
 fn has_any(sentence: &str, phrases: &[&str]) -> bool {
@@ -73,6 +80,8 @@ mod tests {
             ),
             ("Vec<i32>", "Eat the plums in any order. Return the stones.", AnyOrder::No),
             ("Vec<i32>", "Return them in any order that satisfies the rule.", AnyOrder::No),
+            ("Vec<i32>", "返回所有的山峰，顺序不限。", AnyOrder::Outer),
+            ("Vec<i32>", "以任意顺序收到李子，再从小到大返回。", AnyOrder::No),
             ("String", "Return the letters in any order.", AnyOrder::No),
         ] {
             let signature = signature_of(&format!("fn f(n: i32) -> {result} {{}}"));
