@@ -16,7 +16,7 @@ const ABOUT_ANSWER: &[&str] = &["return", "answer", "output", "返回", "答案"
 /// Only some orders are right after "in any order that satisfies this". And steps that give the
 /// same result in any order leave the result's own order fixed.
 const EXCEPTIONS: &[&str] =
-    &["orderthatsatisf", "ordersuchthat", "orderaslongas", "sameresult", "相同的"];
+    &["orderthatsatisf", "ordersuchthat", "orderaslongas", "sameresult", "相同的结果"];
 /// In a list of lists, these are what the inner lists hold.
 const INNER_ITEMS: &[&str] = &["theintegers", "theindices", "的整数", "的下标"];
 #[rustfmt::skip]
