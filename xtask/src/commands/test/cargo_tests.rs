@@ -36,7 +36,7 @@ fn build_and_run(tester: &Tester, package: &Package, report: &Report) -> Result<
         selection.extend(tester.arguments.style.features.flags());
     }
     let command = &|subcommand: &str| cargo(tester, subcommand);
-    let lock = store.lock("test")?;
+    let lock = store.lock("dev")?;
     let builder = Cargo { command, workspace: workspace.root(), store };
     let build = builder.build("test", &[&selection[..], &["--no-run".into()]].concat())?;
     drop(lock);

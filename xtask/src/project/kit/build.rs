@@ -24,9 +24,11 @@ pub fn compile(
     profile: BuildProfile,
 ) -> Result<PathBuf> {
     ui::progress("Compiling", &target.name);
-    let profile = match profile {
-        BuildProfile::Checked => "test",
-        BuildProfile::Release => "release",
+    // The settings are those of our `test` profile, which `cargo rustc` cannot be given by name:
+    // it would build the kit's tests.
+    let (profile, settings): (&str, &[&str]) = match profile {
+        BuildProfile::Checked => ("dev", &["opt-level=2", "debug='line-tables-only'"]),
+        BuildProfile::Release => ("release", &[]),
     };
     let package = &solver.package.name;
     let mut arguments = vec![format!("--package={package}"), format!("--example={}", target.name)];
@@ -38,6 +40,7 @@ pub fn compile(
     let command = &|subcommand: &str| {
         let mut cargo = workspace.cargo(subcommand);
         cargo.args(["--profile", profile]);
+        cargo.args(settings.iter().map(|setting| format!("--config=profile.{profile}.{setting}")));
         cargo
     };
     let store = &workspace.store();
