@@ -7,7 +7,7 @@ use crate::case::Files;
 use crate::common::{text, write};
 use anyhow::{Result, ensure};
 use assert_cmd::Command;
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -18,6 +18,15 @@ const TIME_LIMIT: Duration = Duration::from_secs(900);
 
 static COMPILER_VERSION: LazyLock<String> =
     LazyLock::new(|| stdout_of(Command::new("rustc").arg("-vV")).unwrap());
+
+/// `PATH` with the compiler's own folder first. A case starts Cargo or rustc some twenty times, and
+/// going through rustup would add to each.
+static DIRECT_PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let sysroot = stdout_of(Command::new("rustc").arg("--print=sysroot")).unwrap();
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    let folders = std::iter::once(Path::new(sysroot.trim()).join("bin"));
+    std::env::join_paths(folders.chain(std::env::split_paths(&path))).unwrap()
+});
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(dead_code, reason = "the cases use one, and the sweep the other")]
@@ -56,6 +65,7 @@ impl Project {
         let mut command = Command::new(program);
         command
             .current_dir(&self.root)
+            .env("PATH", &*DIRECT_PATH)
             .env("CARGO_TARGET_DIR", self.root.join("target"))
             .env("CARGO_NET_OFFLINE", (self.network == Network::Offline).to_string())
             .timeout(TIME_LIMIT);
@@ -67,6 +77,7 @@ impl Project {
         let mut command = self.command(env!("CARGO"));
         command.args([subcommand, "--quiet", "--release"]);
         command.env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0");
+        command.env("CARGO_PROFILE_RELEASE_CODEGEN_UNITS", "1");
         command
     }
 
@@ -107,7 +118,7 @@ pub fn outcome_under_rustc(source: &str, edition: u16, stdin: &str) -> Result<Ou
         let folder = tempfile::tempdir()?;
         write(&folder.path().join("Main.rs"), source);
         let mut rustc = Command::new("rustc");
-        rustc.current_dir(&folder).arg(format!("--edition={edition}"));
+        rustc.env("PATH", &*DIRECT_PATH).current_dir(&folder).arg(format!("--edition={edition}"));
         rustc.args([
             "-Cdebug-assertions=off",
             "-Ccodegen-units=1",

@@ -18,7 +18,10 @@ impl Edit {
     }
 
     pub fn suggested_by(span: &DiagnosticSpan) -> Option<Self> {
-        let bytes = span.byte_start as usize..span.byte_end as usize;
+        Self::suggested_at(span.byte_start as usize..span.byte_end as usize, span)
+    }
+
+    pub fn suggested_at(bytes: Range<usize>, span: &DiagnosticSpan) -> Option<Self> {
         let mut replacement = span.suggested_replacement.clone()?;
         if bytes.is_empty() {
             // An insertion stays on its line, so that later lines keep their numbers.

@@ -6,6 +6,7 @@
 use super::edits::{self, Edit, Fix};
 use super::lints;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug)]
 enum Remedy {
@@ -62,29 +63,41 @@ fn fix_for(error: &Diagnostic, source: &str) -> Option<Fix> {
 }
 
 fn edits_by(remedy: Remedy, error: &Diagnostic, source: &str) -> Fix {
-    // Every file but the bundle lies in a folder.
-    let is_in_bundle = |span: &&DiagnosticSpan| !span.file_name.contains(['/', '\\']);
-    let Some(place) = error.spans.iter().filter(is_in_bundle).find(|span| span.is_primary) else {
+    if let Remedy::Follow(words) = remedy {
+        let help = error.children.iter().find(|help| help.message.contains(words));
+        let spans = help.into_iter().flat_map(|help| &help.spans);
+        return spans.filter_map(|span| Edit::suggested_at(bytes_of(span, source)?, span)).collect();
+    }
+    let primary = error.spans.iter().find(|span| span.is_primary);
+    let Some(Range { start, end }) = primary.and_then(|span| bytes_of(span, source)) else {
         return Fix::new();
     };
-    let start = place.byte_start as usize;
-    let (before, after) = (source.get(..start), source.get(place.byte_end as usize..));
+    let (before, after) = (&source[..start], &source[end..]);
     match remedy {
-        Remedy::Follow(words) => {
-            let help = error.children.iter().find(|help| help.message.contains(words));
-            let spans = help.into_iter().flat_map(|help| &help.spans);
-            spans.filter(is_in_bundle).filter_map(Edit::suggested_by).collect()
-        }
         // `Trait::name` gets the error of a missing `dyn` when it is `name` that is missing.
-        Remedy::Insert(text) if after.is_some_and(|code| !code.trim_start().starts_with("::")) => {
+        Remedy::Insert(text) if !after.trim_start().starts_with("::") => {
             vec![Edit::insertion(start, text)]
         }
         // The message may be the argument of some other macro, which hands it on.
-        Remedy::FormatPanic if before.is_some_and(ends_with_panic) => {
+        Remedy::FormatPanic if ends_with_panic(before) => {
             vec![Edit::insertion(start, "\"{}\", ")]
         }
         _ => Fix::new(),
     }
+}
+
+/// By lines and columns, since the compiler may have been given a judge's code around `source`.
+fn bytes_of(span: &DiagnosticSpan, source: &str) -> Option<Range<usize>> {
+    let offset = |line: usize, column: usize| {
+        let earlier_lines = source.split_inclusive('\n').take(line.checked_sub(1)?);
+        let line_start: usize = earlier_lines.map(str::len).sum();
+        Some(line_start + source[line_start..].char_indices().nth(column.checked_sub(1)?)?.0)
+    };
+    // Every file but the bundle lies in a folder.
+    if span.file_name.contains(['/', '\\']) {
+        return None;
+    }
+    Some(offset(span.line_start, span.column_start)?..offset(span.line_end, span.column_end)?)
 }
 
 fn ends_with_panic(code: &str) -> bool {

@@ -29,6 +29,7 @@ pub fn render(call: &Call, site: Span, loaded: &dyn Files) -> Result<TokenStream
     let site_file = loaded.file_of(site).context("a macro call has no place in the source")?;
     let files: Vec<_> = call.files.iter().map(|path| SourceFile::read(path, loaded)).collect();
     let mut output = Output::default();
+    output.text.push(MADE_UP_SPACE);
     output.move_to_line(site.start().line);
     for piece in pieces(&hygiene::plain_tokens(call)?, &files) {
         let first_token = piece.first_token;

@@ -117,6 +117,13 @@ impl<'a> Checker<'a> {
         Job { flags: vec!["--cap-lints=allow".into()], ..job }
     }
 
+    /// Like [`Self::ir_job`], but the IR lacks the branches that constants rule out.
+    pub fn optimised_job(&self, program: &Program) -> Job<'a> {
+        let mut job = self.ir_job(program);
+        job.flags.push("-Copt-level=2".into());
+        job
+    }
+
     /// A job whose text has a token on each line, and whose IR has line tables and dead code.
     pub fn line_table_job(&self, program: &Program) -> Job<'a> {
         let flags = ["--cap-lints=allow", "-Cdebuginfo=line-tables-only", "-Clink-dead-code"];

@@ -1,10 +1,11 @@
 //! Finds an `env!` or an `option_env!` that gives a path of this machine under Cargo.
 
+use super::compile::Checker;
 use crate::bundler::load::LOCAL_PATH;
 use crate::bundler::rewrite::Program;
 use crate::bundler::syntax::tokens;
 use crate::bundler::tree::Tree;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use proc_macro2::{Literal, TokenTree};
 
@@ -22,8 +23,13 @@ pub fn local_paths(program: &Program) -> Vec<Literal> {
 }
 
 /// One that is not in the IR does no harm: it lies in a branch that a cfg has turned off, or the like.
-pub fn refuse_used_paths(tree: &Tree, program: &Program, llvm_ir: &str) -> Result<()> {
-    let mut used = local_paths(program);
+pub fn refuse_used_paths(checker: &Checker, program: &Program) -> Result<()> {
+    let (tree, mut used) = (checker.tree, local_paths(program));
+    if used.is_empty() {
+        return Ok(());
+    }
+    let (_, compilation) = checker.optimised_job(program).run()?;
+    let llvm_ir = compilation.llvm_ir.context("the bundle does not compile when it is optimised")?;
     used.retain(|text| llvm_ir.contains(text.to_string().trim_matches('"')));
     let places = used.iter().map(|text| tree.sources.prefix(text.span())).unique();
     let lines = places.map(|place| format!("{place}this `env!` gives a path of this machine"));

@@ -178,8 +178,7 @@ fn finish(
     mut warnings: Vec<String>,
 ) -> Result<Verified> {
     let Compiled { program, text, compilation } = compiled;
-    let llvm_ir = compilation.llvm_ir.as_deref().unwrap_or_default();
-    environment::refuse_used_paths(checker.tree, &program, llvm_ir)?;
+    environment::refuse_used_paths(checker, &program)?;
     warnings.extend(editions::review(checker, kept, &program, &compilation.diagnostics)?);
     warnings.extend(generated::warnings(checker, &program)?);
     warnings.extend(quoted_edits::warnings(checker.tree, &program));

@@ -19,6 +19,8 @@ pub struct Frame {
     /// That of the line on which it opens.
     pub outer_indent: usize,
     pub inner_indent: usize,
+    /// How far that line has moved.
+    pub outer_shift: isize,
     /// How far the lines of its current statement have moved.
     pub shift: isize,
 }
@@ -80,7 +82,7 @@ impl Frame {
         };
         let inner_indent = written_indent.map(|indent| indent.saturating_add_signed(shift));
         let inner_indent = inner_indent.unwrap_or(outer_indent + INDENT_WIDTH);
-        Self { kind, outer_indent, inner_indent, shift }
+        Self { kind, outer_indent, inner_indent, outer_shift: shift, shift }
     }
 }
 
@@ -95,7 +97,7 @@ impl Seam<'_> {
             Break::Nothing
         } else if self.is_closing() && (is_block || starts_line) {
             Break::line(frame.outer_indent)
-        } else if is_block && self.starts_statement() || starts_line && self.starts_element() {
+        } else if is_block && self.starts_statement() || (starts_line || self.left_ends_line()) && self.starts_element() {
             Break::Line { indent: frame.inner_indent, is_after_blank: self.wants_blank_line() }
         } else if let Some(left) = self.left.filter(|left| left.code_after().starts_with('$')) {
             // The macro's author has said what goes before a variable.
@@ -121,6 +123,12 @@ impl Seam<'_> {
         self.next.class == Class::Close
     }
 
+    /// Counts only where the right side cannot tell.
+    fn left_ends_line(&self) -> bool {
+        let gap = self.left.filter(|_| self.right.is_none()).map(Written::gap_after);
+        gap.is_some_and(|gap| gap.indent().is_some() && !gap.is_made_up())
+    }
+
     fn starts_statement(&self) -> bool {
         let may_start_one = match self.next.class {
             Class::Word => !["else", "as"].contains(&self.next.text.as_str()),
@@ -143,8 +151,9 @@ impl Seam<'_> {
         let left_gap = self.left.map(Written::gap_after).filter(|gap| !gap.is_made_up());
         let was_apart = left_gap.is_some_and(|gap| gap.has_blank_line())
             || self.right.is_some_and(Written::has_blank_line_above);
+        let has_made_attribute = self.right.is_none() && self.next.text == "#";
         ["}", ";"].contains(&self.last().text.as_str())
-            && (was_apart || self.closed == Some(FrameKind::Block))
+            && (was_apart || has_made_attribute || self.closed == Some(FrameKind::Block))
     }
 
     /// Whether the left side only stands in for what the right side was written after.

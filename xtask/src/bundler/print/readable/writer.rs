@@ -151,7 +151,8 @@ impl<'a> Writer<'a> {
             }
             Class::Close => {
                 let outer = self.outer_frames.pop().unwrap_or_default();
-                self.closed = Some(std::mem::replace(&mut self.frame, outer).kind);
+                let closed = std::mem::replace(&mut self.frame, outer);
+                (self.closed, self.shift) = (Some(closed.kind), closed.outer_shift);
             }
             _ => {}
         }
