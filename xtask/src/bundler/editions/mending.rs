@@ -66,7 +66,9 @@ fn edits_by(remedy: Remedy, error: &Diagnostic, source: &str) -> Fix {
     if let Remedy::Follow(words) = remedy {
         let help = error.children.iter().find(|help| help.message.contains(words));
         let spans = help.into_iter().flat_map(|help| &help.spans);
-        return spans.filter_map(|span| Edit::suggested_at(bytes_of(span, source)?, span)).collect();
+        return spans
+            .filter_map(|span| Edit::suggested_at(bytes_of(span, source)?, span))
+            .collect();
     }
     let primary = error.spans.iter().find(|span| span.is_primary);
     let Some(Range { start, end }) = primary.and_then(|span| bytes_of(span, source)) else {

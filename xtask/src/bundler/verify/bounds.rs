@@ -24,6 +24,8 @@ impl Bound {
     }
 
     fn parse(message: &str) -> Option<Self> {
+        // A literal whose type is still open gets the default one, unless a later error says otherwise.
+        let message = message.replace("{integer}", "i32").replace("{float}", "f64");
         let rest = message.strip_prefix("the trait `")?;
         let (wanted, rest) = rest.split_once("` is not implemented for `")?;
         // A type that could not be inferred only follows from another error.
@@ -160,5 +162,6 @@ mod tests {
         check("Grid<Vec<u32>>", "Zero", &["impl<T> Zero for Grid<T>"]);
         check("(u32, Big)", "Zero", &["impl<A, B> Zero for (A, B)"]);
         check("(u32, u32, u32)", "Zero", &[]);
+        check("({integer}, {float})", "Zero", &["impl<A, B> Zero for (A, B)"]);
     }
 }

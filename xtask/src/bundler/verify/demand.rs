@@ -22,23 +22,36 @@ enum Fit {
     Cheap,
     /// It is some other impl for the clue's types.
     Costly,
+    /// It is an impl of the clue's trait, for some other type.
+    Remote,
+}
+
+/// Where the fault names nothing, some impl is lacking, since a missing method is named.
+pub fn asked_for(names: &Names, withheld: &[NodeId], fault: &Fault) -> HashSet<NodeId> {
+    let mut wanted = named_by(names, withheld, fault);
+    if wanted.is_empty() {
+        let is_impl = |id: &&NodeId| matches!(names.tree[**id].item(), Some(syn::Item::Impl(_)));
+        wanted.extend(withheld.iter().filter(is_impl));
+    }
+    wanted
 }
 
 /// An unmet bound gets the impls that meet it. Any other part of `fault` is only a clue.
-pub fn asked_for(names: &Names, withheld: &[NodeId], fault: &Fault) -> HashSet<NodeId> {
+fn named_by(names: &Names, withheld: &[NodeId], fault: &Fault) -> HashSet<NodeId> {
     let Fault::DoesNotCompile(errors) = fault else {
-        return best_fits(names, withheld, &fault.clues(), Fit::Costly);
+        return best_fits(names, withheld, &fault.clues(), Fit::Remote);
     };
     let (mut wanted, mut clues) = (HashSet::new(), Vec::new());
     for error in errors {
         let meets = |bound: Bound| withheld.iter().filter(move |&&id| bound.is_met_by(names, id));
         let impls: Vec<&NodeId> = Bound::unmet_in(error).into_iter().flat_map(meets).collect();
+        // A type that could not be inferred only follows from another error.
         if impls.is_empty() && !error.message.contains("`_`") {
             clues.push(fault::mentioned_names(error));
         }
         wanted.extend(impls);
     }
-    let worst_fit = if wanted.is_empty() { Fit::Costly } else { Fit::Indirect };
+    let worst_fit = if wanted.is_empty() { Fit::Remote } else { Fit::Indirect };
     wanted.extend(best_fits(names, withheld, &clues, worst_fit));
     wanted
 }
@@ -104,8 +117,10 @@ impl Candidate {
             || is_impl_for_types && identity.has_bundled_trait
         {
             Some(Fit::Cheap)
+        } else if is_impl_for_types {
+            Some(Fit::Costly)
         } else {
-            is_impl_for_types.then_some(Fit::Costly)
+            is_named.then_some(Fit::Remote)
         }
     }
 }

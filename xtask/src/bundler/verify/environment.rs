@@ -29,7 +29,8 @@ pub fn refuse_used_paths(checker: &Checker, program: &Program) -> Result<()> {
         return Ok(());
     }
     let (_, compilation) = checker.optimised_job(program).run()?;
-    let llvm_ir = compilation.llvm_ir.context("the bundle does not compile when it is optimised")?;
+    let llvm_ir =
+        compilation.llvm_ir.context("the bundle does not compile when it is optimised")?;
     used.retain(|text| llvm_ir.contains(text.to_string().trim_matches('"')));
     let places = used.iter().map(|text| tree.sources.prefix(text.span())).unique();
     let lines = places.map(|place| format!("{place}this `env!` gives a path of this machine"));

@@ -40,7 +40,8 @@ static ALLOCATOR: std::alloc::System = std::alloc::System;
 
 #[test]
 fn a_sound_shaking_passes() {
-    let Verified { text, warnings, .. } = bundle_without(KIT, &[]);
+    let Verified { text, warnings, fell_back } = bundle_without(KIT, &[]);
+    assert!(!fell_back && !text.source.contains("impl Fallback"), "{}", text.source);
     assert!(warnings.is_empty() && !text.source.contains("spare"), "{warnings:?}");
 }
 
@@ -80,16 +81,28 @@ fn a_check_that_cannot_be_made_is_reported() {
     assert!(warnings[0].starts_with("could not check"), "{warnings:?}");
 }
 
-/// The fallback must be the very bundle that a sound shaker gives.
+/// The fallback must be the very bundle that a sound shaker gives, before it is trimmed.
 #[track_caller]
 fn check_is_mended(lost_node: &str, warning: &str) {
-    let Verified { text, warnings, .. } = bundle_without(KIT, &[lost_node]);
+    let Verified { text, warnings, fell_back } = bundle_without(KIT, &[lost_node]);
+    assert!(fell_back);
     let wanted = format!("fell back to keeping more of {warning}");
     assert!(warnings.len() == 1 && warnings[0].starts_with(&wanted), "{warnings:?}");
-    assert_eq!(text.source, bundle_without(KIT, &[]).text.source);
+    let sound = with_checker(KIT, |checker, shaker| {
+        super::draft(checker, &shaker.shake(&Overrides::default()), Layout::Minified).unwrap()
+    });
+    assert_eq!(text.source, sound.unwrap().0.source);
 }
 
 fn bundle_without(kit: &str, lost_nodes: &[&str]) -> Verified {
+    with_checker(kit, |checker, shaker| {
+        let withheld = lost_nodes.iter().map(|text| node(checker.tree, text)).collect();
+        let overrides = Overrides { withheld, ..Overrides::default() };
+        super::shaken(checker, shaker, overrides, Layout::Minified).unwrap()
+    })
+}
+
+fn with_checker<T>(kit: &str, test: impl FnOnce(&Checker, &Shaker) -> T) -> T {
     with_names(APP, kit, |names| {
         let tree = names.tree;
         let checker = Checker {
@@ -100,9 +113,7 @@ fn bundle_without(kit: &str, lost_nodes: &[&str]) -> Verified {
             reviewer: &|_| Ok(Vec::new()),
             edition: 2021,
         };
-        let withheld = lost_nodes.iter().map(|text| node(tree, text)).collect();
-        let overrides = Overrides { withheld, ..Overrides::default() };
-        super::shaken(&checker, &Shaker::new(names), overrides, Layout::Minified).unwrap()
+        test(&checker, &Shaker::new(names))
     })
 }
 

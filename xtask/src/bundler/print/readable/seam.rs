@@ -97,7 +97,9 @@ impl Seam<'_> {
             Break::Nothing
         } else if self.is_closing() && (is_block || starts_line) {
             Break::line(frame.outer_indent)
-        } else if is_block && self.starts_statement() || (starts_line || self.left_ends_line()) && self.starts_element() {
+        } else if is_block && self.starts_statement()
+            || (starts_line || self.left_ends_line()) && self.starts_element()
+        {
             Break::Line { indent: frame.inner_indent, is_after_blank: self.wants_blank_line() }
         } else if let Some(left) = self.left.filter(|left| left.code_after().starts_with('$')) {
             // The macro's author has said what goes before a variable.

@@ -96,7 +96,7 @@ macro_rules! zero {
 }
 
 macro_rules! twice {
-    ($x:expr) => { $crate::add($x,$x) };
+    ($x:expr) => { add($x,$x) };
 }
 
 pub trait Zero { fn zero(list: &mut Vec<Self>) -> Self; }
@@ -117,10 +117,11 @@ pub(crate) fn add() {}
     };
     let expected = format!(
         "fn main() {{ kit::Zero::zero() }}
+
 #[allow(warnings)]
 pub mod kit {{
     macro_rules! twice {{
-        ($x:expr) => {{ crate::kit::add($x,$x) }};
+        ($x:expr) => {{ add($x,$x) }};
     }}
 
     pub trait Zero {{ fn zero(list: &mut Vec<Self>) -> Self; }}
