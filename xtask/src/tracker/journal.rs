@@ -4,7 +4,6 @@
 use super::input::{Input, State};
 use crate::platform;
 use crate::process::temporary;
-use crate::process::temporary;
 use anyhow::Result;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
