@@ -1,6 +1,7 @@
 //! Listing files, and writing them without losing any of the user's.
 
 use anyhow::{Context, Result, bail};
+use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -55,6 +56,12 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Also what systems leave among the user's files, as WSL does beside each one from a download.
+pub fn is_hidden(name: &OsStr) -> bool {
+    let name = name.as_encoded_bytes();
+    name.starts_with(b".") || name == b"__MACOSX" || name.ends_with(b":Zone.Identifier")
+}
+
 /// What is directly in a folder, in order, without what systems hide there.
 pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
@@ -62,9 +69,7 @@ pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
         fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
     {
         let entry = entry?;
-        if !entry.file_name().as_encoded_bytes().starts_with(b".")
-            && entry.file_name() != "__MACOSX"
-        {
+        if !is_hidden(&entry.file_name()) {
             paths.push(entry.path());
         }
     }

@@ -22,6 +22,15 @@ const SOLVER: &str = r#"fn main() {
     }
 }"#;
 
+/// Each seed is its own input.
+const GEN: &str = r#"fn main() {
+    let seeds = std::fs::read_to_string(std::env::args().nth(1).unwrap()).unwrap();
+    std::fs::create_dir("in").unwrap();
+    for (number, seed) in seeds.lines().enumerate() {
+        std::fs::write(format!("in/{number:04}.txt"), seed).unwrap();
+    }
+}"#;
+
 /// The score is the output. It fails if another call has been in its folder.
 const VIS: &str = r#"fn main() {
     std::fs::File::create_new("vis.html").unwrap();
@@ -74,7 +83,8 @@ fn runs_are_held_against_the_bests_and_no_failure_is_a_best() {
     let scratch = Scratch::new();
     scratch.write("tools/Cargo.toml", "[package]\nname = \"tools\"\nedition = \"2021\"");
     scratch.write("tools/src/bin/vis.rs", VIS);
-    add_inputs(&scratch, "tools", &["10", "30", "illegal", "crash"]);
+    scratch.write("tools/src/bin/gen.rs", GEN);
+    scratch.write("tools/seeds.txt", "10\r\n30\r\nillegal\r\ncrash");
     let new = ["new", "lowest", "--package", "tools", "--objective", "min"];
     scratch.xtask(&new).expect(0, &["the tools and 4 cases"]);
     std::fs::remove_dir_all(scratch.path("tools")).unwrap();

@@ -31,10 +31,13 @@ pub fn create(
     let is_interactive = tools.join(TESTER).is_file();
     let program = if is_interactive { "tester" } else { "vis" };
     contest_tools::program(workspace, &blueprint.name, tools, program)?;
-    let inputs = inputs(workspace, &blueprint.name, tools)?;
-    let count = cases::bare_inputs(&inputs).len();
+    let inputs = cases::bare_inputs(&inputs(workspace, &blueprint.name, tools)?);
+    let count = inputs.len();
 
-    blueprint.fixtures = vec![(inputs, "in".into()), (copy(workspace, tools)?, "tools".into())];
+    for case in inputs {
+        blueprint.fixtures.push((case.input, format!("in/{}.txt", case.name).into()));
+    }
+    blueprint.fixtures.push((copy(workspace, tools)?, "tools".into()));
     blueprint.metadata.interactive = is_interactive;
     blueprint.metadata.has_package = true;
     blueprint.metadata.scoring = Some(Scoring {

@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 /// Keeps a link to a parent folder from being followed for ever.
 const DEEPEST_FOLDER: usize = 8;
 /// Ours, that of a zip from macOS, and Polygon's.
-const NO_CASES: [&str; 3] = ["snapshots", "__MACOSX", "statement-sections"];
+const NO_CASES: [&str; 2] = ["snapshots", "statement-sections"];
 
 #[derive(Debug, Default)]
 pub struct Found {
@@ -54,7 +54,7 @@ impl Listing {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
             let name = excerpt::escape(entry.file_name().as_encoded_bytes());
-            if name.starts_with('.') || NO_CASES.contains(&name.as_str()) {
+            if crate::files::is_hidden(&entry.file_name()) || NO_CASES.contains(&name.as_str()) {
                 continue;
             }
             if entry.path().is_dir() && prefix.matches('/').count() < DEEPEST_FOLDER {
@@ -151,5 +151,8 @@ mod tests {
             "tests/01=tests/01.a tests/02=missing",
         );
         check("1.in 1.out 1.ans", "1=1.out+1.ans");
+        if cfg!(unix) {
+            check("in/0.txt in/0.txt:Zone.Identifier", "0=missing");
+        }
     }
 }
