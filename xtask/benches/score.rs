@@ -1,11 +1,11 @@
-//! What a case of `score` costs in CPU time, beside the solver's and the scorer's own work.
-//!
-//! Those two do next to nothing here. Their starts are in the figure, so it is an upper bound.
+//! What a case of `score` costs in CPU time, over running the solver and the scorer by hand.
 
 #[path = "../tests/common/mod.rs"]
 mod common;
 
 use common::scratch::Scratch;
+use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 const TARGET_MS: f64 = 10.0;
@@ -39,7 +39,7 @@ fn main() {
         return println!("skipped: this system does not tell the CPU time of a tree of processes");
     }
     let scratch = Scratch::new();
-    println!("{:<28}{:>12}   (the target is {TARGET_MS} ms)", "score", "CPU a case");
+    println!("{:<24}{:>12}{:>12}   (the target is {TARGET_MS} ms)", "score", "by hand", "our own");
     for (key, source) in [("scorer", SCORER), ("tester", TESTER)] {
         let solver = format!("cost-with-{key}");
         scratch.solver(&solver, &format!("{key} = \"{key}.rs\"\nobjective = \"max\""), SOLVER);
@@ -47,11 +47,33 @@ fn main() {
         for case in 0..=WORKLOADS[0].cases {
             scratch.write(&format!("fixtures/{solver}/in/{case:04}.txt"), format!("{case}\n"));
         }
+        let by_hand = cost_by_hand(&scratch, &solver, key).as_secs_f64() * 1e3;
         for workload in &WORKLOADS {
-            let cost = cost_of_a_case(&scratch, &solver, workload).as_secs_f64() * 1e3;
-            println!("{:<28}{cost:>9.2} ms", format!("{key}, {}", workload.name));
+            let own = cost_of_a_case(&scratch, &solver, workload).as_secs_f64() * 1e3 - by_hand;
+            println!("{:<24}{by_hand:>9.2} ms{own:>9.2} ms", format!("{key}, {}", workload.name));
         }
     }
+}
+
+fn cost_by_hand(scratch: &Scratch, solver: &str, key: &str) -> Duration {
+    const ROUNDS: u32 = 200;
+    let folder = scratch.path(&format!("crates/{solver}"));
+    let run = |program: &Path, arguments: &[&str]| {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(&folder).env("SLEEP_MS", "0");
+        assert!(command.output().unwrap().status.success());
+    };
+    for source in ["src/main.rs", &format!("{key}.rs")] {
+        run("rustc".as_ref(), &["-O", source]);
+    }
+    let before = cpu_of_ended_children().unwrap();
+    for _ in 0..ROUNDS {
+        if key == "scorer" {
+            run(&folder.join("main"), &[]);
+        }
+        run(&folder.join(key), &["./main"]);
+    }
+    (cpu_of_ended_children().unwrap() - before) / ROUNDS
 }
 
 /// A run of one case is taken off, for what the command costs however many cases it has.

@@ -54,6 +54,7 @@ impl Job {
             group: Group::Own,
             waiting: Waiting::Counts,
             stderr: Stderr::Inherited,
+            is_watched_loosely: false,
         };
         Self { order, input: Input::Nothing, output_file: None, wants_empty_folder: false }
     }
@@ -129,6 +130,12 @@ impl Job {
     /// Time spent waiting for another program does not count.
     pub fn waiting_freely(mut self) -> Self {
         self.order.waiting = Waiting::CountsIfSleeping;
+        self
+    }
+
+    /// It costs less, and a program may go further past its memory limit before it is ended.
+    pub fn watched_loosely(mut self) -> Self {
+        self.order.is_watched_loosely = true;
         self
     }
 

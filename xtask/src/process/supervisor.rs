@@ -34,6 +34,7 @@ const ELAPSED_TIME_FACTOR: u32 = 20;
 /// Between two looks at a program.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(5);
 const LONGEST_PAUSE: Duration = Duration::from_millis(50);
+const LOOSEST_PAUSE: Duration = Duration::from_millis(250);
 
 /// What to run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -47,6 +48,8 @@ pub struct Order {
     pub group: Group,
     pub waiting: Waiting,
     pub stderr: Stderr,
+    /// For runs by the thousand, where the looks at each would add up.
+    pub is_watched_loosely: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -169,7 +172,7 @@ fn watch(process: &Process, order: &Order, observed: &Mutex<Observed>) {
     let mut partner_cpu = Duration::ZERO;
     let mut clock = Clock::default();
     loop {
-        let pause = pause(order, last_look - started);
+        let pause = pause(order, last_look - started, clock.time());
         thread::sleep(pause);
         let sample = process.sample();
         let now = Instant::now();
@@ -193,8 +196,15 @@ fn watch(process: &Process, order: &Order, observed: &Mutex<Observed>) {
 
 /// A look costs CPU time, so the looks thin out as the program goes on. One that finds it asleep
 /// charges the whole pause, which therefore stays a small part of its limit.
-fn pause(order: &Order, elapsed: Duration) -> Duration {
+/// A loose watch keeps to that only as the limit comes near.
+fn pause(order: &Order, elapsed: Duration, counted: Duration) -> Duration {
+    let time_left = order.limits.time.saturating_sub(counted);
     match order.limits.memory {
+        Some(_) if order.is_watched_loosely => {
+            let near_limit = (time_left / 2).max(order.limits.time / 40);
+            elapsed.max(LONGEST_PAUSE).min(near_limit).clamp(SHORTEST_PAUSE, LOOSEST_PAUSE)
+        }
+        None if order.is_watched_loosely => 4 * LOOSEST_PAUSE,
         Some(_) => (elapsed / 4).min(order.limits.time / 40).clamp(SHORTEST_PAUSE, LONGEST_PAUSE),
         // Memory can grow fast. Time alone needs no close watch.
         None => 4 * LONGEST_PAUSE,

@@ -52,7 +52,10 @@ impl Runner {
         let run = &outcome.run;
         let file_name = format!("{}.txt", case.name);
         files::save(&self.folder.join("out").join(&file_name), &run.stdout)?;
-        files::save(&self.folder.join("err").join(&file_name), &run.stderr)?;
+        let stderr_file = self.folder.join("err").join(&file_name);
+        if !run.stderr.is_empty() || stderr_file.exists() {
+            files::save(&stderr_file, &run.stderr)?;
+        }
 
         let (verdict, details, stderr) = match &outcome.fault {
             Some(fault) => {

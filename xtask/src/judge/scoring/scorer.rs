@@ -38,6 +38,7 @@ pub struct Scored {
 
 impl Scorer {
     pub fn score(&self, solver: Job, input: &Path) -> Result<Scored> {
+        let solver = solver.watched_loosely();
         match self.kind {
             ScorerKind::OfOutput => score_output(self, solver, input),
             ScorerKind::Tester => score_dialogue(self, solver, input),
@@ -45,7 +46,8 @@ impl Scorer {
     }
 
     fn job(&self, values: &[(&str, &OsStr)], limits: Limits, own_folder: &Path) -> Job {
-        Job::new(&self.program.fill_in(values), limits).folder(&self.folder).moved_to(own_folder)
+        let job = Job::new(&self.program.fill_in(values), limits).watched_loosely();
+        job.folder(&self.folder).moved_to(own_folder)
     }
 }
 
