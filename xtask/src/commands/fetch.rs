@@ -3,7 +3,7 @@
 use crate::judge::cases;
 use crate::project::numbered_cases::{CaseText, save_samples};
 use crate::project::scaffold::{Blueprint, Metadata};
-use crate::project::site_command::{Errand, SiteCommand};
+use crate::project::site_command::{SiteAction, SiteCommand};
 use crate::project::solver::Solver;
 use crate::project::workspace::Workspace;
 use crate::ui;
@@ -56,7 +56,7 @@ pub(super) fn for_new_solvers(blueprints: &[Blueprint]) -> Result<bool> {
 
 /// The command gets an empty folder, so it can do no harm to the fixtures.
 fn fetch(workspace: &Workspace, solver: &Solver) -> Result<()> {
-    let command = SiteCommand::find(workspace, solver, Errand::Fetch)?;
+    let command = SiteCommand::find(workspace, solver, SiteAction::Fetch)?;
     let folder = workspace.temporary_folder()?;
     command.run(&folder)?;
     let mut fetched = Vec::new();

@@ -6,10 +6,11 @@ use crate::judge::{Audience, Fault, Judge, NamedFiles};
 use crate::process::{Exit, Job, Limits, Program, temporary};
 use crate::project::debug_build::{self, Cfgs, Checks};
 use crate::project::panic::Panic;
+use crate::project::problem::{self, Problem};
 use crate::project::solver::Solver;
 use crate::project::submission::Submission;
 use crate::project::workspace::Workspace;
-use crate::project::{diagnosis, named_case, problem, rules};
+use crate::project::{diagnosis, named_case, rules};
 use crate::ui;
 use anyhow::{Context, Result, bail};
 use std::fs;
@@ -52,9 +53,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     let problem = problem::of(&workspace, &solver)?;
     if problem.is_interactive() {
-        return run_with_interactor(&workspace, &solver, build.program, &case);
+        return run_with_interactor(&workspace, &solver, &problem, build.program, &case);
     }
-    run_on_case(&workspace, &solver, &problem.files, &build.program, &case)
+    run_on_case(&workspace, &solver, &problem, &build.program, &case)
 }
 
 /// A named file must be whole before the solver starts.
@@ -123,12 +124,13 @@ fn run_on_stdin(solver: &Solver, program: &Program) -> Result<()> {
 fn run_on_case(
     workspace: &Workspace,
     solver: &Solver,
-    files: &NamedFiles,
+    problem: &Problem,
     program: &Program,
     case: &Case,
 ) -> Result<()> {
     let input = temporary::file(&case.read_input()?)?;
     ui::clear_progress();
+    let files = &problem.files;
     let folder = || files.folder_for(input.path(), case.rules.files.as_deref());
     let job = |limits| Job::new(program, limits).arguments(&case.rules.arguments);
     let exit = if *files == NamedFiles::default() && case.rules.files.is_none() {
@@ -144,7 +146,8 @@ fn run_on_case(
     };
     if exit == PANIC_STATUS {
         let folder = folder()?;
-        let again = folder.job(job(diagnosis::checked_limits(solver)).isolated(), input.path());
+        let limits = diagnosis::checked_limits(problem.limits(solver));
+        let again = folder.job(job(limits).isolated(), input.path());
         let stderr = again.variable(BACKTRACE_VARIABLE, "1").run()?.stderr_text().into_owned();
         let panic = Panic::find(&stderr, workspace.root(), solver.folder());
         if let Some(panic) = panic.filter(|panic| panic.is_in_library) {
@@ -157,15 +160,18 @@ fn run_on_case(
 fn run_with_interactor(
     workspace: &Workspace,
     solver: &Solver,
+    problem: &Problem,
     program: Program,
     case: &Case,
 ) -> Result<()> {
     // With no time limit, a missing flush would never be reported.
-    let limits = Limits { stack: Some(solver.stack_bytes()), ..diagnosis::checked_limits(solver) };
+    let judge = rules::judge(workspace, solver, problem, program)?.for_case(&case.rules);
+    let limits = Limits { stack: judge.limits.stack, ..diagnosis::checked_limits(judge.limits) };
     let backtrace = std::env::var(BACKTRACE_VARIABLE).ok();
     let judge = Judge {
         variables: Vec::from_iter(backtrace.map(|value| (BACKTRACE_VARIABLE.into(), value))),
-        ..Judge::new(program, limits, rules::of(workspace, solver)?).for_case(&case.rules)
+        limits,
+        ..judge
     };
     let input = temporary::file(&case.read_input()?)?;
     let audience = Audience::Live(|line| ui::print(line));

@@ -1,7 +1,7 @@
 //! `cargo xtask submit`: judges the checked bundle, and hands it to the user's own program.
 
 use super::test;
-use crate::project::site_command::{Errand, SiteCommand};
+use crate::project::site_command::{SiteAction, SiteCommand};
 use crate::project::solver::Solver;
 use crate::project::submission::{Language, Style, Submission};
 use crate::project::workspace::Workspace;
@@ -27,7 +27,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(!arguments.style.keep_unused, "a bundle with --keep-unused is not for submitting");
     let workspace = Workspace::open(None)?;
     let solver = workspace.choose_one(arguments.solver.as_deref())?;
-    let command = SiteCommand::find(&workspace, &solver, Errand::Submit).map_err(|error| {
+    let command = SiteCommand::find(&workspace, &solver, SiteAction::Submit).map_err(|error| {
         let copy = format!("{} bundle {} --copy", ui::xtask(), solver.name());
         anyhow!("{error:#}\n\nTo paste it yourself, `{copy}` puts it on the clipboard.")
     })?;

@@ -3,7 +3,7 @@
 use super::dialogue::{Dialogue, Line, Speaker};
 use super::ruling::{self, Cause, Ruling};
 use super::trial::Outcome;
-use super::validator::{Files, Validator};
+use super::validator::{Validator, ValidatorFiles};
 use super::verdict::{Fault, Verdict};
 use crate::process::{Activity, Job, Limits, Run, Running, Stall, Streams};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -30,7 +30,7 @@ pub fn interact(
     interactor: &Validator,
     input: &Path,
     answer: Option<&[u8]>,
-    files: &Files,
+    files: &ValidatorFiles,
     audience: Audience,
 ) -> Result<Outcome> {
     let streams = |stderr| Streams { stdin: Stdio::piped(), stdout: Stdio::piped(), stderr };
@@ -124,7 +124,7 @@ fn interactor_ends(endings: &Receiver<Speaker>, patience: Duration) -> bool {
     speakers.any(|speaker| speaker == Speaker::Interactor)
 }
 
-fn ruling_of(interactor: &Validator, run: &Run, files: &Files) -> Result<Ruling> {
+fn ruling_of(interactor: &Validator, run: &Run, files: &ValidatorFiles) -> Result<Ruling> {
     match ruling::of(interactor, "the interactor", run, files)? {
         Ruling::Crashed { details, cause: Cause::LikelyItself } => bail!(details),
         ruling => Ok(ruling),

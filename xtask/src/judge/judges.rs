@@ -60,11 +60,6 @@ impl Judges {
         })
     }
 
-    /// The one that a `--judge` flag names, if it was given.
-    pub fn chosen(&self, flag: Option<&str>) -> Result<Option<Profile>> {
-        flag.map(|name| self.named(name)).transpose()
-    }
-
     /// From a name such as `boj-1000` or `abc300-a`.
     pub fn for_package(&self, name: &str) -> Option<Profile> {
         let begins = |prefix: &&&str| {

@@ -8,7 +8,7 @@
 use super::compare::Compared;
 use super::excerpt;
 use super::trial::Judge;
-use super::validator::Files;
+use super::validator::ValidatorFiles;
 use super::verdict::Fault;
 use crate::process::{Run, temporary};
 use anyhow::{Result, bail};
@@ -80,7 +80,7 @@ fn is_right(judge: &Judge, n: i64, expected: &str, actual: &str) -> Result<bool>
         input.path(),
         expected.as_bytes(),
         actual.as_bytes(),
-        &Files::new()?,
+        &ValidatorFiles::new()?,
     );
     Ok(!matches!(compared?, Compared::Wrong { .. }))
 }

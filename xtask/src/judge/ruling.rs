@@ -1,7 +1,7 @@
 //! Reads the verdict of a checker or an interactor from how it ended and what it said.
 
 use super::excerpt;
-use super::validator::{Files, Protocol, Validator};
+use super::validator::{Protocol, Validator, ValidatorFiles};
 use super::verdict::Fault;
 use crate::process::{Exit, Program, Run};
 use anyhow::{Result, bail};
@@ -38,7 +38,7 @@ pub enum Cause {
 }
 
 /// A failure that is surely the validator's own is an error. `name` is such as "the checker".
-pub fn of(validator: &Validator, name: &str, run: &Run, files: &Files) -> Result<Ruling> {
+pub fn of(validator: &Validator, name: &str, run: &Run, files: &ValidatorFiles) -> Result<Ruling> {
     let feedback = MESSAGE_FILES.iter().filter_map(|file| files.feedback(file));
     let said: Vec<Vec<u8>> = feedback.chain([run.stdout.clone(), run.stderr.clone()]).collect();
     let said = said.join(&b'\n');

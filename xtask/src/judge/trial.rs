@@ -7,7 +7,7 @@ use super::excerpt;
 use super::interaction::{self, Audience};
 use super::named_files::{CaseFolder, NamedFiles};
 use super::scoring::{Score, Scored, Scorer};
-use super::validator::{Files, Validator};
+use super::validator::{Validator, ValidatorFiles};
 use super::verdict::{Fault, Verdict};
 use crate::function::{Signature, parse_arguments};
 use crate::platform;
@@ -153,7 +153,7 @@ impl Judge {
                 Err(fault) => Outcome { fault: Some(fault), ..Outcome::of(run) },
             });
         }
-        let files = Files::new()?;
+        let files = ValidatorFiles::new()?;
         let most_passes = self.rules.most_passes.unwrap_or(MOST_PASSES);
         let mut outcome = self.run_pass(input, answer, &files, audience)?;
         let mut pass = 1;
@@ -185,7 +185,7 @@ impl Judge {
         &self,
         input: &Path,
         answer: Option<&[u8]>,
-        files: &Files,
+        files: &ValidatorFiles,
         audience: Audience,
     ) -> Result<Outcome> {
         let folder = self.case_folder(input)?;
@@ -220,7 +220,7 @@ impl Judge {
 
     /// Judges a run that has been made already.
     pub fn assess(&self, run: Run, input: &Path, answer: Option<&[u8]>) -> Result<Outcome> {
-        self.compare(Outcome::of(run), input, answer, None, &Files::new()?)
+        self.compare(Outcome::of(run), input, answer, None, &ValidatorFiles::new()?)
     }
 
     /// `written` stands in for the run's own output.
@@ -230,7 +230,7 @@ impl Judge {
         input: &Path,
         answer: Option<&[u8]>,
         written: Option<&[u8]>,
-        files: &Files,
+        files: &ValidatorFiles,
     ) -> Result<Outcome> {
         let Some(answer) = answer.filter(|_| outcome.fault.is_none()) else { return Ok(outcome) };
         let output = written.unwrap_or(&outcome.run.stdout);

@@ -32,11 +32,11 @@ pub struct Validator {
 
 /// The files that a validator gets for one case. Its feedback stays from pass to pass.
 #[derive(Debug)]
-pub struct Files {
+pub struct ValidatorFiles {
     folder: TempDir,
 }
 
-impl Files {
+impl ValidatorFiles {
     pub fn new() -> Result<Self> {
         let files = Self { folder: temporary::folder()? };
         fs::create_dir(files.feedback_folder())?;
@@ -78,7 +78,7 @@ impl Validator {
         input: &Path,
         expected: &[u8],
         actual: &[u8],
-        files: &Files,
+        files: &ValidatorFiles,
     ) -> Result<Ruling> {
         let stdin = match self.protocol {
             Protocol::Testlib => input.to_owned(),
@@ -94,7 +94,7 @@ impl Validator {
         input: &Path,
         answer: Option<&[u8]>,
         output: &[u8],
-        files: &Files,
+        files: &ValidatorFiles,
     ) -> Result<Job> {
         fs::write(files.answer(), answer.unwrap_or_default())?;
         fs::write(files.output(), output)?;

@@ -110,7 +110,7 @@ impl<'a> Diagnoser<'a> {
         };
         let checked = Judge {
             program: self.checked_program.get_or_init(build).clone()?,
-            limits: checked_limits(self.solver),
+            limits: checked_limits(self.judge.limits),
             variables: vec![("RUST_BACKTRACE".into(), "1".into())],
             rules: self.judge.rules.clone(),
         };
@@ -118,8 +118,7 @@ impl<'a> Diagnoser<'a> {
     }
 }
 
-pub fn checked_limits(solver: &Solver) -> Limits {
-    let judged = solver.limits();
+pub fn checked_limits(judged: Limits) -> Limits {
     let scaled = |bytes: Option<u64>| bytes.map(|bytes| bytes * u64::from(CHECKED_BUILD_FACTOR));
     Limits {
         time: judged.time * CHECKED_BUILD_FACTOR + EXTRA_TIME,

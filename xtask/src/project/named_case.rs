@@ -19,10 +19,7 @@ pub fn find(
     name: &str,
 ) -> Result<Case> {
     let fixtures = problem::fixtures(workspace, solver);
-    let mut cases = match folder {
-        Some(folder) => problem::at(folder, solver)?.cases,
-        None => problem::of(workspace, solver)?.cases,
-    };
+    let mut cases = problem::chosen(workspace, solver, folder)?.cases;
     if folder.is_none() && name.starts_with("generated/") {
         cases.extend(kit::judged_cases(workspace, solver)?);
     }

@@ -68,7 +68,7 @@ fn of_binary(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Resul
         Some(Judging::Checker(checker) | Judging::Interactor { checker: Some(checker), .. }) => {
             Comparison::Checker(prepare(Role::Checker, checker)?)
         }
-        _ => Comparison::Text(TextRules::EXACT),
+        _ => Comparison::Text(TextRules::DEFAULT),
     };
     let interactor = match &problem.judging {
         Some(Judging::Interactor { interactor, .. }) => {

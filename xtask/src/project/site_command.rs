@@ -12,12 +12,12 @@ use std::path::Path;
 const URL_PLACEHOLDER: &str = "{url}";
 
 #[derive(Clone, Copy, Debug)]
-pub enum Errand {
+pub enum SiteAction {
     Submit,
     Fetch,
 }
 
-impl Errand {
+impl SiteAction {
     /// In a judge's table.
     fn key(self) -> &'static str {
         match self {
@@ -65,7 +65,7 @@ impl Errand {
 /// One that is ready to run, so that a wrong setup shows before any other work is done.
 #[derive(Debug)]
 pub struct SiteCommand<'a> {
-    errand: Errand,
+    action: SiteAction,
     program: Program,
     url: &'a str,
     /// Where it runs.
@@ -73,12 +73,12 @@ pub struct SiteCommand<'a> {
 }
 
 impl<'a> SiteCommand<'a> {
-    pub fn find(workspace: &'a Workspace, solver: &'a Solver, errand: Errand) -> Result<Self> {
-        let Some(words) = errand.words(solver) else { bail!(errand.advice(workspace, solver)) };
-        let subject = format!("the `{}` command of {}", errand.key(), solver.profile.name);
+    pub fn find(workspace: &'a Workspace, solver: &'a Solver, action: SiteAction) -> Result<Self> {
+        let Some(words) = action.words(solver) else { bail!(action.advice(workspace, solver)) };
+        let subject = format!("the `{}` command of {}", action.key(), solver.profile.name);
         let uses = |placeholder| words[1..].iter().any(|word| word.contains(placeholder));
-        let path = errand.path_placeholder();
-        ensure!(uses(path), "{subject} lacks {path}; write it as in {}", errand.example());
+        let path = action.path_placeholder();
+        ensure!(uses(path), "{subject} lacks {path}; write it as in {}", action.example());
 
         let url = solver.settings.url.as_deref().unwrap_or_default();
         if uses(URL_PLACEHOLDER) {
@@ -87,20 +87,20 @@ impl<'a> SiteCommand<'a> {
             ensure!(!url.starts_with('-'), "the `url` in {manifest} would be taken for a flag");
         }
         let program = helper::command(words, workspace.root()).context(subject)?;
-        Ok(Self { errand, program, url, folder: workspace.root() })
+        Ok(Self { action, program, url, folder: workspace.root() })
     }
 
     /// On the user's terminal, where it may ask for a password.
     pub fn run(&self, path: &Path) -> Result<()> {
         let program = self.program.fill_in(&[
             (URL_PLACEHOLDER, self.url.as_ref()),
-            (self.errand.path_placeholder(), path.as_os_str()),
+            (self.action.path_placeholder(), path.as_os_str()),
         ]);
         let arguments = program.arguments.iter().map(|word| word.to_string_lossy().into_owned());
         let words = std::iter::once(ui::path(&program.path)).chain(arguments);
         ui::status("Running", words.map(|word| ui::shell_word(&word)).join(" "));
         let run = Job::new(&program, Limits::ATTENDED).folder(self.folder).run_attached()?;
-        ensure!(run.succeeded(), "the `{}` command ended with {}", self.errand.key(), run.exit);
+        ensure!(run.succeeded(), "the `{}` command ended with {}", self.action.key(), run.exit);
         Ok(())
     }
 }

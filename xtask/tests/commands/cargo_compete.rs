@@ -42,7 +42,10 @@ fn a_solution_is_judged_beside_unfinished_ones() {
     write_suite("{ Float: { absolute_error: 1e-3 } }");
     scratch.xtask(&["test"]).expect(1, &["AC sample1", "WA far", "CE", "zzz001-c, which is still"]);
     write_suite("{ Float: { absolute_error: 0.1 } }");
-    scratch.xtask(&["test", "a"]).expect(0, &["AC sample1", "AC far"]);
+    // This is where `stress` and `fetch` save cases.
+    scratch.case("zzz001-a", "saved", "", "true 0.3");
+    scratch.xtask(&["test", "a"]).expect(0, &["AC sample1", "AC far", "AC saved"]);
+    scratch.xtask(&["test", "a", "--fixtures", "cases/zzz001/a"]).expect(0, &["AC far"]);
     if cfg!(unix) && has_program("bash") {
         write_suite(r#"{ Checker: { cmd: 'grep -q 0.4 "$EXPECTED_OUTPUT"', shell: Bash } }"#);
         scratch.xtask(&["test", "src/bin/a.rs"]).expect(1, &["WA sample1", "AC far"]);

@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(arguments.manifest().as_deref())?;
-    let judge = workspace.judges.chosen(arguments.judge.as_deref())?;
+    let judge = super::chosen_judge(&workspace, arguments.judge.as_deref())?;
     let packages = arguments.packages(&workspace)?;
     let builder = Builder::new(&workspace, &arguments.style)?;
     let command = Command { arguments, workspace: &workspace, builder, judge };

@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open_resolved(None)?;
     if arguments.listen {
         let Arguments { interactive, port, once, .. } = *arguments;
-        let judge = workspace.judges.chosen(arguments.judge.as_deref())?;
+        let judge = super::chosen_judge(&workspace, arguments.judge.as_deref())?;
         return import::listen(&import::Options { judge, interactive, port, once });
     }
     match (&arguments.signature, &arguments.examples) {
@@ -132,7 +132,7 @@ fn create_function(workspace: &Workspace, arguments: &Arguments, signature: &str
 
 /// One for each name, and for each link that has no solver yet.
 fn blueprints(workspace: &Workspace, arguments: &Arguments) -> Result<Vec<Blueprint>> {
-    let judge = workspace.judges.chosen(arguments.judge.as_deref())?;
+    let judge = super::chosen_judge(workspace, arguments.judge.as_deref())?;
     let mut blueprints = Vec::new();
     for name in &arguments.names {
         if !Link::is_link(name) {

@@ -10,7 +10,7 @@ use crate::judge::cases::{Case, Expected};
 use crate::process::{self, Program};
 use crate::project::problem::{self, Problem};
 use crate::project::rules;
-use crate::project::scores::{self, Bests, Heading, Recorder};
+use crate::project::scores::{self, Bests, Recorder, RunHeading};
 use crate::project::solver::Solver;
 use crate::project::submission::{Builder, Style};
 use crate::project::workspace::Workspace;
@@ -82,10 +82,7 @@ fn score(
     arguments: &Arguments,
     bests: &Bests,
 ) -> Result<()> {
-    let problem = match &arguments.fixtures {
-        Some(folder) => problem::at(folder, solver)?,
-        None => problem::of(workspace, solver)?,
-    };
+    let problem = problem::chosen(workspace, solver, arguments.fixtures.as_deref())?;
     let folder = arguments.fixtures.clone().unwrap_or(problem::fixtures(workspace, solver));
     let cases = chosen_cases(&problem, &arguments.cases, &ui::path(&folder))?;
     let program = Builder::new(workspace, &arguments.style)?.program(solver)?;
@@ -133,8 +130,8 @@ fn chosen_cases(problem: &Problem, ranges: &[CaseRange], folder: &str) -> Result
     Ok(cases)
 }
 
-fn heading(solver: &Solver, arguments: &Arguments, cases: usize) -> Heading {
-    Heading {
+fn heading(solver: &Solver, arguments: &Arguments, cases: usize) -> RunHeading {
+    RunHeading {
         started: humantime::format_rfc3339_millis(SystemTime::now()).to_string(),
         cases,
         commit: if arguments.no_save { None } else { commit(solver) },

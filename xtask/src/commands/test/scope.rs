@@ -51,8 +51,11 @@ impl<'a> Scope<'a> {
             [] => Vec::new(),
             patterns => workspace.choose(patterns)?,
         };
-        let mut dependents = users_of(workspace, folders);
-        dependents.retain(|package| Solver::is_declared(package) && !solvers.contains(package));
+        let users = users_of(workspace, folders);
+        let mut dependents = workspace.solvers();
+        dependents.retain(|solver| {
+            users.iter().any(|user| user.id == solver.id) && !solvers.contains(solver)
+        });
         Ok(Self { solvers, dependents, libraries })
     }
 }

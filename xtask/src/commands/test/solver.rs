@@ -109,10 +109,7 @@ fn judge_function(tester: &Tester, solver: &Solver, report: &Report) -> Result<(
 }
 
 fn chosen_problem(tester: &Tester, solver: &Solver) -> Result<Problem> {
-    match &tester.arguments.fixtures {
-        Some(path) => problem::at(path, solver),
-        None => problem::of(tester.workspace, solver),
-    }
+    problem::chosen(tester.workspace, solver, tester.arguments.fixtures.as_deref())
 }
 
 fn chosen_cases(

@@ -76,7 +76,7 @@ mod tests {
             ("0.5", "0.6", None),
             ("YES", "NO", None),
         ] {
-            let hint = looser_setting(TextRules::EXACT, expected.as_bytes(), actual.as_bytes());
+            let hint = looser_setting(TextRules::DEFAULT, expected.as_bytes(), actual.as_bytes());
             let named = hint.as_ref().map(|hint| &hint.split(';').next().unwrap()[19..]);
             assert_eq!(named, subject);
         }

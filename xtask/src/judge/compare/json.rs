@@ -137,7 +137,7 @@ mod tests {
     fn compare(kind: &str, tolerance: Option<f64>, expected: &str, actual: &str) -> Option<String> {
         let signature = parse_signature(&format!("fn f(n: i32) -> {kind}")).unwrap();
         let tolerance = tolerance.map(crate::judge::Tolerance::either);
-        let text = TextRules { tolerance, ..TextRules::EXACT };
+        let text = TextRules { tolerance, ..TextRules::DEFAULT };
         let rules = JsonRules { signature, any_order: AnyOrder::No, text };
         let difference = rules.difference(b"0", expected.as_bytes(), actual.as_bytes());
         let text = difference.unwrap_or_else(|error| Some(format!("error: {error}")))?;
@@ -177,7 +177,8 @@ mod tests {
         any_order: AnyOrder,
         [input, expected, actual]: [&str; 3],
     ) -> Option<String> {
-        let rules = JsonRules { signature: signature_of(code), any_order, text: TextRules::EXACT };
+        let rules =
+            JsonRules { signature: signature_of(code), any_order, text: TextRules::DEFAULT };
         rules.difference(input.as_bytes(), expected.as_bytes(), actual.as_bytes()).unwrap()
     }
 

@@ -10,7 +10,7 @@ pub use json::JsonRules;
 pub use words::{Spacing, TextRules, Tolerance};
 
 use super::ruling::Ruling;
-use super::validator::{Files, Protocol, Validator};
+use super::validator::{Protocol, Validator, ValidatorFiles};
 use anyhow::{Result, bail};
 use std::path::Path;
 
@@ -43,7 +43,7 @@ impl Comparison {
         input: &Path,
         expected: &[u8],
         actual: &[u8],
-        files: &Files,
+        files: &ValidatorFiles,
     ) -> Result<Compared> {
         match self {
             Self::Text(rules) => Ok(compare_text(*rules, expected, actual)),
@@ -60,7 +60,7 @@ impl Comparison {
 
 /// Whether two texts are the same to a judge that forgives only what every judge does.
 pub fn is_same_text(one: &[u8], other: &[u8]) -> bool {
-    text::compare(TextRules::EXACT, one, other).is_ok()
+    text::compare(TextRules::DEFAULT, one, other).is_ok()
 }
 
 fn compare_text(rules: TextRules, expected: &[u8], actual: &[u8]) -> Compared {
@@ -83,9 +83,9 @@ fn ask_checker(
     input: &Path,
     expected: &[u8],
     actual: &[u8],
-    files: &Files,
+    files: &ValidatorFiles,
 ) -> Result<Compared> {
-    let on_the_answer = || checker.check(input, expected, expected, &Files::new()?);
+    let on_the_answer = || checker.check(input, expected, expected, &ValidatorFiles::new()?);
     let details = match checker.check(input, expected, actual, files)? {
         Ruling::Accepted { message } => return Ok(Compared::Accepted { message }),
         // Under Kattis no crash looks like a verdict, and an answer file need be no output.

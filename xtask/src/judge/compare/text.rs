@@ -229,7 +229,7 @@ mod tests {
             ("가나\n", "가난\n", Some("line 1, column 2")),
             ("YES", "Yes", Some("line 1, column 2")),
         ];
-        check(TextRules::EXACT, &table);
+        check(TextRules::DEFAULT, &table);
     }
 
     #[test]
@@ -253,7 +253,10 @@ mod tests {
             ("1\r".repeat(900) + &"1 ".repeat(900), "line 901, column 1802"),
         ] {
             let [expected, wrong, right] = ["12\n", "13\n", "12 "].map(|end| start.clone() + end);
-            check(TextRules::EXACT, &[(&expected, &wrong, Some(place)), (&expected, &right, None)]);
+            check(
+                TextRules::DEFAULT,
+                &[(&expected, &wrong, Some(place)), (&expected, &right, None)],
+            );
         }
     }
 
@@ -268,7 +271,7 @@ mod tests {
             ("1", "1 2", Some("line 1, column 3")),
             ("1 2", "1\n2", Some("line 1, column 2")),
         ];
-        check(TextRules { tolerance: Some(Tolerance::either(1e-6)), ..TextRules::EXACT }, &table);
+        check(TextRules { tolerance: Some(Tolerance::either(1e-6)), ..TextRules::DEFAULT }, &table);
     }
 
     #[test]

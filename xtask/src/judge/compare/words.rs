@@ -54,7 +54,7 @@ pub enum WordMatch {
 }
 
 impl TextRules {
-    pub const EXACT: Self = Self { spacing: Spacing::Lines, ignore_case: false, tolerance: None };
+    pub const DEFAULT: Self = Self { spacing: Spacing::Lines, ignore_case: false, tolerance: None };
 
     pub fn match_words(&self, expected: &[u8], actual: &[u8]) -> WordMatch {
         if expected == actual {
@@ -94,7 +94,8 @@ mod tests {
     use super::*;
 
     fn matches(tolerance: f64, expected: &str, actual: &str) -> WordMatch {
-        let rules = TextRules { tolerance: Some(Tolerance::either(tolerance)), ..TextRules::EXACT };
+        let rules =
+            TextRules { tolerance: Some(Tolerance::either(tolerance)), ..TextRules::DEFAULT };
         rules.match_words(expected.as_bytes(), actual.as_bytes())
     }
 

@@ -92,27 +92,46 @@ pub fn of(workspace: &Workspace, solver: &Solver) -> Result<Problem> {
     tracker::depend_on_names_below(&own_folder, "");
     let mut stored =
         if path.exists() || path != own_folder { read(&path)? } else { Problem::default() };
-    // The user's own cases, and those that `stress` saves, count beside those from elsewhere.
     if own_folder.is_dir() && (stored.format.is_some() || path != own_folder) {
-        let is_own = |case: &Case| path != own_folder || case.input.parent() == Some(&own_folder);
-        stored.cases.extend(cases::find(&own_folder)?.cases.into_iter().filter(is_own));
+        stored.cases.extend(added_cases(&own_folder, &path, stored.format.is_some())?);
     }
     let mut own = metadata::read(solver);
     own.warnings.extend(own.other_limits(&stored));
     own.or(stored).require_judging()
 }
 
-/// A problem that the user points the solver at. What it leaves open comes from the metadata, and
-/// so does a checker or an interactor that is named there.
-pub fn at(path: &Path, solver: &Solver) -> Result<Problem> {
-    let (mut chosen, own) = (read(path)?, metadata::read(solver));
+/// The user's own cases, and those that `stress` and `fetch` save, which count beside those of the
+/// problem at `stored`. That may lie in `own_folder` too, and its cases must not come twice.
+fn added_cases(own_folder: &Path, stored: &Path, is_package: bool) -> Result<Vec<Case>> {
+    let mut cases = cases::find(own_folder)?.cases;
+    if let Ok(stored) = stored.canonicalize()
+        && let Ok(inner) = stored.strip_prefix(own_folder.canonicalize()?)
+    {
+        let stored = own_folder.join(inner);
+        let is_beside_package = |case: &Case| is_package && case.input.parent() == Some(&stored);
+        cases.retain(|case| !case.input.starts_with(&stored) || is_beside_package(case));
+    }
+    Ok(cases)
+}
+
+/// The problem at `--fixtures`, or else the solver's own.
+pub fn chosen(workspace: &Workspace, solver: &Solver, fixtures: Option<&Path>) -> Result<Problem> {
+    let Some(path) = fixtures else { return of(workspace, solver) };
+    let mut found = read(path)?;
+    if found.format.is_none() {
+        // A plain folder has more cases of the solver's own problem.
+        let own = of(workspace, solver)?;
+        if own.is_scored() && found.cases.is_empty() {
+            found.cases = cases::bare_inputs(path);
+        }
+        return Ok(Problem { cases: found.cases, warnings: found.warnings, ..own });
+    }
+    // A package holds, but for what it leaves open and for a validator that the metadata names.
+    let own = metadata::read(solver);
     if !matches!(own.judging, None | Some(Judging::Text(_))) {
-        chosen.give_way_to(&own);
+        found.give_way_to(&own);
     }
-    if own.is_scored() && chosen.cases.is_empty() {
-        chosen.cases = cases::bare_inputs(path);
-    }
-    chosen.or(own).require_judging()
+    found.or(own).require_judging()
 }
 
 impl Problem {

@@ -66,8 +66,12 @@ fn a_kattis_case_has_the_flags_of_the_nearest_group() {
     );
     let rules =
         |tolerance| Some(TextRules { spacing: Spacing::Tokens, ignore_case: false, tolerance });
-    // A part of the package is judged as the whole is.
-    let problem = read(&folder.path().join("data/secret")).unwrap();
+    // The copy that `new` makes, and a part of it, are judged as the whole package is.
+    let copy = tempfile::tempdir().unwrap();
+    for (source, path) in read(folder.path()).unwrap().parts {
+        crate::files::copy(&source, &copy.path().join(path)).unwrap();
+    }
+    let problem = read(&copy.path().join("data/secret")).unwrap();
     assert_eq!(names(&problem), "a/1 b/1 b/2");
     let [outer, group, own] = problem.cases.iter().map(|case| &case.rules).collect_array().unwrap();
     assert_eq!(outer.text, rules(Some(Tolerance { absolute: 0.01, relative: 0.0 })));
@@ -170,4 +174,17 @@ fn a_library_checker_problem_needs_its_cases_and_the_common_headers() {
     assert_eq!((names(&problem), problem.time_limit), ("a b".into(), Some(Duration::from_secs(5))));
     let parts = problem.parts.iter().map(|(_, name)| name.display()).join(" ");
     assert_eq!(parts, "info.toml in out checker.cpp params.h common");
+}
+
+#[test]
+fn cases_stored_among_the_users_own_do_not_come_twice() {
+    let folder = package(&[], "mine.in set/top.in set/data/secret/1.in");
+    let added = |stored: &str, is_package| {
+        let cases = added_cases(folder.path(), &folder.path().join(stored), is_package);
+        cases.unwrap().iter().map(|case| &case.name).join(" ")
+    };
+    assert_eq!(added("set/../set", false), "mine");
+    assert_eq!(added("set", true), "mine set/top");
+    assert_eq!(added("", true), "mine");
+    assert_eq!(added("absent.yml", true), "mine set/data/secret/1 set/top");
 }

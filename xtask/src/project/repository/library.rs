@@ -2,7 +2,7 @@
 
 use super::Files;
 use crate::judge::cases::plain_text;
-use crate::ui;
+use crate::{stable_hash, ui};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
 use std::fs;
@@ -103,9 +103,7 @@ fn checksums(files: &ByPath) -> ByPath {
     files.iter().map(|(path, text)| (path.clone(), checksum(text.as_bytes()))).collect()
 }
 
-/// FNV-1a, since every later version must compute the same, which std does not promise of its
-/// hashers. Line endings that git has changed make no difference.
+/// Line endings that git has changed make no difference.
 pub fn checksum(bytes: &[u8]) -> String {
-    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", plain_text(bytes.to_vec()).iter().fold(0xcbf2_9ce4_8422_2325, step))
+    stable_hash::of(&plain_text(bytes.to_vec()))
 }

@@ -17,8 +17,6 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub const WORKFLOW_FILE: &str = ".github/workflows/ci.yml";
-/// What `members` must have for solvers to be grouped in folders.
-pub const GROUPED_MEMBERS: &str = "crates/**/src/..";
 
 /// Files to write: each one's path and text. This module's paths start at the repository's root.
 pub type Files = Vec<(PathBuf, String)>;

@@ -11,12 +11,17 @@ pub use templates::is_untouched;
 
 use crate::project::repository;
 use crate::project::workspace::Workspace;
-use crate::{files, transaction};
+use crate::{files, transaction, ui};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use manifest::Dependency;
 use std::path::{Path, PathBuf};
 use templates::Defaults;
+
+/// Entries of the workspace's `members`. With the first, Cargo takes a group's folder for a broken
+/// crate. The second means every folder that has a `src`.
+const FLAT_MEMBERS: &str = r#""crates/*""#;
+const GROUPED_MEMBERS: &str = r#""crates/**/src/..""#;
 
 /// A solver that is about to be made.
 #[derive(Debug)]
@@ -98,13 +103,30 @@ pub fn create(workspace: &Workspace, blueprints: &[Blueprint]) -> Result<()> {
     }
     let defaults = Defaults::read(workspace)?;
 
+    let has_group = blueprints.iter().any(|blueprint| blueprint.place.contains('/'));
     let result = transaction::all_or_nothing(workspace.root(), || {
+        let changed_members = has_group && allow_groups(workspace)?;
         for blueprint in blueprints {
             place(workspace, blueprint, &defaults)?;
         }
-        check_membership(workspace, &names)
+        check_membership(workspace, &names)?;
+        if changed_members {
+            ui::status("Changed", format!("{FLAT_MEMBERS} to {GROUPED_MEMBERS} in `members`"));
+        }
+        Ok(())
     });
     result.with_context(|| format!("cannot add {}, so nothing was changed", names.join(", ")))
+}
+
+/// Tells whether the root manifest had to change.
+fn allow_groups(workspace: &Workspace) -> Result<bool> {
+    let file = workspace.root().join("Cargo.toml");
+    let manifest = std::fs::read_to_string(&file)?;
+    let is_flat = manifest.contains(FLAT_MEMBERS);
+    if is_flat {
+        transaction::save(&file, manifest.replace(FLAT_MEMBERS, GROUPED_MEMBERS).as_bytes())?;
+    }
+    Ok(is_flat)
 }
 
 /// Each folder is filled elsewhere and then moved into place: Cargo would take a half-made folder
@@ -126,9 +148,14 @@ fn place(workspace: &Workspace, blueprint: &Blueprint, defaults: &Defaults) -> R
 fn check_membership(workspace: &Workspace, names: &[&str]) -> Result<()> {
     let reopened = Workspace::open_resolved(Some(&workspace.root().join("Cargo.toml")))?;
     let members = reopened.members();
+    let is_member = |name: &str| members.iter().any(|member| member.name == name);
     ensure!(
-        names.iter().all(|name| members.iter().any(|member| member.name == *name)),
+        names.iter().all(|name| is_member(name)),
         "the workspace's `members` do not take in this folder under `crates`"
     );
+    for earlier in workspace.members() {
+        let name = &earlier.name;
+        ensure!(is_member(name), "with groups every crate needs a `src`, and {name} has none");
+    }
     Ok(())
 }

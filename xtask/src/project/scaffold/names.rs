@@ -1,6 +1,5 @@
 //! Which names a new solver may have.
 
-use crate::project::repository::GROUPED_MEMBERS;
 use crate::project::workspace::Workspace;
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
@@ -77,12 +76,6 @@ pub fn check_place(workspace: &Workspace, place: &str) -> Result<()> {
     }
     let is_free = folder.symlink_metadata().is_err();
     ensure!(is_free, "{} exists already; choose another name", folder.display());
-    let manifest = std::fs::read_to_string(workspace.root().join("Cargo.toml"))?;
-    ensure!(
-        !manifest.contains("\"crates/*\""),
-        "Cargo would take a group's folder for a broken crate; in the workspace's `members`, \
-         first replace \"crates/*\" with \"{GROUPED_MEMBERS}\""
-    );
     Ok(())
 }
 

@@ -8,7 +8,7 @@ mod bests;
 mod record;
 
 pub use bests::Bests;
-pub use record::{CaseRecord, Heading, InputDigest, Recorder, RunRecord};
+pub use record::{CaseRecord, InputDigest, Recorder, RunHeading, RunRecord};
 
 use super::solver::Solver;
 use crate::{files, ui};

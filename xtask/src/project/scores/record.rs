@@ -2,6 +2,7 @@
 
 use crate::judge::cases::plain_text;
 use crate::judge::scoring::Score;
+use crate::stable_hash;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 pub const ENDING: &str = "jsonl";
 
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Heading {
+pub struct RunHeading {
     /// In UTC, as in RFC 3339.
     pub started: String,
     /// How many the run set out to score.
@@ -39,18 +40,14 @@ pub struct CaseRecord {
 pub struct InputDigest(String);
 
 impl InputDigest {
-    /// FNV-1a. It is stored in users' repositories, so it must never change, as std's hash may.
     pub fn of(input: &[u8]) -> Self {
-        const OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
-        const PRIME: u64 = 0x100_0000_01b3;
-        let add = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(PRIME);
-        Self(format!("{:016x}", input.trim_ascii_end().iter().fold(OFFSET_BASIS, add)))
+        Self(stable_hash::of(input.trim_ascii_end()))
     }
 }
 
 #[derive(Debug)]
 pub struct RunRecord {
-    pub heading: Heading,
+    pub heading: RunHeading,
     pub cases: Vec<CaseRecord>,
 }
 
@@ -87,7 +84,7 @@ pub struct Recorder {
 }
 
 impl Recorder {
-    pub fn start(folder: &Path, heading: &Heading) -> Result<Self> {
+    pub fn start(folder: &Path, heading: &RunHeading) -> Result<Self> {
         let create = || -> Result<(File, PathBuf)> {
             fs::create_dir_all(folder)?;
             // Windows allows no colon in a name. The random end keeps two runs apart.

@@ -50,6 +50,11 @@ fn a_kattis_package_with_two_passes_and_a_flag_for_one_group() {
     let details = ["1500 ms and 99 MiB", "heard b!!", "heard a!!\nthat was in pass 2"];
     scratch.xtask(&["test", name, "--bundles-only"]).expect(1, &verdicts).expect(1, &details);
 
+    // Only the package's validator asks for the second pass.
+    scratch.write("more/other.in", "c");
+    scratch.write("more/other.out", "c!!");
+    scratch.xtask(&["test", name, "--fixtures", "more"]).expect(0, &["AC other"]);
+
     if cfg!(unix) {
         scratch.write("fixtures/two-passes/output_validator/build", "echo 'exit 42' > run\r\n");
         scratch.xtask(&["test", name, "--bundles-only"]).expect(0, &["4 passed"]);

@@ -29,6 +29,21 @@ fn a_refused_name_changes_nothing() {
 }
 
 #[test]
+fn the_first_group_changes_the_members_unless_that_would_drop_one() {
+    let scratch = Scratch::new();
+    let manifest = "[package]\nname = 'no-src'\nversion = '0.1.0'\n[lib]\npath = 'lib.rs'";
+    scratch.write("crates/no-src/Cargo.toml", manifest);
+    scratch.write("crates/no-src/lib.rs", "");
+    let before = scratch.read("Cargo.toml");
+    scratch.xtask(&["new", "round1/a"]).expect(1, &["no-src has none"]);
+    assert_eq!(scratch.read("Cargo.toml"), before);
+
+    scratch.write("crates/no-src/src/notes.txt", "");
+    scratch.xtask(&["new", "round1/a"]).expect(0, &["Changed", "Created"]);
+    scratch.xtask(&["list"]).expect(0, &["round1-a"]);
+}
+
+#[test]
 fn names_and_links_can_be_mixed() {
     let scratch = Scratch::new();
     let link = "https://codeforces.com/contest/4/problem/A";

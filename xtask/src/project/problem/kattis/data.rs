@@ -21,12 +21,12 @@ pub struct Data {
 
 /// Each is inherited until a group or a case sets it again.
 #[derive(Clone, Debug, Default)]
-struct Settings {
+struct GroupSettings {
     validator_flags: Vec<String>,
     arguments: Vec<String>,
 }
 
-impl Settings {
+impl GroupSettings {
     fn in_group(&self, folder: &Path) -> Result<Self> {
         self.changed_by(&folder.join("testdata.yaml"))?.changed_by(&folder.join("test_group.yaml"))
     }
@@ -53,7 +53,7 @@ impl Settings {
 /// `common_flags` come before those of each group.
 pub fn read(root: &Path, common_flags: &[String]) -> Result<Data> {
     let data = root.join("data");
-    let settings = Settings::default().in_group(&data)?;
+    let settings = GroupSettings::default().in_group(&data)?;
     let mut reader = Reader { common_flags, cases: Vec::new() };
     for group in ["sample", "secret"].iter().filter(|group| data.join(group).exists()) {
         reader.add_group(&data.join(group), &format!("data/{group}"), &settings)?;
@@ -70,7 +70,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn add_group(&mut self, folder: &Path, name: &str, outer: &Settings) -> Result<()> {
+    fn add_group(&mut self, folder: &Path, name: &str, outer: &GroupSettings) -> Result<()> {
         ensure!(name.matches('/').count() < DEEPEST_GROUP, "{name} is nested too deeply");
         let settings = outer.in_group(folder)?;
         for path in files::visible_entries(folder)? {
@@ -85,7 +85,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn add_case(&mut self, input: &Path, name: String, group: &Settings) -> Result<()> {
+    fn add_case(&mut self, input: &Path, name: String, group: &GroupSettings) -> Result<()> {
         let beside = |extension| Some(input.with_extension(extension)).filter(|path| path.exists());
         let settings = group.changed_by(&input.with_extension("yaml"))?;
         let rules = CaseRules {

@@ -18,8 +18,15 @@ const VERSIONS: [&str; 6] =
     ["legacy", "legacy-icpc", "2023-07", "2023-07-draft", "2025-09", "2025-09-draft"];
 const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 const VALIDATOR_FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
-const PARTS: [&str; 5] =
-    ["problem.yaml", DOMJUDGE_FILE, ".timelimit", "data/sample", "data/secret"];
+const PARTS: [&str; 7] = [
+    "problem.yaml",
+    DOMJUDGE_FILE,
+    ".timelimit",
+    "data/testdata.yaml",
+    "data/test_group.yaml",
+    "data/sample",
+    "data/secret",
+];
 /// What the format calls the typical defaults.
 const USUAL_MEMORY_MB: u64 = 2048;
 const USUAL_OUTPUT_MB: u64 = 8;
@@ -33,7 +40,7 @@ const UNSUPPORTED: [(&str, &str); 4] = [
 
 /// What the keys `type` and `validation` say. The legacy version has some of it in each.
 #[derive(Debug, Default)]
-struct Kind {
+struct ProblemType {
     is_interactive: bool,
     is_multi_pass: bool,
     is_scoring: bool,
@@ -46,7 +53,7 @@ pub fn read(root: &Path) -> Result<Problem> {
     let description =
         if description.exists() { yaml::read_table(&description)? } else { Value::Null };
     refuse_unsupported(root, &description)?;
-    let kind = Kind::of(&description)?;
+    let kind = ProblemType::of(&description)?;
     let limits = &description["limits"];
     let mut problem = Problem {
         title: title(&description["name"]),
@@ -74,7 +81,7 @@ pub fn read(root: &Path) -> Result<Problem> {
 fn judging(
     root: &Path,
     description: &Value,
-    kind: &Kind,
+    kind: &ProblemType,
     flags: Vec<String>,
     problem: &mut Problem,
 ) -> Result<Judging> {
@@ -101,7 +108,7 @@ fn judging(
     flags::text_rules(&flags).map(Judging::Text)
 }
 
-impl Kind {
+impl ProblemType {
     fn of(description: &Value) -> Result<Self> {
         let mut kind = Self::default();
         for key in ["type", "validation"] {
@@ -151,7 +158,7 @@ fn refuse_constants(constants: &Value, program: Option<&Path>, problem: &Problem
     Ok(())
 }
 
-fn warnings(description: &Value, kind: &Kind) -> Vec<String> {
+fn warnings(description: &Value, kind: &ProblemType) -> Vec<String> {
     let languages = flags::words(description, "languages").ok().flatten();
     let takes_rust =
         languages.is_none_or(|all| all.iter().any(|one| one == "rust" || one == "all"));
@@ -169,7 +176,11 @@ fn warnings(description: &Value, kind: &Kind) -> Vec<String> {
 }
 
 /// The file or the folder of the package's own validator.
-fn validator(root: &Path, kind: &Kind, warnings: &mut Vec<String>) -> Result<Option<PathBuf>> {
+fn validator(
+    root: &Path,
+    kind: &ProblemType,
+    warnings: &mut Vec<String>,
+) -> Result<Option<PathBuf>> {
     let is_needed =
         kind.has_own_validator == Some(true) || kind.is_interactive || kind.is_multi_pass;
     let has_entries = |folder: &PathBuf| !files::below(folder).is_empty();
