@@ -68,7 +68,7 @@ fn read_plain(folder: &Path) -> Result<Problem> {
 
 /// Some of a package's cases, such as `data/secret`, are still judged by its rules.
 fn package_around(folder: &Path) -> Option<Result<Problem>> {
-    let folder = folder.canonicalize().ok()?;
+    let folder = dunce::canonicalize(folder).ok()?;
     let (root, format) = folder.ancestors().find_map(|root| {
         let holds = |format: &&Format| folder.starts_with(root.join(format.cases));
         Some((root, FORMATS.iter().filter(holds).find(|format| format.is_at(root))?))
