@@ -11,6 +11,11 @@ pub const QUOTES: [char; 6] = ['"', '“', '”', '\'', '‘', '’'];
 const OPENING_BRACKETS: [char; 3] = ['[', '{', '［'];
 const CLOSING_BRACKETS: [char; 3] = [']', '}', '］'];
 pub const COMMAS: [char; 2] = [',', '，'];
+const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
+/// A browser copies these but does not show them: a backspace, a soft hyphen, spaces of no width,
+/// marks of direction, and what stands for a picture.
+const INVISIBLE: [char; 8] =
+    ['\u{8}', '\u{ad}', '\u{200b}', '\u{2060}', '\u{feff}', '\u{200e}', '\u{200f}', '\u{fffc}'];
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Token<'a> {
@@ -26,7 +31,7 @@ enum Token<'a> {
 /// ones, in strings too.
 pub fn plain_spacing(text: &str) -> String {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    text.replace(['\u{a0}', '\u{2007}', '\u{202f}'], " ").replace(['\u{200b}', '\u{feff}'], "")
+    text.replace(NO_BREAK_SPACES, " ").replace(INVISIBLE, "")
 }
 
 /// Reads one value, which must be the whole text.

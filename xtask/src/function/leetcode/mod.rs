@@ -3,10 +3,12 @@
 //! ```text
 //! stub       the editor's text, and the signature in it
 //! page       the examples on a problem's page
+//! labels     where on the page each example is
 //! prose      what the page's sentences say about answers
 //! wrapping   the site's types, and a driver like the site's
 //! ```
 
+mod labels;
 pub mod page;
 mod prose;
 pub mod stub;
@@ -18,7 +20,7 @@ pub const SOLUTION_FILE: &str = "src/solution.rs";
 /// What the site allows for a float.
 pub const TOLERANCE: f64 = 1e-5;
 
-/// Of a design problem's text, or of a lone function as if it stood in `impl Solution`.
+/// The signature in `code`, which is a design problem's text or a lone function.
 #[cfg(test)]
 pub fn signature_of(code: &str) -> super::Signature {
     stub::Stub::parse(code).unwrap().signature

@@ -7,6 +7,8 @@
 //! Explanation: ..
 //! ```
 
+use super::labels::{self, EQUALS_SIGNS, EXPECTED, EXPLANATION, OUTPUT, Section};
+use super::labels::{after_label, after_word, is_decoration, is_padding, split_name};
 use super::prose;
 use crate::function::design;
 use crate::function::examples::{Example, Examples};
@@ -17,14 +19,6 @@ use crate::function::value::{Value, excerpt};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
-const HEADING: &[&str] = &["example", "示例", "样例"];
-const INPUT: &[&str] = &["input", "输入"];
-const OUTPUT: &[&str] = &["output", "输出"];
-const EXPLANATION: &[&str] = &["explanation", "解释", "说明"];
-
-/// What Markdown may put around a label or a value.
-const DECORATION: [char; 6] = [' ', '\t', '*', '`', '>', '#'];
-const COLONS: [char; 2] = [':', '：'];
 const OWN_DRIVER: &str = "the problem may need the site's own driver";
 
 /// A value as the page writes it, with the name before its `=`.
@@ -36,9 +30,9 @@ struct Pair<'a> {
 
 pub fn read(page: &str, signature: &Signature) -> Result<Examples> {
     let mut cases = Vec::new();
-    for (index, (line, text)) in sections(page).into_iter().enumerate() {
-        let example = read_example(text, signature);
-        cases.push(example.with_context(|| format!("example {} (line {line})", index + 1))?);
+    for (index, section) in labels::sections(page).iter().enumerate() {
+        let place = || format!("example {} (line {})", index + 1, section.first_line);
+        cases.push(read_example(section, signature).with_context(place)?);
     }
     ensure!(
         !cases.is_empty(),
@@ -48,63 +42,9 @@ pub fn read(page: &str, signature: &Signature) -> Result<Examples> {
     Ok(Examples { cases, any_order, warnings: Vec::from_iter(prose::warning(page)) })
 }
 
-/// The text of each example, with its first line's number. Any label that comes out of turn begins
-/// a new one, so that an example that has lost a label is not taken for the end of the one above.
-fn sections(page: &str) -> Vec<(usize, &str)> {
-    let mut starts = Vec::new();
-    let (mut offset, mut last_step) = (0, None);
-    for (index, line) in page.split_inclusive('\n').enumerate() {
-        let steps = [
-            is_heading(line),
-            after_label(line, INPUT).is_some(),
-            after_label(line, OUTPUT).is_some(),
-        ];
-        if let Some(step) = steps.iter().position(|&is_there| is_there) {
-            if last_step.is_none_or(|last| step <= last) {
-                starts.push((index + 1, offset));
-            }
-            last_step = Some(step);
-        }
-        offset += line.len();
-    }
-    let ends = starts.iter().skip(1).map(|&(_, start)| start).chain([page.len()]);
-    starts.iter().zip(ends).map(|(&(line, start), end)| (line, &page[start..end])).collect()
-}
-
-/// Such as `Example 2:`. A bare `Example:` also brings in mere illustrations.
-fn is_heading(line: &str) -> bool {
-    after_word(line, HEADING).is_some_and(|rest| {
-        let number = rest.trim().trim_end_matches(DECORATION).trim_end_matches(COLONS);
-        number.trim_matches(DECORATION).parse::<u8>().is_ok()
-    })
-}
-
-fn after_word<'a>(text: &'a str, words: &[&str]) -> Option<&'a str> {
-    let text = text.trim_start().trim_start_matches(DECORATION);
-    let starts =
-        |word: &&&str| text.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
-    Some(text[words.iter().find(starts)?.len()..].trim_start_matches(DECORATION))
-}
-
-/// What follows `Input:`. Design problems leave the colon out.
-fn after_label<'a>(text: &'a str, words: &[&str]) -> Option<&'a str> {
-    let rest = after_word(text, words)?;
-    let stands_alone = rest.is_empty() || rest.starts_with(['\n', '[']);
-    rest.strip_prefix(COLONS).or(stands_alone.then_some(rest))
-}
-
-fn read_example(text: &str, signature: &Signature) -> Result<Example> {
-    let mut line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at));
-    let input = line_starts.find_map(|at| after_label(&text[at..], INPUT));
-    let (arguments, output) = split_input(input.context("it has no `Input:`")?)?;
-    let (answer, rest) = split_pair(output).context("its output is no value")?;
-    let remark = rest.lines().next().unwrap_or_default().trim_matches(DECORATION);
-    let is_remark = ["", ".", "。"].contains(&remark)
-        || remark.starts_with(['(', '（'])
-        || remark.starts_with("//")
-        || after_word(remark, EXPLANATION).is_some();
-    ensure!(is_remark, "`{}` follows its output, which must be one value", excerpt(remark));
-
+fn read_example(section: &Section, signature: &Signature) -> Result<Example> {
+    let (arguments, output) = split_input(section.after_input.context("it has no `Input:`")?)?;
+    let answer = find_answer(output)?;
     let (arguments, answer) = if signature.is_design() {
         read_calls(&arguments, answer.text, signature)?
     } else {
@@ -112,6 +52,23 @@ fn read_example(text: &str, signature: &Signature) -> Result<Example> {
     };
     let input = arguments.iter().map(|argument| format!("{argument:#}\n")).collect();
     Ok(Example { input, answer: format!("{answer:#}\n") })
+}
+
+/// The value that follows `Output:`.
+fn find_answer(output: &str) -> Result<Pair<'_>> {
+    ensure!(after_label(output, EXPLANATION).is_none(), "its output is empty");
+    let (answer, rest) = split_pair(output).context("its output is no value")?;
+    // In the site's report of a run, `Output` is the user's own answer, and the right one follows.
+    if let Some(expected) = after_label(rest, EXPECTED) {
+        return Ok(split_pair(expected).context("what it expects is no value")?.0);
+    }
+    let remark = rest.lines().next().unwrap_or_default().trim_matches(is_decoration);
+    let is_remark = ["", ".", "。"].contains(&remark)
+        || remark.starts_with(['(', '（'])
+        || remark.starts_with("//")
+        || after_word(remark, EXPLANATION).is_some();
+    ensure!(is_remark, "`{}` follows its output, which must be one value", excerpt(remark));
+    Ok(answer)
 }
 
 /// The pairs up to `Output:`, and what follows that.
@@ -135,23 +92,19 @@ fn split_input(mut text: &str) -> Result<(Vec<Pair<'_>>, &str)> {
     }
 }
 
-/// Such as the `(0b10)` after a `2`.
+/// Passes over a remark such as the `(0b10)` after a `2`.
 fn without_remark(text: &str) -> &str {
     let inside = text.trim_start_matches(' ').strip_prefix(['(', '（']);
     let remark = inside.and_then(|inside| inside.split_once([')', '）']));
     remark.filter(|(remark, _)| !remark.contains('\n')).map_or(text, |(_, rest)| rest)
 }
 
-fn is_padding(character: char) -> bool {
-    character.is_whitespace() || DECORATION.contains(&character)
-}
-
+/// The pair at the start of `text`, and what follows it.
 fn split_pair(text: &str) -> Option<(Pair<'_>, &str)> {
     let text = text.trim_start_matches(is_padding);
-    let after_name =
-        text.trim_start_matches(|next: char| next.is_ascii_alphanumeric() || next == '_');
-    let name = &text[..text.len() - after_name.len()];
-    let (name, value) = match after_name.trim_start_matches(DECORATION).strip_prefix(['=', ':']) {
+    let (name, after_name) = split_name(text);
+    let (name, value) = match after_name.strip_prefix(EQUALS_SIGNS).or(after_name.strip_prefix(':'))
+    {
         Some(value) => (Some(name), value.trim_start_matches(is_padding)),
         None => (None, text),
     };
@@ -159,7 +112,7 @@ fn split_pair(text: &str) -> Option<(Pair<'_>, &str)> {
     Some((Pair { name, text: text.trim_end_matches('`') }, rest))
 }
 
-/// Values go by name if every parameter is named, and otherwise in order.
+/// Values go by name. Users may call the parameters what they like, so the rest go in order.
 fn read_arguments(pairs: &[Pair], signature: &Signature) -> Result<Vec<Value>> {
     if pairs.len() != signature.parameters.len() {
         let found = pairs.iter().map(|pair| excerpt(pair.name.unwrap_or(pair.text))).join("`, `");
@@ -173,9 +126,9 @@ fn read_arguments(pairs: &[Pair], signature: &Signature) -> Result<Vec<Value>> {
             |pair: &&Pair| pair.name.is_some_and(|own| plain_name(own) == plain_name(name));
         pairs.iter().positions(|pair| is_named(&pair)).exactly_one().ok()
     };
-    let by_name: Option<Vec<usize>> =
-        signature.parameters.iter().map(|parameter| position_of(&parameter.name)).collect();
-    let positions = by_name.unwrap_or((0..pairs.len()).collect());
+    let named = signature.parameters.iter().map(|each| position_of(&each.name)).collect_vec();
+    let mut free = (0..pairs.len()).filter(|&at| !named.contains(&Some(at)));
+    let positions = named.iter().filter_map(|at| at.or_else(|| free.next()));
     let mut arguments = Vec::new();
     for (parameter, position) in signature.parameters.iter().zip(positions) {
         let argument = literal::parse(pairs[position].text, &parameter.kind);
@@ -232,6 +185,8 @@ mod tests {
             "Input is sorted.\nExample 1:\n\nInput: wordList = [\"], k = 1\", \"Output: 3\"], k = -2\nOutput: [0.50000]\nExplanation: k = 3.\n",
             "\u{feff}示例 1：\r\n输入：k = -2，wordList =\u{a0}[\"], k = 1\",\r\n  \"Output: 3\"]\r\n\r\n输出：[0.5]\r\n解释：略",
             "**Input:** `other = ['], k = 1', 'Output: 3'], n = -2` **Output:** `[0.5]`",
+            "A picture of plums\u{fffc}In\u{ad}put：k\u{3000}＝ -2，other ＝ [\"], k = 1\",\"Output: 3\"]\nOutput：[0.5]",
+            "Input\nwordList =\n[\"], k = 1\",\"Output: 3\"]\nk =\n-2\nOutput\n[7]\nExpected\n[0.5]",
             "Input:\n[\"], k = 1\",\"Output: 3\"]\n-2 (minus two).\nOutput:\n[0.5] (a half)",
         ] {
             assert_eq!(
@@ -245,10 +200,21 @@ mod tests {
     }
 
     #[test]
+    fn an_example_need_not_begin_a_line() {
+        let page = "The input: a list.\nInput: a = [], k = 1\nOutput: [1]\n\
+            Example 2: Input: a = [], k = 2 Output: [2] Explanation: two. \
+            Example 3: Input: [], 3 Output: [3]";
+        let wanted = "[]\n1\n[1.00000]\n\n[]\n2\n[2.00000]\n\n[]\n3\n[3.00000]\n";
+        assert_eq!(fixtures(PLAIN, page), wanted);
+    }
+
+    #[test]
     fn a_faulty_example_is_named() {
         let first = "Example 1:\nInput: a = [], k = 1\nOutput: []\n";
         for (second, wanted) in [
             ("Example 2:\nsee the picture", "it has no `Input:`"),
+            ("Example 2: see the picture", "it has no `Input:`"),
+            ("Input: a = [], k = 1\nOutput:\nExplanation: [1]", "its output is empty"),
             ("Inptu: a = [], k = 1\nOutput: []", "it has no `Input:`"),
             ("Input: a = [], k = 1\nExplanation: none", "it has no `Output:`"),
             ("Input: a = [\"x], k = 1\nOutput: []", "cannot read a value"),

@@ -8,7 +8,8 @@ use itertools::Itertools;
 #[rustfmt::skip]
 const ANY_ORDER: &[&str] = &[
     "anyorder", "arbitraryorder", "任意顺序", "任何顺序", "顺序不限", "不限顺序", "顺序无关紧要", "顺序并不重要",
-    "顺序不重要", "顺序任意", "不要求按特定顺序", "不考虑答案输出的顺序", "不考虑输出结果的顺序",
+    "顺序不重要", "顺序任意", "无顺序要求", "不要求按顺序", "不要求按特定顺序",
+    "不考虑答案输出的顺序", "不考虑输出结果的顺序",
 ];
 const NOT_MATTER: &[&str] = &["doesnotmatter", "doesn'tmatter", "notimportant"];
 /// Without one of these, it is the problem's own steps that have no order.
@@ -36,11 +37,12 @@ pub fn any_order(page: &str, signature: &Signature) -> AnyOrder {
     }
 }
 
-/// A Chinese sentence may go on to other matters after a comma, so later clauses do not count.
+/// A sentence may go on to other matters, as in "given in any order, return them sorted". So later
+/// clauses do not count.
 fn frees_order(sentence: &str) -> bool {
     let sentence = sentence.replace("顺序，", "顺序");
     let mut said_so_far = String::new();
-    for clause in sentence.split('，') {
+    for clause in sentence.split([',', '，']) {
         said_so_far += clause;
         if has_any(clause, ANY_ORDER) || clause.contains("order") && has_any(clause, NOT_MATTER) {
             return has_any(&said_so_far, ABOUT_ANSWER) && !has_any(&sentence, EXCEPTIONS);
@@ -54,8 +56,11 @@ pub fn warning(page: &str) -> Option<String> {
     sentences(page).any(|sentence| has_any(&sentence, SEVERAL_ANSWERS)).then(|| warning.into())
 }
 
+/// Each in lower case, with no spaces, and with a comma for "and".
 fn sentences(page: &str) -> impl Iterator<Item = String> {
-    page.split(['.', '。', '\n']).map(|sentence| sentence.to_lowercase().replace([' ', '*'], ""))
+    let simplify =
+        |sentence: &str| sentence.to_lowercase().replace(" and ", ",").replace([' ', '*'], "");
+    page.split(['.', '。', '\n']).map(simplify)
 }
 
 fn has_any(sentence: &str, phrases: &[&str]) -> bool {
@@ -79,6 +84,9 @@ mod tests {
                 AnyOrder::Inner,
             ),
             ("Vec<i32>", "Eat the plums in any order. Return the stones.", AnyOrder::No),
+            ("Vec<i32>", "Given plums in any order, return them sorted.", AnyOrder::No),
+            ("Vec<i32>", "Eat the plums in any order and return the stones.", AnyOrder::No),
+            ("Vec<i32>", "Return the plums, pears and figs in any order.", AnyOrder::Outer),
             ("Vec<i32>", "Return them in any order that satisfies the rule.", AnyOrder::No),
             ("Vec<i32>", "返回所有的山峰，顺序不限。", AnyOrder::Outer),
             ("Vec<i32>", "以任意顺序收到李子，再从小到大返回。", AnyOrder::No),

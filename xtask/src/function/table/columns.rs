@@ -12,7 +12,7 @@ const RESULT_HEADINGS: [&str; 10] =
 #[rustfmt::skip]
 const REMARK_HEADINGS: [&str; 7] = ["note", "notes", "remark", "remarks", "explanation", "설명", "비고"];
 
-/// Of a column that numbers the examples, or of one that names the parameters.
+/// These head a column that numbers the examples, or one that names the parameters.
 #[rustfmt::skip]
 const LABEL_HEADINGS: [&str; 14] = [
     "#", "no", "no.", "example", "case", "parameter",
@@ -21,7 +21,7 @@ const LABEL_HEADINGS: [&str; 14] = [
 
 #[derive(Debug)]
 pub struct Columns {
-    /// Of the whole table.
+    /// All of the table's, be they used or not.
     pub headings: Vec<String>,
     /// The column of each parameter, then the result's.
     pub positions: Vec<usize>,
@@ -85,6 +85,7 @@ pub fn is_remark(heading: &str) -> bool {
     REMARK_HEADINGS.iter().any(|name| has_name(heading, name))
 }
 
+/// Whether its column holds no part of an example.
 fn is_aside(heading: &str) -> bool {
     heading.is_empty()
         || is_remark(heading)

@@ -68,7 +68,7 @@ pub fn read(text: &str, signature: &Signature) -> Result<Examples> {
     Ok(examples)
 }
 
-/// One parameter alone may well head a column of another table too.
+/// Whether this is the header of the examples. One parameter alone may well head a column of another table too.
 fn heads_examples(cells: &Cells, signature: &Signature) -> bool {
     let is_named = |heading: &&String| columns::is_parameter(heading, signature);
     let named = cells.texts.iter().filter(is_named).count();
@@ -80,6 +80,7 @@ fn heads_examples(cells: &Cells, signature: &Signature) -> bool {
 
 fn find_table(lines: &[Line], signature: &Signature, warnings: &mut Vec<String>) -> Table {
     let mut table = Table::default();
+    let mut first_row = None;
     let mut doubtful_lines = Vec::new();
     for Line { number, cells } in lines {
         let width = table.header.as_ref().map_or(signature.parameters.len() + 1, Vec::len);
@@ -88,7 +89,8 @@ fn find_table(lines: &[Line], signature: &Signature, warnings: &mut Vec<String>)
         } else if table.rows.is_empty() && is_header(cells, table.header.as_deref(), signature) {
             table.header = Some(cells.texts.clone());
             doubtful_lines.clear();
-        } else if is_row(cells, &table, width) {
+        } else if is_row(cells, first_row, table.header.is_some(), width) {
+            first_row.get_or_insert(cells);
             let place = format!("row {} (line {number})", table.rows.len() + 1);
             table.rows.push(Row { place, texts: cells.texts.clone() });
         } else if !table.rows.is_empty() {
@@ -100,7 +102,7 @@ fn find_table(lines: &[Line], signature: &Signature, warnings: &mut Vec<String>)
             doubtful_lines.push(number);
         }
     }
-    head_numbering(&mut table);
+    add_heading_for_numbers(&mut table);
     for number in doubtful_lines {
         warnings.push(format!("line {number} was taken for text above the table, and not read"));
     }
@@ -108,7 +110,7 @@ fn find_table(lines: &[Line], signature: &Signature, warnings: &mut Vec<String>)
 }
 
 /// A first column that numbers the examples may have no heading.
-fn head_numbering(table: &mut Table) {
+fn add_heading_for_numbers(table: &mut Table) {
     let Some(header) = &mut table.header else { return };
     let is_numbered = |(index, row): (usize, &Row)| {
         let number = row.texts[0].trim_matches(|character: char| !character.is_ascii_digit());
@@ -166,16 +168,19 @@ fn is_header(cells: &Cells, header_above: Option<&[String]>, signature: &Signatu
 
 /// Once the table has begun, a line that is only somewhat like a row is one, so that its fault is
 /// named.
-fn is_row(cells: &Cells, table: &Table, width: usize) -> bool {
+fn is_row(cells: &Cells, first_row: Option<&Cells>, has_header: bool, width: usize) -> bool {
     let texts = &cells.texts;
     let values = texts.iter().filter(|text| is_value(text)).count();
-    match (cells.separator, &table.header, table.rows.is_empty()) {
-        (_, Some(_), true) => true,
-        (Separator::Tab | Separator::Bar, _, is_first) => !is_first || texts.len() > 1,
-        (Separator::Space, None, true) => texts.len() > 1 && values == texts.len(),
-        (Separator::Space, _, false) => {
-            let has_bare_words = !table.rows[0].texts.iter().any(|text| is_value(text));
-            is_value(&texts[0]) || texts.len() == width && (values > 0 || has_bare_words)
+    match (cells.separator, first_row) {
+        (_, None) if has_header => true,
+        (Separator::Space, None) => texts.len() > 1 && values == texts.len(),
+        (Separator::Tab | Separator::Bar, None) => texts.len() > 1,
+        (Separator::Tab | Separator::Bar, Some(_)) => true,
+        (Separator::Space, Some(first_row)) => {
+            // Below rows with tabs or bars, a heading may well have a word for each column.
+            let has_same_shape = first_row.separator == Separator::Space && texts.len() == width;
+            let has_bare_words = !first_row.texts.iter().any(|text| is_value(text));
+            is_value(&texts[0]) || has_same_shape && (values > 0 || has_bare_words)
         }
     }
 }

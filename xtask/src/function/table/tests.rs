@@ -49,6 +49,15 @@ fn reading_stops_at_text_below_the_table() {
 }
 
 #[test]
+fn a_heading_below_the_table_is_no_row() {
+    let signature = Signature::from_rust("fn f(a: String, b: String) -> String").unwrap();
+    for text in ["a\tb\tresult\nx\ty\tz\n입출력 예 설명", "a\tb\tresult\n''\t''\t''\n입출력 예 1"]
+    {
+        assert_eq!(Examples::read(text, &signature).unwrap().cases.len(), 1, "{text}");
+    }
+}
+
+#[test]
 fn a_fault_is_named_by_row_and_column() {
     let header = "word_list\tk\tresult\n";
     for (rows, wanted) in [

@@ -28,33 +28,51 @@ pub fn is_grouped_number(text: &str) -> bool {
 /// A comma with a space after it parts items. One without parts thousands only if some group, such
 /// as `000`, can be no item.
 fn remove_from_list(list: &str) -> Result<String> {
-    let words = list.split([' ', '[', ']']).map(|word| word.trim_matches(','));
-    let with_commas = words.filter(|word| word.contains(',')).collect_vec();
-    let has_padded_group = |word: &&str| {
-        word.split(',')
-            .skip(1)
-            .any(|group| group.len() > 1 && group.starts_with('0') && !group.contains('.'))
-    };
-    let has_spaced_items =
-        list.split(['[', ']']).any(|run| run.trim_matches([',', ' ']).contains(", "));
-    let may_be_thousands = has_spaced_items
-        && !with_commas.is_empty()
-        && with_commas.iter().all(|word| is_grouped_number(word));
-    match (may_be_thousands, with_commas.iter().any(has_padded_group)) {
-        (false, false) => Ok(list.into()),
-        (true, true) => {
-            let without_commas = |piece: &str| {
-                let number = piece.trim_end_matches([' ', '[', ']', ',']);
-                number.replace(',', "") + &piece[number.len()..]
-            };
-            Ok(list.split_inclusive([' ', '[', ']']).map(without_commas).collect())
+    let words = words_with_commas(list);
+    let are_all_grouped = words.iter().all(|word| is_grouped_number(word));
+    let inner_lists = list.split(['[', ']']).map(|items| items.trim_matches([',', ' ']));
+    let spaced_lists = inner_lists.filter(|items| items.contains(", ")).collect_vec();
+
+    if !words.iter().any(|word| has_zero_padded_group(word)) {
+        let mixes_commas = spaced_lists.iter().any(|items| !words_with_commas(items).is_empty());
+        if !are_all_grouped || !mixes_commas || has_thousands_without_comma(list) {
+            return Ok(list.into());
         }
-        _ => bail!(
-            "in `{}` a comma may part either items or thousands; \
-             remove those between thousands, and put a space after the others",
-            excerpt(list)
-        ),
+    } else if are_all_grouped {
+        // `[1,000]` has one reading, and `[1,000,200]` two.
+        let has_one_comma = |word: &&str| word.matches(',').count() == 1;
+        if !spaced_lists.is_empty() || words.iter().all(has_one_comma) {
+            return Ok(list.split_inclusive([' ', '[', ']']).map(without_inner_commas).collect());
+        }
     }
+    bail!(
+        "in `{}` a comma may part either items or thousands; \
+         remove those between thousands, and put a space after the others",
+        excerpt(list)
+    )
+}
+
+/// Such as the `12,500` in `[12,500, 300]`.
+fn words_with_commas(list: &str) -> Vec<&str> {
+    let words = list.split([' ', '[', ']']).map(|word| word.trim_matches(','));
+    words.filter(|word| word.contains(',')).collect()
+}
+
+fn has_zero_padded_group(word: &str) -> bool {
+    let mut groups = word.split(',').skip(1);
+    groups.any(|group| group.len() > 1 && group.starts_with('0') && !group.contains('.'))
+}
+
+/// A page that writes `5000` does not write `12,500`.
+fn has_thousands_without_comma(list: &str) -> bool {
+    let numbers = list.split(|character: char| !character.is_ascii_digit() && character != '.');
+    numbers.filter_map(|number| number.split('.').next()).any(|whole_part| whole_part.len() > 3)
+}
+
+/// `12,500, ` becomes `12500, `.
+fn without_inner_commas(piece: &str) -> String {
+    let number = piece.trim_end_matches([' ', '[', ']', ',']);
+    number.replace(',', "") + &piece[number.len()..]
 }
 
 #[cfg(test)]
@@ -72,6 +90,9 @@ mod tests {
             (&list, "[[1,000, 12,500], [7]]", Some("[[1000, 12500], [7]]")),
             (&list, "[[100,200], [300,400]]", Some("[[100,200], [300,400]]")),
             (&list, "[1,2, 3]", Some("[1,2, 3]")),
+            (&list, "[[1,000], [2,500]]", Some("[[1000], [2500]]")),
+            (&list, "[5000, 10,600]", Some("[5000, 10,600]")),
+            (&list, "[[1,100], [2, 3]]", Some("[[1,100], [2, 3]]")),
             (&list, "[12,500, 300]", None),
             (&list, "[1,000,200]", None),
             (&list, "[1,000,5, 6]", None),

@@ -7,7 +7,7 @@ use quote::ToTokens;
 use syn::ext::IdentExt;
 use syn::{ImplItem, ImplItemFn, Item};
 
-/// The functions in each `impl owner` that is of no trait.
+/// The functions in every `impl owner` block.
 pub fn functions<'a>(items: &'a [Item], owner: &str) -> Vec<&'a ImplItemFn> {
     let blocks = impl_blocks(items).filter(|(name, _)| name == owner);
     let members = blocks.flat_map(|(_, block)| &block.items);
@@ -23,9 +23,10 @@ pub fn all_functions(items: &[Item]) -> Vec<&ImplItemFn> {
     owners.flat_map(|owner| functions(items, &owner)).collect()
 }
 
+/// Each with its type's name. The site calls nothing in a trait's block or in a generic one.
 fn impl_blocks(items: &[Item]) -> impl Iterator<Item = (String, &syn::ItemImpl)> {
     items.iter().filter_map(|item| match item {
-        Item::Impl(block) if block.trait_.is_none() => {
+        Item::Impl(block) if block.trait_.is_none() && block.generics.params.is_empty() => {
             Some((block.self_ty.to_token_stream().to_string(), block))
         }
         _ => None,

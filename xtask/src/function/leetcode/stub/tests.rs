@@ -24,9 +24,10 @@ fn the_entry_point_is_told_from_helpers() {
         ),
         (
             "struct Node; impl Node { fn new() -> Self { Node } }
-             struct Shelf(Node);
+             struct Stack<T>(Vec<T>); impl<T> Stack<T> { fn new() -> Self { Self(vec![]) } }
+             struct Shelf(Node, Stack<char>);
              impl Shelf {
-                 fn new(size: i32) -> Self { Shelf(Node) }
+                 fn new(size: i32) -> Self { Shelf(Node, Stack::new()) }
                  fn put(&mut self, letter: char) {}
                  fn slot(&self, at: usize) -> usize { at }
              }\n",
