@@ -9,7 +9,7 @@
 //! shake     Kept      what `main` reaches
 //! rewrite   Program   paths, imports and visibility for life in one file
 //! print     Text      tokens as text
-//! verify    Verified  text that compiles, and matches the whole program
+//! verify    Verified  text with only what is instantiated, that matches the whole program
 //! ```
 //!
 //! `syntax`, `macros`, `proc_macros` and `editions` serve several stages.

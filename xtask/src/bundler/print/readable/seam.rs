@@ -101,7 +101,7 @@ impl Seam<'_> {
             || (starts_line || self.left_ends_line()) && self.starts_element()
         {
             Break::Line { indent: frame.inner_indent, is_after_blank: self.wants_blank_line() }
-        } else if let Some(left) = self.left.filter(|left| left.code_after().starts_with('$')) {
+        } else if let Some(left) = self.left.filter(|left| left.precedes_variable()) {
             // The macro's author has said what goes before a variable.
             Break::like(&left.gap_after(), shift)
         } else if let Some(space) = right_space.filter(|_| self.right_decides()) {
@@ -154,8 +154,11 @@ impl Seam<'_> {
         let was_apart = left_gap.is_some_and(|gap| gap.has_blank_line())
             || self.right.is_some_and(Written::has_blank_line_above);
         let has_made_attribute = self.right.is_none() && self.next.text == "#";
-        ["}", ";"].contains(&self.last().text.as_str())
-            && (was_apart || has_made_attribute || self.closed == Some(FrameKind::Block))
+        let follows_inner_doc =
+            self.last().text.starts_with("//!") && !self.next.text.starts_with("//!");
+        follows_inner_doc
+            || ["}", ";"].contains(&self.last().text.as_str())
+                && (was_apart || has_made_attribute || self.closed == Some(FrameKind::Block))
     }
 
     /// Whether the left side only stands in for what the right side was written after.
@@ -171,6 +174,8 @@ impl Seam<'_> {
         let (last, next) = (self.last(), self.next);
         let is_operator =
             self.before.iter().nth_back(1).is_some_and(|it| it.class == Class::Joined);
+        let defines_macro =
+            self.before.iter().nth_back(1).is_some_and(|it| it.text == "macro_rules");
         let ends_operand = match last.class {
             Class::Word => !is_keyword(&last.text) || ["pub", "impl", "_"].contains(&&*last.text),
             Class::Punct => last.text == ">" && !is_operator,
@@ -180,6 +185,7 @@ impl Seam<'_> {
             (_, "," | ";" | "." | "?" | ")" | "]") | ("(" | "[" | "." | "#" | "$", _) => false,
             ("{", _) | (_, "}") => self.frame.kind != FrameKind::Imports,
             (":", _) => !is_operator,
+            ("!", _) if defines_macro => true,
             ("&" | "!" | "<", _) => is_operator,
             (_, ":" | "(" | "[") => !ends_operand,
             (_, "!" | "<" | ">") if next.class == Class::Punct => !ends_operand,

@@ -65,6 +65,11 @@ impl Written {
         Some(&before[before.trim_end().len()..]).filter(|space| !space.contains(MADE_UP_SPACE))
     }
 
+    /// Whether its author put a macro's `$name` after it.
+    pub fn precedes_variable(&self) -> bool {
+        self.code_after().starts_with('$') && !self.gap_after().is_made_up()
+    }
+
     /// Whether it comes after a macro's `$name`.
     pub fn follows_variable(&self) -> bool {
         let before = self.file.text[..self.bytes.start].trim_end();
