@@ -1,9 +1,9 @@
 //! A program that talks with the judge.
 
 use crate::program::{exit_code, send_answer};
-use crate::stdin::lend_stdin;
+use crate::stdin::{lend_stdin, Stream};
 use crate::{Reader, Result, Writer};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Runs `solve` for an interactive problem, where the judge answers each line as it gets it.
@@ -14,20 +14,12 @@ pub fn run_interactive(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result<()
     let mut output = Writer::new(Dialogue);
     // Only standard output buffers, so that the reading side can flush it too.
     output.limit = 0;
-    let result = lend_stdin(Dialogue, |input| solve(input, &mut output));
+    let result = lend_stdin(Stream, |input| solve(input, &mut output));
     exit_code(send_answer(result, output))
 }
 
-/// Standard input and output, flushed whenever the judge could be waiting.
+/// Standard output, flushed at the end of each line.
 struct Dialogue;
-
-impl Read for Dialogue {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // If this fails, the bytes stay buffered and the last flush reports it.
-        let _ = self.flush();
-        io::stdin().read(buffer)
-    }
-}
 
 impl Write for Dialogue {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {

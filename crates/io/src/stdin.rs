@@ -7,7 +7,7 @@ use crate::buffer::Buffer;
 use crate::error::report;
 use crate::{Reader, Result};
 use std::cell::RefCell;
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::mem;
 use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard};
@@ -64,11 +64,14 @@ impl Drop for Stdin {
     }
 }
 
-/// Unlike `io::Stdin` it has no size, so a reader boxes it without allocating.
-struct Stream;
+/// Standard input that first sends an unfinished line, which a judge may be waiting for. It has no
+/// size, so a reader boxes it without allocating.
+pub struct Stream;
 
 impl Read for Stream {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        // If this fails, the bytes stay buffered and a later write reports it.
+        let _ = io::stdout().flush();
         io::stdin().read(bytes)
     }
 }

@@ -135,6 +135,7 @@ fn bad_input_gets_one_line_and_status_1() {
 }
 
 fn echo_until_zero() {
+    print!("ready? ");
     loop {
         input! { n: i64, word: Chars }
         println!("{n} {}", word.len());
@@ -147,7 +148,7 @@ fn echo_until_zero() {
 fn it_waits_for_no_more_than_it_needs() {
     assert_dialogue(
         "echo",
-        &[(b"5 ab\n", "5 2\n"), (b"-1\r\nc\r", "-1 1\n"), (b"\n0 d ", "0 1\n")],
+        &[(b"", "ready? "), (b"5 ab\n", "5 2\n"), (b"-1\r\nc\r", "-1 1\n"), (b"\n0 d ", "0 1\n")],
     );
 }
 
