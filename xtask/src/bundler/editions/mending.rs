@@ -103,6 +103,23 @@ fn bytes_of(span: &DiagnosticSpan, source: &str) -> Option<Range<usize>> {
 }
 
 fn ends_with_panic(code: &str) -> bool {
-    let backwards = code.chars().rev().filter(|letter| !letter.is_whitespace());
-    "panic!(".chars().rev().zip(backwards).all(|(wanted, found)| wanted == found)
+    let callee = code.trim_end().strip_suffix('(').and_then(|it| it.trim_end().strip_suffix('!'));
+    let is_in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    callee.and_then(|path| path.trim_end().rsplit(|letter| !is_in_name(letter)).next())
+        == Some("panic")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ends_with_panic;
+
+    #[test]
+    fn only_the_standard_panic_is_edited() {
+        assert!(ends_with_panic("{ std::panic!(") && ends_with_panic("panic\n!\n(\n"));
+        assert!(
+            !ends_with_panic("my_panic!(")
+                && !ends_with_panic("panic!(a, ")
+                && !ends_with_panic("(")
+        );
+    }
 }

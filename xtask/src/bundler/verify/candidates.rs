@@ -9,7 +9,7 @@ use crate::bundler::tree::{Kind, Syntax};
 use syn::{Item, ItemImpl, TraitItem};
 
 /// These change what code does without being called.
-const SILENT_TRAITS: [&str; 2] = ["Drop", "Copy"];
+const ALWAYS_KEPT_TRAITS: [&str; 2] = ["Drop", "Copy"];
 
 /// An impl of one of these needs only the method beside it. Its others just stand in for the
 /// trait's own.
@@ -107,12 +107,15 @@ impl Finder<'_> {
             }
         }
 
-        // The functions of a folded call have no labels.
+        // A macro call that is printed as a call makes functions that have no labels.
         let has_hidden_functions = tree.descendants(id).any(|it| self.kept.is_folded(tree, it));
         // Such an impl, as in `impl<T: Iterator> Itertools for T {}`, is what its trait is kept for.
-        let is_bare_blanket =
+        let is_empty_blanket_impl =
             bundled_trait.is_some() && functions.is_empty() && !identity.names_a_type();
-        if !SILENT_TRAITS.contains(&trait_name) && !has_hidden_functions && !is_bare_blanket {
+        if !ALWAYS_KEPT_TRAITS.contains(&trait_name)
+            && !has_hidden_functions
+            && !is_empty_blanket_impl
+        {
             self.found.push(Candidate { node: id, functions });
         }
     }

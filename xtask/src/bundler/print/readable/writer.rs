@@ -76,6 +76,10 @@ impl<'a> Writer<'a> {
             if last.text.starts_with("//") && !matches!(chosen, Break::Line { .. }) {
                 chosen = Break::line(frame.inner_indent);
             }
+            // Braces that were on one line close as they open.
+            if last.text == "{" && matches!(chosen, Break::Line { .. }) {
+                self.frame.kind = FrameKind::Block;
+            }
             self.write_comments(left, right, chosen);
             self.follow(right);
         }
