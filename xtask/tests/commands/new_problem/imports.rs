@@ -28,11 +28,9 @@ fn the_listener_refuses_and_goes_on() {
     odd["input"] = json!({ "type": "file", "fileName": "x.in" });
     let names = listener.import_contest(&[known.clone(), known, odd]);
     assert_eq!(names, ["known", "known", "judge-1-fn-main"]);
-    assert_contains(
-        &listener.finish(),
-        &["the judge gives time-limit-ms = 30000", "have it read the file x.in"],
-    );
+    assert_contains(&listener.finish(), &["the judge gives time-limit-ms = 30000"]);
 
+    assert_contains(&scratch.read("crates/judge-1-fn-main/Cargo.toml"), &["input-file = \"x.in\""]);
     assert_eq!(scratch.read("crates/known/src/main.rs"), source);
     assert_eq!(scratch.read("fixtures/known/sample-1.in"), "mine");
     assert_eq!(scratch.read("fixtures/known/sample-2.in"), "1\n");

@@ -171,7 +171,8 @@ fn warnings(description: &Value, kind: &ProblemType) -> Vec<String> {
         (!description["limits"]["code"].is_null(), "the package's limit on `code` is not checked"),
     ]
     .into_iter()
-    .filter_map(|(applies, warning)| applies.then(|| warning.to_owned()))
+    .filter(|(applies, _)| *applies)
+    .map(|(_, warning)| warning.to_owned())
     .collect()
 }
 
