@@ -1,4 +1,4 @@
-//! Never submitted, and optional until `cargo xtask stress` asks for it.
+//! Never submitted, and optional until `stress` asks for it.
 
 use judge_io::{Reader, Result, Writer};
 use judge_kit::{Choices, Kit};

@@ -1,6 +1,7 @@
 //! Adds cases named `STEM-1`, `STEM-2` and so on to a fixtures folder, and overwrites none.
 
 use super::workspace::Workspace;
+use crate::judge::cases::plain_text;
 use crate::{transaction, ui};
 use anyhow::{Context, Result};
 use std::collections::{HashMap, HashSet};
@@ -23,9 +24,9 @@ impl CaseText {
         Some(Self { input: fs::read(input_file).ok()?, answer })
     }
 
-    /// Git and editors may change the ends of lines, and it is still the same case.
-    fn without_carriage_returns(&self) -> Self {
-        let strip = |text: &Vec<u8>| text.iter().copied().filter(|&byte| byte != b'\r').collect();
+    /// Git and editors may change the ends of lines and of the file, and it is still the same case.
+    fn normalised(&self) -> Self {
+        let strip = |text: &Vec<u8>| plain_text(text.clone()).trim_ascii_end().to_vec();
         Self { input: strip(&self.input), answer: self.answer.as_ref().map(strip) }
     }
 
@@ -70,7 +71,7 @@ impl NumberedCases {
             if ending == "in"
                 && let Some(text) = CaseText::read(&entry.path())
             {
-                known.insert(text.without_carriage_returns(), entry.path());
+                known.insert(text.normalised(), entry.path());
             }
         }
         let (folder, staging) = (folder.to_owned(), folder.to_owned());
@@ -87,12 +88,12 @@ impl NumberedCases {
     }
 
     pub fn contains(&self, text: &CaseText) -> bool {
-        self.known.contains_key(&text.without_carriage_returns())
+        self.known.contains_key(&text.normalised())
     }
 
     /// Saves a case under the first free number, unless it is there already.
     pub fn add(&mut self, text: CaseText) -> Result<SavedCase> {
-        let key = text.without_carriage_returns();
+        let key = text.normalised();
         if let Some(input_file) = self.known.get(&key) {
             return Ok(SavedCase { input_file: input_file.clone(), is_new: false, text });
         }

@@ -55,8 +55,14 @@ impl SiteAction {
             Some(_) => (String::new(), solver.profile.name),
             None => (format!("give {} a `judge`, and ", solver.name()), "NAME"),
         };
+        // The user may have set one under a name that is not this judge's.
+        let tables =
+            workspace.metadata.workspace_metadata["judges"].as_object().into_iter().flatten();
+        let others = tables.filter(|(_, table)| table.get(key).is_some()).map(|(name, _)| name);
+        let others = others.map(|name| format!(" (there is one for `{name}`)")).next();
+        let others = others.unwrap_or_default();
         format!(
-            "no `{key}` command is set; {first_step}name a program that talks to the judge \
+            "no `{key}` command is set{others}; {first_step}name a program that talks to the judge \
              in {manifest}, such as:\n\n[workspace.metadata.judges.{judge}]\n{key} = {example}"
         )
     }

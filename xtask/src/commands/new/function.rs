@@ -9,7 +9,7 @@ use crate::project::numbered_cases::{CaseText, save_samples};
 use crate::project::scaffold::Blueprint;
 use crate::project::workspace::Workspace;
 use crate::{transaction, ui};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use std::io::{IsTerminal, Read};
 use std::path::Path;
 
@@ -17,6 +17,7 @@ const LEETCODE: &str = "leetcode";
 
 /// Makes the blueprint that of a function solver, from the text given to `--signature`.
 pub fn apply(workspace: &Workspace, text: &str, blueprint: &mut Blueprint) -> Result<Signature> {
+    ensure!(!Path::new(text).is_file(), "it takes the text itself, as in \"$(cat {text})\"");
     let judge = blueprint.metadata.judge;
     let is_stub = Stub::is_stub(text) && judge.is_none_or(|judge| judge.takes_rust);
     let (signature, usual_judge) = if is_stub || judge.is_some_and(|judge| judge.name == LEETCODE) {

@@ -36,6 +36,7 @@ pub fn found(package: &Package) {
 pub fn next_steps(blueprints: &[Blueprint], has_cases: bool) {
     let (name, place) = match blueprints {
         [only] => (only.name.as_str(), only.place.as_str()),
+        [first, ..] if first.place != first.name => ("GROUP-NAME", "GROUP/NAME"),
         _ => ("NAME", "NAME"),
     };
     ui::result(ui::GOOD, "Next", format!("write the solution in crates/{place}/src/main.rs"));

@@ -125,7 +125,8 @@ fn chosen_cases(problem: &Problem, ranges: &[CaseRange], folder: &str) -> Result
     ensure!(!cases.is_empty(), "there are no cases in {folder}; add in/0000.txt and so on");
     if !ranges.is_empty() {
         cases.retain(|case| ranges.iter().any(|range| range.holds(&case.name)));
-        ensure!(!cases.is_empty(), "no case in {folder} has a number that --cases names");
+        let has_case = |range: &CaseRange| cases.iter().any(|case| range.holds(&case.name));
+        ensure!(ranges.iter().all(has_case), "no case in {folder} has a number that --cases names");
     }
     Ok(cases)
 }

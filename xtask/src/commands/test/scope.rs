@@ -6,7 +6,7 @@ use crate::project::workspace::Workspace;
 use crate::project::{cargo_compete, repository, selection};
 use crate::ui;
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::{DependencyKind, Package};
+use cargo_metadata::{DependencyKind, Package, Target};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -29,7 +29,14 @@ impl<'a> Scope<'a> {
         }
         let mut libraries = workspace.members();
         libraries.retain(|member| !Solver::is_declared(member) && !cargo_compete::is_part(member));
+        let is_meant_as_solver = |member: &&Package| {
+            member.targets.iter().any(Target::is_bin) && workspace.fixtures(&member.name).is_dir()
+        };
         if arguments.is_everything() {
+            for member in libraries.iter().copied().filter(is_meant_as_solver) {
+                let name = &member.name;
+                ui::warn(format!("{name} has fixtures, but no [package.metadata.solver] table"));
+            }
             let is_tool = |package: &Package| TOOL_PACKAGES.contains(&package.name.as_str());
             libraries.retain(|library| arguments.workspace || !is_tool(library));
             return Ok(Self {
@@ -39,6 +46,7 @@ impl<'a> Scope<'a> {
             });
         }
 
+        libraries.retain(|member| !is_meant_as_solver(member));
         let (mut folders, mut solver_patterns) = (HashSet::new(), Vec::new());
         for pattern in &arguments.solvers {
             match library_folder(workspace, &libraries, pattern) {

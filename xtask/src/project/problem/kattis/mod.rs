@@ -27,6 +27,9 @@ const PARTS: [&str; 7] = [
     "data/sample",
     "data/secret",
 ];
+/// Those of problem.yaml that bear on a verdict.
+const KEYS: [&str; 3] = ["limits", "validation", "validator_flags"];
+const LIMIT_KEYS: [&str; 4] = ["memory", "output", "time_limit", "validation_passes"];
 /// What the format calls the typical defaults.
 const USUAL_MEMORY_MB: u64 = 2048;
 const USUAL_OUTPUT_MB: u64 = 8;
@@ -162,18 +165,30 @@ fn warnings(description: &Value, kind: &ProblemType) -> Vec<String> {
     let languages = flags::words(description, "languages").ok().flatten();
     let takes_rust =
         languages.is_none_or(|all| all.iter().any(|one| one == "rust" || one == "all"));
-    [
-        (
-            kind.is_scoring,
-            "the package is `scoring`: each case gets a verdict, and no points are added up",
-        ),
-        (!takes_rust, "the package's `languages` do not include Rust"),
-        (!description["limits"]["code"].is_null(), "the package's limit on `code` is not checked"),
-    ]
-    .into_iter()
-    .filter(|(applies, _)| *applies)
-    .map(|(_, warning)| warning.to_owned())
-    .collect()
+    let mut warnings = mistyped_keys(description, &KEYS);
+    warnings.extend(mistyped_keys(&description["limits"], &LIMIT_KEYS));
+    if kind.is_scoring {
+        let warning =
+            "the package is `scoring`: each case gets a verdict, and no points are added up";
+        warnings.push(warning.into());
+    }
+    if !takes_rust {
+        warnings.push("the package's `languages` do not include Rust".into());
+    }
+    if !description["limits"]["code"].is_null() {
+        warnings.push("the package's limit on `code` is not checked".into());
+    }
+    warnings
+}
+
+/// A package has many keys that do not bear on a verdict, so only a near miss is worth a word.
+fn mistyped_keys(table: &Value, known: &[&str]) -> Vec<String> {
+    let keys = table.as_object().into_iter().flat_map(|table| table.keys());
+    let near_misses = keys.cartesian_product(known);
+    near_misses
+        .filter(|(key, known)| (1..=2).contains(&strsim::osa_distance(key, known)))
+        .map(|(key, known)| format!("`{key}` in problem.yaml is not read; is it `{known}`?"))
+        .collect()
 }
 
 /// The file or the folder of the package's own validator.
