@@ -11,6 +11,17 @@ pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// Runs the two side by side.
+pub fn join<First, Second: Send>(
+    first: impl FnOnce() -> First,
+    second: impl FnOnce() -> Second + Send,
+) -> std::io::Result<(First, Second)> {
+    thread::scope(|scope| {
+        let second = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, second)?;
+        Ok((first(), second.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))))
+    })
+}
+
 /// Calls `work` for each item, on up to `workers` threads. `take` gets all that the first item's
 /// work sends, as it is sent, then all of the second's, and so on.
 pub fn in_order<Item: Sync, Message: Send>(

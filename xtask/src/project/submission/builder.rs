@@ -37,26 +37,19 @@ impl<'a> Builder<'a> {
         Ok(Self { workspace, style, rustc, cargo_rustc })
     }
 
-    /// The checked bundle, saved at `path`. What the user should know of it is printed.
+    /// The checked bundle, saved at `path`.
     pub fn bundle(
         &self,
         solver: &Solver,
         target: &Target,
         path: Option<PathBuf>,
-    ) -> Result<Submission> {
+    ) -> Result<(Submission, RustBundle)> {
         ui::progress("Bundling", solver.name());
         let work = || {
             let bundle = self.recipe(solver, target).make(Check::Full)?;
             Ok((bundle.text(), bundle))
         };
-        let (submission, bundle) =
-            Submission::make(self.workspace, solver, Language::Rust, path, work)?;
-        bundle.warnings().for_each(ui::warn);
-        if let Some(skipped) = bundle.skipped_check(&solver.profile) {
-            ui::status("Skipped", skipped);
-        }
-        bundle.print_crates(&solver.profile);
-        Ok(submission)
+        Submission::make(self.workspace, solver, Language::Rust, path, work)
     }
 
     /// The solver's checked bundle, compiled with the judge's command.

@@ -13,6 +13,8 @@ mod rust;
 mod style;
 
 pub use builder::Builder;
+pub use function::CompiledPort;
+pub use rust::RustBundle;
 pub use style::Style;
 
 use super::solver::Solver;

@@ -1,0 +1,97 @@
+//! `cargo xtask`: reads the command line and dispatches.
+
+mod bundler;
+mod cargo_build;
+mod commands;
+mod companion;
+mod files;
+mod function;
+mod judge;
+mod parallel;
+mod platform;
+mod process;
+mod project;
+mod stable_hash;
+mod stress;
+mod tool;
+mod tracker;
+mod transaction;
+mod ui;
+
+use anyhow::{Error, Result, anyhow};
+use clap::{CommandFactory, Parser};
+use std::process::ExitCode;
+
+/// Bundle, judge and study solvers for online judges.
+///
+/// SOLVER is a package name, or any part of one that fits no other, such as `1780` or `dice`. A
+/// contest's name, such as `abc351`, means all its solvers, and `.` means the solver here.
+#[derive(Parser)]
+#[command(bin_name = ui::xtask(), version)]
+enum Command {
+    Bundle(commands::bundle::Arguments),
+    Submit(commands::submit::Arguments),
+    Test(commands::test::Arguments),
+    Run(commands::run::Arguments),
+    Stress(commands::stress::Arguments),
+    Score(commands::score::Arguments),
+    New(commands::new::Arguments),
+    Fetch(commands::fetch::Arguments),
+    List(commands::list::Arguments),
+    Add(commands::add::Arguments),
+    Bench(commands::bench::Arguments),
+    Explain(commands::explain::Arguments),
+    Init(commands::init::Arguments),
+    Update(commands::update::Arguments),
+    Completions(commands::completions::Arguments),
+}
+
+/// No part of the stable interface: xtask is a program.
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    let result = match process::serve_if_asked() {
+        Some(served) => served.map(|()| ExitCode::SUCCESS),
+        None => bundler::serve_as_rustc_wrapper()
+            .unwrap_or_else(|| run(Command::parse()).map(|()| ExitCode::SUCCESS)),
+    };
+    if let Some(usage_error) = result.as_ref().err().and_then(Error::downcast_ref::<clap::Error>) {
+        usage_error.exit();
+    }
+    result.inspect_err(ui::error).unwrap_or(ExitCode::FAILURE)
+}
+
+fn run(command: Command) -> Result<()> {
+    if let Some(toolchain) = project::cargo_compete::toolchain_override() {
+        // SAFETY: no other thread has been started yet.
+        unsafe { std::env::set_var("RUSTUP_TOOLCHAIN", toolchain) };
+    }
+    process::temporary::set_up()?;
+    let worker = std::thread::Builder::new()
+        .stack_size(parallel::STACK_BYTES)
+        .spawn(|| dispatch(command))?;
+    let result = worker.join().unwrap_or_else(|_| Err(anyhow!("xtask has a bug, described above")));
+    process::temporary::remove_all();
+    result
+}
+
+fn dispatch(command: Command) -> Result<()> {
+    match command {
+        Command::Bundle(arguments) => commands::bundle::run(&arguments),
+        Command::Submit(arguments) => commands::submit::run(&arguments),
+        Command::Test(arguments) => commands::test::run(&arguments),
+        Command::Run(arguments) => commands::run::run(&arguments),
+        Command::Stress(arguments) => commands::stress::run(&arguments),
+        Command::Score(arguments) => commands::score::run(&arguments),
+        Command::New(arguments) => commands::new::run(&arguments),
+        Command::Fetch(arguments) => commands::fetch::run(&arguments),
+        Command::List(arguments) => commands::list::run(&arguments),
+        Command::Add(arguments) => commands::add::run(&arguments),
+        Command::Bench(arguments) => commands::bench::run(&arguments),
+        Command::Explain(arguments) => commands::explain::run(&arguments),
+        Command::Init(arguments) => commands::init::run(&arguments),
+        Command::Update(arguments) => commands::update::run(&arguments),
+        Command::Completions(arguments) => {
+            commands::completions::run(&arguments, Command::command())
+        }
+    }
+}
