@@ -18,7 +18,7 @@ mod tracker;
 mod transaction;
 mod ui;
 
-use anyhow::{Error, Result, anyhow};
+use anyhow::{Error, Result};
 use clap::{CommandFactory, Parser};
 use std::process::ExitCode;
 
@@ -49,6 +49,7 @@ enum Command {
 /// No part of the stable interface: xtask is a program.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
+    std::panic::set_hook(Box::new(exit_after_panic));
     let result = match process::serve_if_asked() {
         Some(served) => served.map(|()| ExitCode::SUCCESS),
         None => bundler::serve_as_rustc_wrapper()
@@ -60,6 +61,16 @@ pub fn main() -> ExitCode {
     result.inspect_err(ui::error).unwrap_or(ExitCode::FAILURE)
 }
 
+/// Other processes end xtask's children and remove its temporary files, so nothing need unwind.
+fn exit_after_panic(panic: &std::panic::PanicHookInfo) {
+    let backtrace = std::backtrace::Backtrace::capture();
+    eprintln!("error: xtask has a bug: {panic}");
+    if backtrace.status() == std::backtrace::BacktraceStatus::Captured {
+        eprintln!("{backtrace}");
+    }
+    std::process::exit(1);
+}
+
 fn run(command: Command) -> Result<()> {
     if let Some(toolchain) = project::cargo_compete::toolchain_override() {
         // SAFETY: no other thread has been started yet.
@@ -69,7 +80,7 @@ fn run(command: Command) -> Result<()> {
     let worker = std::thread::Builder::new()
         .stack_size(parallel::STACK_BYTES)
         .spawn(|| dispatch(command))?;
-    let result = worker.join().unwrap_or_else(|_| Err(anyhow!("xtask has a bug, described above")));
+    let result = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
     process::temporary::remove_all();
     result
 }
