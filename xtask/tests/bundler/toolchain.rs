@@ -4,10 +4,10 @@
 //! compiles only what has changed. Nothing that the bundler does is remembered here.
 
 use crate::case::Files;
-use crate::common::{text, write};
+use crate::common::{DIRECT_PATH, text, write};
 use anyhow::{Result, ensure};
 use assert_cmd::Command;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -18,15 +18,6 @@ const TIME_LIMIT: Duration = Duration::from_secs(900);
 
 static COMPILER_VERSION: LazyLock<String> =
     LazyLock::new(|| stdout_of(Command::new("rustc").arg("-vV")).unwrap());
-
-/// `PATH` with the compiler's own folder first. A case starts Cargo or rustc some twenty times, and
-/// going through rustup would add to each.
-static DIRECT_PATH: LazyLock<OsString> = LazyLock::new(|| {
-    let sysroot = stdout_of(Command::new("rustc").arg("--print=sysroot")).unwrap();
-    let path = std::env::var_os("PATH").unwrap_or_default();
-    let folders = std::iter::once(Path::new(sysroot.trim()).join("bin"));
-    std::env::join_paths(folders.chain(std::env::split_paths(&path))).unwrap()
-});
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(dead_code, reason = "the cases use one, and the sweep the other")]

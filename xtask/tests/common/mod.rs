@@ -3,10 +3,21 @@
 
 pub mod scratch;
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-/// `cargo xtask test` names itself in this variable, since it is optimised and Cargo's copy is not.
+/// `PATH` with the compiler's own folder first. A test starts Cargo or rustc some twenty times, and
+/// going through rustup would add to each.
+pub static DIRECT_PATH: LazyLock<OsString> = LazyLock::new(|| {
+    let sysroot = std::process::Command::new("rustc").arg("--print=sysroot").output().unwrap();
+    let own_folder = Path::new(text(&sysroot.stdout).trim()).join("bin");
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::env::join_paths(std::iter::once(own_folder).chain(std::env::split_paths(&path))).unwrap()
+});
+
+/// `cargo xtask test` names itself in this variable, since it is quicker than Cargo's copy.
 pub fn xtask_program() -> PathBuf {
     std::env::var_os("XTASK_UNDER_TEST").unwrap_or(env!("CARGO_BIN_EXE_xtask").into()).into()
 }

@@ -1,6 +1,6 @@
 //! A workspace of one's own, under a path with a space, as a new user has after cloning.
 
-use super::{text, write, xtask_program};
+use super::{DIRECT_PATH, text, write, xtask_program};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -27,6 +27,7 @@ judge-kit = { path = "REPOSITORY/xtask/kit" }
 
 [profile.dev]
 debug = false
+package."*" = { opt-level = 0, debug = false }
 "#;
 
 /// Tests share one target folder so that the libraries are built once. Each must therefore give
@@ -151,9 +152,10 @@ impl Scratch {
 
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(self.installed.clone().unwrap_or_else(xtask_program));
+        command.env("PATH", &*DIRECT_PATH);
         if let Some(program) = &self.installed {
             let mut folders = vec![program.parent().unwrap().to_owned()];
-            folders.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap()));
+            folders.extend(std::env::split_paths(&*DIRECT_PATH));
             command.env("PATH", std::env::join_paths(folders).unwrap());
             command.env_remove("CARGO_PKG_NAME");
         }

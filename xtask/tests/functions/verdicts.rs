@@ -83,8 +83,8 @@ pub fn a_missing_tool_is_skipped_except_in_ci() {
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;
-        // It answers every question with the name of a folder that does not exist.
-        scratch.write("bare-rustc", "#!/bin/sh\necho /no/such/folder\n");
+        // It answers every question alike: as a version that will do, and as a folder it is absent.
+        scratch.write("bare-rustc", "#!/bin/sh\necho rustc-with-no-targets\n");
         let rustc = scratch.path("bare-rustc");
         std::fs::set_permissions(&rustc, PermissionsExt::from_mode(0o755)).unwrap();
         let no_target = [("WASM_RUSTC", rustc.to_str().unwrap())];

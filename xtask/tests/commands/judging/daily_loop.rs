@@ -135,7 +135,7 @@ fn a_contest_means_its_solvers_and_a_dot_the_one_here() {
     let mut command = scratch.command(&["test", "."]);
     command.current_dir(scratch.path("crates/round-770-a/src"));
     Said::by(command).expect(0, &["Testing round-770-a", "1 passed"]);
-    scratch.xtask(&["test", "."]).expect(1, &["not inside a solver's folder"]);
+    scratch.xtask(&["test", "./fixtures"]).expect(1, &["not inside a solver's folder"]);
 }
 
 #[test]

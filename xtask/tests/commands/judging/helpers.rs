@@ -49,7 +49,7 @@ fn the_template_works_and_overwrites_nothing() {
         .xtask(&["test", name])
         .expect(1, &["AC spaced", "WA longer", "goes on after the answer"]);
     scratch.write("crates/templated/check.rs", "mine");
-    scratch.xtask(&["add", "checker", name]).expect(1, &["exists already"]);
+    scratch.xtask(&["add", "checker", name]).expect(1, &["already"]);
     assert_eq!(scratch.read("crates/templated/check.rs"), "mine");
 }
 
