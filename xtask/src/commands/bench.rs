@@ -43,6 +43,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     candidates.retain(|package| {
         Solver::is_declared(package) || package.targets.iter().any(Target::is_bench)
     });
+    // Cargo would first build xtask with every optimisation, which takes minutes.
+    if arguments.solvers.is_empty() {
+        candidates.retain(|package| package.name != env!("CARGO_PKG_NAME"));
+    }
     for package in selection::choose(&candidates, &arguments.solvers)? {
         ui::result(ui::GOOD, "Timing", &package.name);
         if Solver::is_declared(package) {
