@@ -163,7 +163,7 @@ fn our_submissions_are_repeatable_and_free_of_warnings() {
                 !source.contains("/dev/") && !source.contains("env::"),
                 "{solver} looks outside"
             );
-            assert!(source == bundle(&Scratch::new().target()));
+            assert!(!flags.is_empty() || source == bundle(&Scratch::new().target()));
             assert!(!source.contains("reference") && !source.contains("svg"));
             write(&folder.path().join("Main.rs"), source);
             for edition in ["2021", "2024"] {

@@ -25,6 +25,10 @@ judge-kit = { path = "REPOSITORY/xtask/kit" }
 
 [workspace.lints]
 
+# Optimising the libraries would only cost time.
+[profile.release]
+package."*".opt-level = 0
+
 [profile.dev]
 debug = false
 package."*" = { opt-level = 0, debug = false }
