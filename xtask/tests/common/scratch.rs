@@ -26,8 +26,8 @@ judge-kit = { path = "REPOSITORY/xtask/kit" }
 [workspace.lints]
 
 # Optimising the libraries would only cost time.
-[profile.release]
-package."*".opt-level = 0
+[profile.release.package]
+"*".opt-level = 0
 
 [profile.dev]
 debug = false
