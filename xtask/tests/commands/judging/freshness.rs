@@ -70,7 +70,7 @@ fn a_draft_says_so_and_a_minified_file_stays_so_after_a_typo() {
     scratch.solver(name, "", "fn main() {");
     scratch.xtask(&["test", name]).expect(1, &["CE drafted"]);
     scratch.solver(name, "", "fn main() { }");
-    scratch.xtask(&["test", name]).expect(0, &[]);
+    scratch.xtask(&["test", name]).expect(0, &["bundle drafted` checks the bundle"]);
     let draft = submission(&scratch, name);
     assert!(draft.starts_with("// DRAFT") && draft.contains("fn main(){}"), "{draft}");
 }

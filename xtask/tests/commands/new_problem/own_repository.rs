@@ -26,7 +26,7 @@ fn from_an_empty_folder_to_the_judge() {
     assert!(!scratch.path("received.exe").exists());
 
     scratch.write("crates/school-double/src/main.rs", SOLUTION);
-    scratch.xtask(&["test", "double"]).expect(0, &["AC sample-1", "`xtask bundle school-double`"]);
+    scratch.xtask(&["test", "double"]).expect(0, &["AC sample-1"]);
     scratch.xtask(&["submit", "double"]).expect(0, &["AC sample-1", "Submitted"]);
     let mut received = assert_cmd::Command::new(scratch.path("received.exe"));
     received.write_stdin("21\n").assert().success().stdout("42\n");
