@@ -64,10 +64,17 @@ pub fn scan_integer(text: &[u8]) -> Option<Scanned> {
     let start = blanks + usize::from(negative);
     let (mut value, count) = read_digits(text, start)?;
     let mut end = start + count;
+    // Only a full group of eight can have more digits after it. The next group's place is then
+    // known beforehand, so the processor need not wait for this one's count.
+    let mut next_group = start + 8;
     while !text.get(end)?.is_ascii_whitespace() {
-        let (more, count) = read_digits(text, end)?;
+        if end != next_group {
+            return None;
+        }
+        let (more, count) = read_digits(text, next_group)?;
         value = value.checked_mul(POWERS_OF_TEN[count])?.checked_add(more)?;
-        end += count;
+        end = next_group + count;
+        next_group += 8;
     }
     let value = if negative { -value } else { value };
     Some(Scanned { value, length: end, line_ends })
