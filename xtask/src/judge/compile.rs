@@ -1,21 +1,19 @@
-//! Compiles one file with bare rustc, as a judge does, and remembers the result.
+//! Compiles one file with bare rustc, as a judge does.
 
 use super::profile::Profile;
 use crate::tool::Tool;
-use crate::tracker::{Inputs, Key, Store};
+use crate::tracker::{Key, Store};
 use crate::{platform, process};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use itertools::Itertools;
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsStr;
 use std::fs;
-use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub const SOURCE_FILE: &str = "Main.rs";
-const DIAGNOSTICS_FILE: &str = "diagnostics.json";
 const LLVM_IR_FILE: &str = "Main.ll";
 
 /// The variables that a compiler needs to start and to find its linker, with `*` for any ending.
@@ -66,7 +64,7 @@ impl Rustc {
         let mut flags = vec!["-Cstrip=debuginfo".to_owned()];
         flags.extend(source.profile.flags.iter().map(ToString::to_string));
         flags.extend(platform::stack_flags(stack_bytes));
-        let key = self.key(source, &flags, ()).with_suffix(EXE_SUFFIX);
+        let key = self.key(source, &flags).with_suffix(EXE_SUFFIX);
         self.store.file(&key, |program| {
             let folder = program.with_file_name("");
             let run = process::output(self.command(source, &folder)?.args(&flags))?;
@@ -89,49 +87,41 @@ impl Rustc {
     }
 
     /// Runs the compiler for its messages. It finds `clippy_settings` as its `clippy.toml`.
+    ///
+    /// The result is not kept: IR takes megabytes, and the bundle that it checks is kept instead.
     pub(super) fn analyse(
         &self,
         source: &Source,
         flags: &[String],
         clippy_settings: Option<&str>,
     ) -> Result<Analysis> {
-        let key = self.key(source, flags, clippy_settings);
-        if let Some(entry) = self.store.find(&key)? {
-            return Analysis::read(&entry);
-        }
         let staging = self.store.staging_folder()?;
-        let (folder, entry) = (staging.path(), staging.path().join("entry"));
+        let folder = staging.path();
         if let Some(settings) = clippy_settings {
             fs::write(folder.join("clippy.toml"), settings)?;
         }
         let mut command = self.command(source, folder)?;
         command.args(["--error-format=json", "-Cdebug-assertions=off"]).args(flags);
         let run = process::output(&command)?;
-        fs::create_dir(&entry)?;
-        fs::write(entry.join(DIAGNOSTICS_FILE), &*run.stderr_text())?;
-        if run.succeeded() && folder.join(LLVM_IR_FILE).exists() {
-            fs::rename(folder.join(LLVM_IR_FILE), entry.join(LLVM_IR_FILE))?;
-        }
 
-        let analysis = Analysis::read(&entry)?;
-        let is_error = |message: &&Diagnostic| message.level == DiagnosticLevel::Error;
-        let errors = analysis.diagnostics.iter().filter(is_error).collect_vec();
-        ensure!(run.succeeded() || !errors.is_empty(), "rustc failed:\n{}", run.stderr_text());
-        // An error with no place, such as a missing linker, may be gone by the next time.
-        if errors.iter().all(|error| !error.spans.is_empty()) {
-            self.store.keep(&key, &Inputs::default(), &entry)?;
-        }
-        Ok(analysis)
+        let messages = run.stderr_text();
+        let mut diagnostics: Vec<Diagnostic> =
+            messages.lines().flat_map(serde_json::from_str).collect();
+        diagnostics.retain(|diagnostic| !diagnostic.message.starts_with("aborting due to"));
+        let has_error = diagnostics.iter().any(|message| message.level == DiagnosticLevel::Error);
+        ensure!(run.succeeded() || has_error, "rustc failed:\n{messages}");
+        let llvm_ir = fs::read_to_string(folder.join(LLVM_IR_FILE)).ok();
+        Ok(Analysis { diagnostics, llvm_ir: llvm_ir.filter(|_| run.succeeded()) })
     }
 
-    fn key(&self, source: &Source, flags: &[String], more: impl Hash) -> Key {
+    fn key(&self, source: &Source, flags: &[String]) -> Key {
         let Source { slot, text, profile, crate_flags } = source;
         let is_read = |name: &OsStr| text.contains(&format!("\"{}\"", name.display()));
         let variables =
             std::env::vars_os().filter(|(name, _)| is_for_toolchain(name) && is_read(name));
         let variables = variables.sorted().collect_vec();
         let judge = (profile.edition, profile.cfgs, crate_flags);
-        Key::new((slot, flags), (&self.tool, text, judge, variables, more))
+        Key::new((slot, flags), (&self.tool, text, judge, variables))
     }
 
     /// Writes the source into `folder`, and gives the command that compiles it there.
@@ -145,17 +135,6 @@ impl Rustc {
             command.env_remove(name);
         }
         Ok(command)
-    }
-}
-
-impl Analysis {
-    fn read(entry: &Path) -> Result<Self> {
-        let messages = fs::read_to_string(entry.join(DIAGNOSTICS_FILE))
-            .with_context(|| format!("cannot read {}", entry.display()))?;
-        let mut diagnostics: Vec<Diagnostic> =
-            messages.lines().flat_map(serde_json::from_str).collect();
-        diagnostics.retain(|diagnostic| !diagnostic.message.starts_with("aborting due to"));
-        Ok(Self { diagnostics, llvm_ir: fs::read_to_string(entry.join(LLVM_IR_FILE)).ok() })
     }
 }
 

@@ -56,10 +56,9 @@ impl Recipe<'_> {
         check: Check,
     ) -> Result<RustBundle> {
         let (profile, rustc) = (&self.solver.profile, self.rustc);
-        let libraries = self.libraries();
+        let (libraries, slot) = (self.libraries(), &self.slot());
         let compiler = |text: &str, edition, flags: &[String]| {
             let crate_flags = &crate_flags(&libraries, &crates, text)?;
-            let slot = &self.slot(bundler::is_minified(text));
             let (profile, text) = (&profile.with_edition(edition), &as_compiled(text, called));
             let analysis =
                 rustc.emit_llvm_ir(&Source { slot, text, profile, crate_flags }, flags)?;
@@ -68,7 +67,6 @@ impl Recipe<'_> {
         let skipped_version_check = AtomicBool::new(false);
         let reviewer = |text: &str| {
             let crate_flags = &crate_flags(&libraries, &crates, text)?;
-            let slot = &self.slot(bundler::is_minified(text));
             let text = &as_compiled(text, called);
             let found = rustc.find_newer_items(&Source { slot, text, profile, crate_flags })?;
             skipped_version_check.store(found.is_none(), Ordering::Relaxed);
@@ -93,7 +91,7 @@ impl Recipe<'_> {
             None => Vec::new(),
         };
         let source = Source {
-            slot: &self.slot(self.minify),
+            slot: &self.slot(),
             text: &as_compiled(text, self.called_by_judge()?.as_ref()),
             profile: &self.solver.profile,
             crate_flags,
@@ -114,15 +112,15 @@ impl Recipe<'_> {
     }
 
     /// Bundles of different styles do not push each other out of the store.
-    fn slot(&self, is_minified: bool) -> String {
-        let layout = (is_minified, self.style.keep_unused);
+    fn slot(&self) -> String {
+        let layout = (self.minify, self.style.keep_unused);
         format!("{} {layout:?}", self.target.src_path)
     }
 
     fn key(&self, check: Check) -> Key {
         let judge = (&self.solver.profile, self.wants_judge_crates(), &self.rustc.tool);
         let settings = (self.binary(), self.options(check), judge, &self.solver.settings.function);
-        Key::new((self.slot(self.minify), check), settings).of_this_xtask()
+        Key::new((self.slot(), check), settings).of_this_xtask()
     }
 
     fn binary(&self) -> Binary<'_> {
