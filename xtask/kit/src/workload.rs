@@ -76,7 +76,7 @@ impl Workload {
         let uses_reference = self.oracle.is_none();
         let has_variant = self.variant.is_some();
         format!(
-            "{name}\t{judged}\t{piped}\t{uses_reference}\t{has_variant}\t{variable}\t{baseline}"
+            "{name}\t{judged}\t{piped}\t{uses_reference}\t{variable}\t{baseline}\t{has_variant}"
         )
     }
 }

@@ -118,8 +118,10 @@ impl Workload {
     }
 
     fn parse(index: usize, line: &str) -> Option<Self> {
-        let [name, judged, piped, has_reference, has_variant, variable, baseline] =
-            line.split('\t').collect_array()?;
+        let mut fields = line.split('\t');
+        let [name, judged, piped, has_reference, variable, baseline] = fields.next_array()?;
+        // The workspace may hold an older judge-kit, which ends the line here.
+        let has_variant = fields.at_most_one().ok()?.unwrap_or("false");
         let unless_empty = |text: &str| (!text.is_empty()).then(|| text.to_owned());
         Some(Self {
             index,
@@ -149,17 +151,24 @@ mod tests {
 
     #[test]
     fn a_line_that_is_no_workload_is_an_error() {
-        let line = "big one\ttrue\tfalse\ttrue\tfalse\t\tsmall\n";
+        let line = "big one\ttrue\tfalse\ttrue\t\tsmall\ttrue\n";
         let [_, second] = &Workload::parse_list(line.repeat(2).as_bytes()).unwrap()[..] else {
             panic!("there are two lines");
         };
         assert_eq!((second.index, second.judged, second.piped), (1, true, false));
         assert_eq!((&second.variable, second.baseline.as_deref()), (&None, Some("small")));
-        let not_a_bool = "a\tyes\tfalse\ttrue\tfalse\t\t\n";
-        let too_long = "a\ttrue\tfalse\ttrue\tfalse\t\t\t\n";
+        assert!(second.has_variant);
+        let not_a_bool = "a\tyes\tfalse\ttrue\t\t\tfalse\n";
+        let too_long = "a\ttrue\tfalse\ttrue\t\t\tfalse\t\n";
         for bad in ["hello\n", "\n", not_a_bool, too_long] {
             let error = Workload::parse_list(format!("{line}{bad}").as_bytes()).unwrap_err();
             assert!(error.to_string().contains("the kit printed"), "{error}");
         }
+    }
+
+    #[test]
+    fn an_older_kit_lists_six_fields() {
+        let workload = Workload::parse(0, "big\ttrue\tfalse\ttrue\t\tsmall").unwrap();
+        assert_eq!((workload.has_variant, workload.baseline.as_deref()), (false, Some("small")));
     }
 }
