@@ -84,15 +84,14 @@ fn bench_solver(workspace: &Workspace, solver: &Solver, only: &str) -> Result<()
     let style = Style::default();
     let builder = Builder::new(workspace, &style)?;
     let limits = Limits { stack: Some(solver.stack_bytes()), ..LIMITS };
-    let floor =
-        Source { slot: "floor", text: FLOOR_SOURCE, profile: &solver.profile, crate_flags: &[] };
+    let floor = Source { text: FLOOR_SOURCE, profile: &solver.profile, crate_flags: &[] };
     let race = Race {
         judge: Judge::new(
             Program::new(builder.program(solver)?),
             limits,
             rules::of(workspace, solver)?,
         ),
-        floor: Program::new(builder.rustc.build(&floor, solver.stack_bytes())?),
+        floor: Program::new(builder.rustc.build("floor", &floor, solver.stack_bytes())?),
         kit: &kit,
     };
     ensure!(race.judge.rules.interactor.is_none(), "an interactive problem cannot be timed");

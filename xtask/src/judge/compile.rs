@@ -37,8 +37,6 @@ pub struct Rustc {
 /// One file, and what its judge has.
 #[derive(Clone, Copy, Debug)]
 pub struct Source<'a> {
-    /// What the file is for. The store keeps only the latest results for each slot.
-    pub slot: &'a str,
     pub text: &'a str,
     pub profile: &'a Profile,
     /// The flags that bring in the judge's crates.
@@ -59,12 +57,14 @@ impl Rustc {
     }
 
     /// Compiles with the judge's command, and returns the program.
-    pub fn build(&self, source: &Source, stack_bytes: u64) -> Result<PathBuf> {
+    ///
+    /// `slot` says what the program is for. The store keeps only the latest ones for each slot.
+    pub fn build(&self, slot: &str, source: &Source, stack_bytes: u64) -> Result<PathBuf> {
         // The standard library's debug information would be nine tenths of the program.
         let mut flags = vec!["-Cstrip=debuginfo".to_owned()];
         flags.extend(source.profile.flags.iter().map(ToString::to_string));
         flags.extend(platform::stack_flags(stack_bytes));
-        let key = self.key(source, &flags).with_suffix(EXE_SUFFIX);
+        let key = self.key(slot, source, &flags).with_suffix(EXE_SUFFIX);
         self.store.file(&key, |program| {
             let folder = program.with_file_name("");
             let run = process::output(self.command(source, &folder)?.args(&flags))?;
@@ -114,8 +114,8 @@ impl Rustc {
         Ok(Analysis { diagnostics, llvm_ir: llvm_ir.filter(|_| run.succeeded()) })
     }
 
-    fn key(&self, source: &Source, flags: &[String]) -> Key {
-        let Source { slot, text, profile, crate_flags } = source;
+    fn key(&self, slot: &str, source: &Source, flags: &[String]) -> Key {
+        let Source { text, profile, crate_flags } = source;
         let is_read = |name: &OsStr| text.contains(&format!("\"{}\"", name.display()));
         let variables =
             std::env::vars_os().filter(|(name, _)| is_for_toolchain(name) && is_read(name));

@@ -56,19 +56,18 @@ impl Recipe<'_> {
         check: Check,
     ) -> Result<RustBundle> {
         let (profile, rustc) = (&self.solver.profile, self.rustc);
-        let (libraries, slot) = (self.libraries(), &self.slot());
+        let libraries = self.libraries();
         let compiler = |text: &str, edition, flags: &[String]| {
             let crate_flags = &crate_flags(&libraries, &crates, text)?;
             let (profile, text) = (&profile.with_edition(edition), &as_compiled(text, called));
-            let analysis =
-                rustc.emit_llvm_ir(&Source { slot, text, profile, crate_flags }, flags)?;
+            let analysis = rustc.emit_llvm_ir(&Source { text, profile, crate_flags }, flags)?;
             Ok(Compilation { diagnostics: analysis.diagnostics, llvm_ir: analysis.llvm_ir })
         };
         let skipped_version_check = AtomicBool::new(false);
         let reviewer = |text: &str| {
             let crate_flags = &crate_flags(&libraries, &crates, text)?;
             let text = &as_compiled(text, called);
-            let found = rustc.find_newer_items(&Source { slot, text, profile, crate_flags })?;
+            let found = rustc.find_newer_items(&Source { text, profile, crate_flags })?;
             skipped_version_check.store(found.is_none(), Ordering::Relaxed);
             Ok(found.unwrap_or_default())
         };
@@ -91,12 +90,11 @@ impl Recipe<'_> {
             None => Vec::new(),
         };
         let source = Source {
-            slot: &self.slot(),
             text: &as_compiled(text, self.called_by_judge()?.as_ref()),
             profile: &self.solver.profile,
             crate_flags,
         };
-        self.rustc.build(&source, self.solver.stack_bytes())
+        self.rustc.build(&self.slot(), &source, self.solver.stack_bytes())
     }
 
     /// What the judge's own driver calls. `None` for a bundle that has a `main`.
