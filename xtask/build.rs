@@ -1,6 +1,6 @@
 //! Puts the sources of judge-io and judge-kit into xtask, for `init` to write out.
 
-#[path = "src/project/repository/sources.rs"]
+#[path = "src/scaffold/repository/sources.rs"]
 mod sources;
 
 use std::path::PathBuf;

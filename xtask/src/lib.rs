@@ -1,26 +1,21 @@
 //! `cargo xtask`: reads the command line and dispatches.
 
 mod bundler;
-mod cargo_build;
 mod commands;
-mod companion;
-mod files;
 mod function;
 mod judge;
-mod parallel;
-mod platform;
-mod process;
-mod project;
-mod stable_hash;
+mod problem;
+mod programs;
+mod scaffold;
 mod stress;
-mod tool;
-mod tracker;
-mod transaction;
-mod ui;
+mod submission;
+mod system;
+mod workspace;
 
 use anyhow::{Error, Result};
 use clap::{CommandFactory, Parser};
 use std::process::ExitCode;
+use system::{parallel, process, ui};
 
 /// Bundle, judge and study solvers for online judges.
 ///
@@ -72,7 +67,7 @@ fn exit_after_panic(panic: &std::panic::PanicHookInfo) {
 }
 
 fn run(command: Command) -> Result<()> {
-    if let Some(toolchain) = project::cargo_compete::toolchain_override() {
+    if let Some(toolchain) = workspace::cargo_compete::toolchain_override() {
         // SAFETY: no other thread has been started yet.
         unsafe { std::env::set_var("RUSTUP_TOOLCHAIN", toolchain) };
     }

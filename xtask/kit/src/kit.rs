@@ -1,4 +1,4 @@
-//! The program that xtask talks to. `xtask/src/project/kit/protocol.rs` is the other end.
+//! The program that xtask talks to. `xtask/src/programs/kit/protocol.rs` is the other end.
 
 use crate::svg::Picture;
 use crate::{Choices, Solve, Workload};

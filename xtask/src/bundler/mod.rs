@@ -31,7 +31,7 @@ mod testing;
 mod tree;
 mod verify;
 
-pub use cargo::{Binary, CrateChoices, Features, Graph, JudgeCrate, inspect, resolve};
+pub use cargo::{Binary, CrateChoices, Graph, JudgeCrate, inspect, resolve};
 pub use print::{MARK, is_minified};
 pub use proc_macros::wrapper::serve_if_asked as serve_as_rustc_wrapper;
 pub use verify::Compilation;

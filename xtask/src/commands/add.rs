@@ -1,11 +1,11 @@
 //! `cargo xtask add`: a template for a checker, an interactor or a kit.
 
 use crate::judge::Protocol;
-use crate::project::repository::{self, Files};
-use crate::project::scaffold::{INTERACTOR_FILE, kit};
-use crate::project::solver::Solver;
-use crate::project::workspace::Workspace;
-use crate::{transaction, ui};
+use crate::scaffold::repository::{self, Files};
+use crate::scaffold::{INTERACTOR_FILE, kit};
+use crate::system::{transaction, ui};
+use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
 use anyhow::{Result, ensure};
 
 const CHECKER: &str = include_str!("../../templates/checker.rs");
@@ -69,7 +69,7 @@ fn manifest_with(solver: &Solver, key: &str, file: &str) -> Result<String> {
     let mut table = solver.package.metadata["solver"].clone();
     ensure!(table.get(key).is_none(), "{} names its `{key}` already", solver.name());
     table[key] = file.into();
-    let settings = crate::project::settings::Settings::parse(&table)?;
+    let settings = crate::workspace::settings::Settings::parse(&table)?;
     ensure!(
         settings.protocol == Protocol::Testlib,
         "the template follows the testlib protocol, so remove `protocol` first"

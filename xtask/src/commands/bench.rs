@@ -1,13 +1,14 @@
 //! `cargo xtask bench`: times a bundle against its reference and against only reading the input.
 
 use crate::judge::{Fault, Judge, Source};
-use crate::process::{Job, Limits, Program, Usage};
-use crate::project::kit::{BuildProfile, Kit, Workload};
-use crate::project::solver::Solver;
-use crate::project::submission::{Builder, Style};
-use crate::project::workspace::Workspace;
-use crate::project::{rules, selection};
-use crate::ui;
+use crate::programs::kit::{BuildProfile, Kit, Workload};
+use crate::programs::rules;
+use crate::submission::{Builder, Style};
+use crate::system::process::{Job, Limits, Program, Usage};
+use crate::system::ui;
+use crate::workspace::Workspace;
+use crate::workspace::selection;
+use crate::workspace::solver::Solver;
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::{Package, Target};
 use itertools::Itertools;

@@ -1,8 +1,8 @@
 //! `cargo xtask explain`: a picture of how a solver reaches its answer.
 
-use crate::project::kit::Kit;
-use crate::project::workspace::Workspace;
-use crate::{files, ui};
+use crate::programs::kit::Kit;
+use crate::system::{files, ui};
+use crate::workspace::Workspace;
 use anyhow::{Context, Result, bail};
 use std::io::Read;
 use std::path::{Path, PathBuf};

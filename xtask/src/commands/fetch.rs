@@ -1,12 +1,12 @@
 //! `cargo xtask fetch`: has the user's own program bring a problem's cases.
 
 use crate::judge::cases;
-use crate::project::numbered_cases::{CaseText, save_samples};
-use crate::project::scaffold::{Blueprint, Metadata};
-use crate::project::site_command::{SiteAction, SiteCommand};
-use crate::project::solver::Solver;
-use crate::project::workspace::Workspace;
-use crate::ui;
+use crate::problem::numbered_cases::{CaseText, save_samples};
+use crate::scaffold::{Blueprint, Metadata};
+use crate::submission::site_command::{SiteAction, SiteCommand};
+use crate::system::ui;
+use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, ensure};
 
 /// Bring problems' cases, with the judge's `fetch` command.

@@ -1,7 +1,7 @@
 //! `xtask init`: a workspace of the user's own.
 
-use crate::project::repository::{self, Files, Library, Origin, WORKFLOW_FILE};
-use crate::{transaction, ui};
+use crate::scaffold::repository::{self, Files, Library, Origin, WORKFLOW_FILE};
+use crate::system::{transaction, ui};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 

@@ -1,9 +1,9 @@
 //! `cargo xtask list`: the solvers, and how each last did.
 
-use crate::project::last_verdict;
-use crate::project::solver::Solver;
-use crate::project::workspace::Workspace;
-use crate::ui;
+use crate::submission::last_verdict;
+use crate::system::ui;
+use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
 use anyhow::Result;
 use cargo_metadata::Package;
 use itertools::Itertools;

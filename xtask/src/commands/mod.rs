@@ -17,7 +17,7 @@ pub mod test;
 pub mod update;
 
 use crate::judge::Profile;
-use crate::project::workspace::Workspace;
+use crate::workspace::Workspace;
 use clap::error::ErrorKind;
 
 /// The judge that `--judge` names. clap cannot check the name, since the workspace defines judges

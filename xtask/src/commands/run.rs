@@ -1,17 +1,17 @@
 //! `cargo xtask run`: the solver with every check on, in front of the user.
 
-use crate::bundler::Features;
 use crate::judge::cases::Case;
 use crate::judge::{Audience, Fault, Judge, NamedFiles};
-use crate::process::{Exit, Job, Limits, Program, temporary};
-use crate::project::debug_build::{self, Cfgs, Checks};
-use crate::project::panic::Panic;
-use crate::project::problem::{self, Problem};
-use crate::project::solver::Solver;
-use crate::project::submission::Submission;
-use crate::project::workspace::Workspace;
-use crate::project::{diagnosis, named_case, rules};
-use crate::ui;
+use crate::problem::{self, Problem};
+use crate::programs::debug_build::{self, Cfgs, Checks};
+use crate::programs::panic::Panic;
+use crate::programs::{diagnosis, named_case, rules};
+use crate::submission::Submission;
+use crate::system::cargo_build::Features;
+use crate::system::process::{Exit, Job, Limits, Program, temporary};
+use crate::system::ui;
+use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, bail};
 use std::fs;
 use std::io::{self, IsTerminal, Write};

@@ -1,20 +1,20 @@
 //! `cargo xtask stress`: looks for an input on which a solver fails, and saves a small one.
 
 use crate::judge::excerpt;
-use crate::process::Program;
-use crate::project::diagnosis::Diagnoser;
-use crate::project::helper::{self, Helper, Role};
-use crate::project::kit::{BuildProfile, Kit};
-use crate::project::problem::{self, Problem};
-use crate::project::rules;
-use crate::project::settings::HelperName;
-use crate::project::solver::Solver;
-use crate::project::submission::{Builder, Style, Submission};
-use crate::project::workspace::Workspace;
+use crate::problem::{self, Problem};
+use crate::programs::diagnosis::Diagnoser;
+use crate::programs::helper::{self, Helper, Role};
+use crate::programs::kit::{BuildProfile, Kit};
+use crate::programs::rules;
 use crate::stress::{
     self, Ending, Failure, Finding, Generator, Reference, Search, Smallest, Trial,
 };
-use crate::ui;
+use crate::submission::{Builder, Style, Submission};
+use crate::system::process::Program;
+use crate::system::ui;
+use crate::workspace::Workspace;
+use crate::workspace::settings::HelperName;
+use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, bail, ensure};
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;

@@ -1,11 +1,11 @@
 //! `cargo xtask submit`: judges the checked bundle, and hands it to the user's own program.
 
 use super::test;
-use crate::project::site_command::{SiteAction, SiteCommand};
-use crate::project::solver::Solver;
-use crate::project::submission::{Language, Style, Submission};
-use crate::project::workspace::Workspace;
-use crate::ui;
+use crate::submission::site_command::{SiteAction, SiteCommand};
+use crate::submission::{Language, Style, Submission};
+use crate::system::ui;
+use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::PathBuf;
 

@@ -1,7 +1,7 @@
 //! `xtask update`: this version's io crate for a repository that `init` made.
 
-use crate::project::repository::{Library, Update};
-use crate::{transaction, ui};
+use crate::scaffold::repository::{Library, Update};
+use crate::system::{transaction, ui};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 

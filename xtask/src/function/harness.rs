@@ -3,8 +3,8 @@
 use super::library::Library;
 use super::signature::{Parameter, Signature};
 use super::types::Type;
-use crate::platform;
-use crate::tracker::{Key, Store};
+use crate::system::platform;
+use crate::system::tracker::{Key, Store};
 use anyhow::Result;
 use itertools::Itertools;
 use std::env::consts::EXE_SUFFIX;

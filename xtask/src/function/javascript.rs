@@ -3,9 +3,9 @@
 use super::compress::compress;
 use super::signature::Signature;
 use super::types::Type;
-use crate::process::Program;
-use crate::tool::Tool;
-use crate::tracker::{Key, Store};
+use crate::system::process::Program;
+use crate::system::tool::Tool;
+use crate::system::tracker::{Key, Store};
 use anyhow::Result;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use itertools::Itertools;

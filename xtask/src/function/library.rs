@@ -3,10 +3,11 @@
 //! Nothing is bundled: no judge compiles this Rust. So any crate that builds for the target can be
 //! used, and a panic names the user's own file and line.
 
-use crate::cargo_build::{self, Cargo, dep_info::DepInfo};
-use crate::process;
-use crate::tool::{Tool, WASM_TARGET};
-use crate::tracker::{self, Inputs, Store};
+use crate::system::cargo_build::dep_info::DepInfo;
+use crate::system::cargo_build::{self, Cargo};
+use crate::system::process;
+use crate::system::tool::{Tool, WASM_TARGET};
+use crate::system::tracker::{self, Inputs, Store};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, DependencyKind, Metadata, Package};
 use itertools::Itertools;

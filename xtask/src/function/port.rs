@@ -2,9 +2,9 @@
 
 use super::signature::Signature;
 use super::types::Type;
-use crate::process;
-use crate::tool::Tool;
-use crate::tracker::{self, Key, Store};
+use crate::system::process;
+use crate::system::tool::Tool;
+use crate::system::tracker::{self, Key, Store};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use std::collections::{HashMap, HashSet};
@@ -193,7 +193,7 @@ mod tests {
             ("lib/a.h", "\u{feff}#include \"b.h\"\na"),
             ("lib/b.h", "#pragma once\n#include \"a.h\"\nb\n"),
         ] {
-            crate::files::save(&folder.path().join(name), text.as_bytes()).unwrap();
+            crate::system::files::save(&folder.path().join(name), text.as_bytes()).unwrap();
         }
         let port = Port::read(&folder.path().join("port.cpp"), folder.path()).unwrap();
         assert_eq!(port.text, "#include \"vector\"\nb\na\n// again\nend\n");

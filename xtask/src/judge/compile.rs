@@ -1,9 +1,9 @@
 //! Compiles one file with bare rustc, as a judge does.
 
 use super::profile::Profile;
-use crate::tool::Tool;
-use crate::tracker::{Key, Store};
-use crate::{platform, process};
+use crate::system::tool::Tool;
+use crate::system::tracker::{Key, Store};
+use crate::system::{platform, process};
 use anyhow::{Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use itertools::Itertools;

@@ -5,7 +5,7 @@ use super::ruling::{self, Cause, Ruling};
 use super::trial::Outcome;
 use super::validator::{Validator, ValidatorFiles};
 use super::verdict::{Fault, Verdict};
-use crate::process::{Activity, Job, Limits, Run, Running, Stall, Streams};
+use crate::system::process::{Activity, Job, Limits, Run, Running, Stall, Streams};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::io::{Read, Write};
 use std::path::Path;

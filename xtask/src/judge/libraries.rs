@@ -3,10 +3,10 @@
 use super::compile::Rustc;
 use super::offers::Offer;
 use super::profile::Profile;
-use crate::cargo_build::{self, Cargo};
-use crate::files;
-use crate::tool::Tool;
-use crate::tracker::{self, Input, Key, fingerprint};
+use crate::system::cargo_build::{self, Cargo};
+use crate::system::files;
+use crate::system::tool::Tool;
+use crate::system::tracker::{self, Input, Key, fingerprint};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;

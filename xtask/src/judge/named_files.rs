@@ -1,7 +1,7 @@
 //! Programs that read and write named files, in place of stdin and stdout.
 
-use crate::process::{Job, Run, temporary};
-use crate::{files, platform};
+use crate::system::process::{Job, Run, temporary};
+use crate::system::{files, platform};
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File};
 use std::io::Read;

@@ -10,7 +10,7 @@ use super::excerpt;
 use super::trial::Judge;
 use super::validator::ValidatorFiles;
 use super::verdict::Fault;
-use crate::process::{Run, temporary};
+use crate::system::process::{Run, temporary};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 use std::ops::RangeInclusive;

@@ -3,7 +3,7 @@
 use super::excerpt;
 use super::validator::{Protocol, Validator, ValidatorFiles};
 use super::verdict::Fault;
-use crate::process::{Exit, Program, Run};
+use crate::system::process::{Exit, Program, Run};
 use anyhow::{Result, bail};
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 //! Checkers and interactors: how each protocol calls one.
 
 use super::ruling::{self, Ruling};
-use crate::process::{Job, Limits, Program, temporary};
+use crate::system::process::{Job, Limits, Program, temporary};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::ffi::OsString;

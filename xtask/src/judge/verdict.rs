@@ -1,7 +1,7 @@
 //! Why a run is not accepted.
 
 use super::excerpt;
-use crate::process::{Exit, Run};
+use crate::system::process::{Exit, Run};
 use anyhow::{Result, bail};
 use std::fmt;
 

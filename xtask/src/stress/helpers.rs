@@ -1,9 +1,9 @@
 //! The generator and the reference. Each is a part of the solver's kit, or a program of its own.
 
 use crate::judge::{NamedFiles, cases, require_success};
-use crate::process::{Limits, temporary};
-use crate::project::helper::Helper;
-use crate::project::kit::Kit;
+use crate::programs::helper::Helper;
+use crate::programs::kit::Kit;
+use crate::system::process::{Limits, temporary};
 use anyhow::Result;
 
 /// A kit's inputs start small again after this many cases,

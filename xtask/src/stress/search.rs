@@ -3,9 +3,9 @@
 use super::helpers::Generator;
 use super::trial::{Failure, Trial};
 use crate::judge::excerpt;
-use crate::process::Limits;
-use crate::tracker::fingerprint;
-use crate::ui;
+use crate::system::process::Limits;
+use crate::system::tracker::fingerprint;
+use crate::system::ui;
 use anyhow::{Result, anyhow, bail};
 use std::collections::HashSet;
 use std::time::{Duration, Instant};

@@ -2,8 +2,8 @@
 
 use super::helpers::Reference;
 use crate::judge::{Judge, Outcome, Verdict};
-use crate::process::Limits;
-use crate::project::numbered_cases::CaseText;
+use crate::problem::numbered_cases::CaseText;
+use crate::system::process::Limits;
 use anyhow::Result;
 use std::time::Duration;
 

@@ -1,7 +1,8 @@
 //! What to bundle, and how Cargo is to build it.
 
-use crate::tool::Tool;
-use crate::tracker::Store;
+use crate::system::cargo_build::Features;
+use crate::system::tool::Tool;
+use crate::system::tracker::Store;
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Package, Target};
 use std::path::{Path, PathBuf};
@@ -24,37 +25,6 @@ pub struct Binary<'a> {
     /// For the bundler alone.
     pub target_folder: PathBuf,
     pub store: Store,
-}
-
-/// Cargo's flags of the same names.
-#[derive(clap::Args, Clone, Debug, Default, Hash)]
-pub struct Features {
-    /// Turn on these features, with commas or spaces between them
-    #[arg(short = 'F', long = "features", value_name = "FEATURES")]
-    pub named: Vec<String>,
-    /// Turn on all of the package's features
-    #[arg(long)]
-    pub all_features: bool,
-    /// Do not turn on the `default` feature
-    #[arg(long)]
-    pub no_default_features: bool,
-}
-
-impl Features {
-    pub fn flags(&self) -> Vec<String> {
-        let mut flags: Vec<_> =
-            self.named.iter().map(|name| format!("--features={name}")).collect();
-        flags.extend(self.all_features.then(|| "--all-features".into()));
-        flags.extend(self.no_default_features.then(|| "--no-default-features".into()));
-        flags
-    }
-
-    /// The target's `required-features` are always on, since it cannot be built without them.
-    pub fn flags_for(&self, target: &Target) -> Vec<String> {
-        let mut features = self.clone();
-        features.named.extend(target.required_features.iter().cloned());
-        features.flags()
-    }
 }
 
 /// A package from crates.io that a judge offers.

@@ -4,7 +4,7 @@ use super::binary::folder_of;
 use crate::bundler::editions;
 use crate::bundler::proc_macros::{self, Call};
 use crate::bundler::syntax::{CrateId, MAIN};
-use crate::tracker;
+use crate::system::tracker;
 use anyhow::{Context, Result};
 use cargo_metadata::{Package, Target};
 use serde::{Deserialize, Serialize};

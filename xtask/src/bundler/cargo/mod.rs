@@ -16,7 +16,7 @@ mod judge_crates;
 mod resolution;
 mod walker;
 
-pub use binary::{Binary, Features, JudgeCrate};
+pub use binary::{Binary, JudgeCrate};
 pub use graph::{Crate, Graph, Origin};
 pub use judge_crates::CrateChoices;
 pub use resolution::resolve;

@@ -1,8 +1,8 @@
 //! Runs `cargo metadata`, and keeps the packages that the binary may depend on.
 
 use super::binary::{Binary, folder_of};
-use crate::tracker::Key;
-use crate::{cargo_build, process};
+use crate::system::tracker::Key;
+use crate::system::{cargo_build, process};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{DependencyKind, Metadata, Node, NodeDep, Package, PackageId};
 use serde::{Deserialize, Serialize};

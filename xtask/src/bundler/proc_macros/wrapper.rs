@@ -3,7 +3,7 @@
 //! The compiler's processes are Cargo's children, so they are under Cargo's limits already.
 
 use super::entry_points::{self, RECORDER};
-use crate::tracker::fingerprint;
+use crate::system::tracker::fingerprint;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::fs;

@@ -1,9 +1,9 @@
 //! The flags of `bundle`, and the packages and targets that they choose.
 
-use crate::project::solver::Solver;
-use crate::project::submission::Style;
-use crate::project::workspace::Workspace;
-use crate::project::{cargo_compete, selection};
+use crate::submission::Style;
+use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
+use crate::workspace::{cargo_compete, selection};
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::{Package, Target};
 use itertools::Itertools;

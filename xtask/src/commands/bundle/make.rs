@@ -4,11 +4,12 @@ use super::Arguments;
 use crate::function::leetcode::SOLUTION_FILE;
 use crate::function::{self, Signature};
 use crate::judge::Profile;
-use crate::project::solver::{Solver, folder_of};
-use crate::project::submission::{Builder, CompiledPort, Language, RustBundle, Submission};
-use crate::project::workspace::Workspace;
-use crate::tool::Missing;
-use crate::{bundler, files, parallel, project};
+use crate::submission::{Builder, CompiledPort, Language, RustBundle, Submission};
+use crate::system::tool::Missing;
+use crate::system::{files, parallel};
+use crate::workspace::Workspace;
+use crate::workspace::solver::{Solver, folder_of};
+use crate::{bundler, programs};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
 use std::fs;
@@ -71,7 +72,7 @@ impl<'a> Maker<'a> {
     }
 
     fn other_languages(&self, solver: &Solver) -> Result<OtherLanguages> {
-        let Some(function) = project::function::find(self.workspace, solver)? else {
+        let Some(function) = programs::function::find(self.workspace, solver)? else {
             let port = self.builder.port(solver, &Signature::of_one_integer())?;
             return Ok(OtherLanguages { port, javascript: None });
         };
@@ -86,7 +87,7 @@ impl<'a> Maker<'a> {
 
     /// A solver with no binary has no Rust to submit, so `--stdout` and `--output` give its `.js`.
     fn javascript_alone(&self, solver: &Solver) -> Result<OtherLanguages> {
-        let function = project::function::require(self.workspace, solver)?;
+        let function = programs::function::require(self.workspace, solver)?;
         let path = self.destination(Language::JavaScript, solver.name());
         let submission = self.builder.javascript(solver, &function, path);
         let submission = submission.with_context(|| format!("cannot make {}.js", solver.name()))?;

@@ -6,9 +6,9 @@ mod report;
 
 pub use arguments::Arguments;
 
-use crate::project::submission::Builder;
-use crate::project::workspace::Workspace;
-use crate::{parallel, ui};
+use crate::submission::Builder;
+use crate::system::{parallel, ui};
+use crate::workspace::Workspace;
 use anyhow::{Result, ensure};
 use make::Maker;
 

@@ -3,10 +3,10 @@
 use super::Arguments;
 use super::make::{Made, OtherLanguages};
 use crate::judge::Profile;
-use crate::project::solver::Solver;
-use crate::project::submission::{Language, RustBundle, Submission};
-use crate::tool::Tool;
-use crate::{platform, ui};
+use crate::submission::{Language, RustBundle, Submission};
+use crate::system::tool::Tool;
+use crate::system::{platform, ui};
+use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, ensure};
 use std::io::Write;
 

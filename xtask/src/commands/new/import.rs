@@ -1,13 +1,14 @@
 //! `new --listen`: gives each problem that the extension sends a solver, and saves its samples.
 
 use super::report;
-use crate::companion::{Event, Link, Listener, Problem};
 use crate::judge::Profile;
-use crate::project::numbered_cases::{NumberedCases, SAMPLE_STEM, save_samples};
-use crate::project::scaffold::{Blueprint, Metadata, names};
-use crate::project::solver::Solver;
-use crate::project::workspace::Workspace;
-use crate::{transaction, ui};
+use crate::problem::numbered_cases::{NumberedCases, SAMPLE_STEM, save_samples};
+use crate::scaffold::companion::{Event, Listener, Problem};
+use crate::scaffold::{Blueprint, Metadata, names};
+use crate::system::{transaction, ui};
+use crate::workspace::Workspace;
+use crate::workspace::link::Link;
+use crate::workspace::solver::Solver;
 use anyhow::{Result, ensure};
 use cargo_metadata::Package;
 use std::collections::HashMap;

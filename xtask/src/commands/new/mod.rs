@@ -6,11 +6,12 @@ mod package;
 mod report;
 mod tools;
 
-use crate::companion::Link;
-use crate::project::repository;
-use crate::project::scaffold::{self, Blueprint, Metadata, names};
-use crate::project::workspace::Workspace;
-use crate::ui;
+use crate::scaffold::repository;
+use crate::scaffold::{self, Blueprint, Metadata, names};
+use crate::system::ui;
+use crate::workspace::Workspace;
+use crate::workspace::link::Link;
+use crate::workspace::slug;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use std::fs;
@@ -121,7 +122,7 @@ fn create_function(workspace: &Workspace, arguments: &Arguments, signature: &str
     let table = examples.map(|file| function::read_examples(file, &signature)).transpose()?;
     blueprint.metadata.any_order = table.as_ref().map(|page| page.any_order).unwrap_or_default();
 
-    crate::transaction::all_or_nothing(workspace.root(), || {
+    crate::system::transaction::all_or_nothing(workspace.root(), || {
         create(workspace, std::slice::from_mut(&mut blueprint))?;
         report::created(workspace, &blueprint);
         table.map_or(Ok(()), |table| function::save_examples(workspace, &blueprint.name, table))
@@ -188,5 +189,5 @@ fn blueprint_for_link(workspace: &Workspace, link: Link) -> Result<Blueprint> {
 }
 
 fn name_of_file(file: &Path) -> String {
-    names::from_text(&file.file_stem().unwrap_or_default().to_string_lossy())
+    slug::from_text(&file.file_stem().unwrap_or_default().to_string_lossy())
 }

@@ -1,10 +1,10 @@
 //! `new --package`: a solver whose fixtures are a copy of a problem package.
 
 use super::{report, tools};
-use crate::project::problem::{self, Problem};
-use crate::project::scaffold::Blueprint;
-use crate::project::workspace::Workspace;
-use crate::ui;
+use crate::problem::{self, Problem};
+use crate::scaffold::Blueprint;
+use crate::system::ui;
+use crate::workspace::Workspace;
 use anyhow::{Result, ensure};
 use std::path::Path;
 

@@ -1,8 +1,8 @@
 //! What `new` tells the user.
 
-use crate::project::scaffold::{Blueprint, INTERACTOR_FILE};
-use crate::project::workspace::Workspace;
-use crate::ui;
+use crate::scaffold::{Blueprint, INTERACTOR_FILE};
+use crate::system::ui;
+use crate::workspace::Workspace;
 use cargo_metadata::Package;
 
 pub fn created(workspace: &Workspace, blueprint: &Blueprint) {

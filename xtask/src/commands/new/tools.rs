@@ -1,13 +1,14 @@
 //! `new --package` for the official tools of a heuristic contest.
 
 use super::report;
+use crate::judge;
 use crate::judge::cases;
 use crate::judge::scoring::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER};
-use crate::process::{Job, Limits, Program};
-use crate::project::contest_tools;
-use crate::project::scaffold::{Blueprint, Scoring, names};
-use crate::project::workspace::Workspace;
-use crate::{files, judge, ui};
+use crate::programs::contest_tools;
+use crate::scaffold::{Blueprint, Scoring, names};
+use crate::system::process::{Job, Limits, Program};
+use crate::system::{files, ui};
+use crate::workspace::Workspace;
 use anyhow::{Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};

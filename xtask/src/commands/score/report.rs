@@ -2,8 +2,8 @@
 
 use super::runner::Ended;
 use super::summary::{self, Summary};
-use crate::project::scores::{Bests, CaseRecord};
-use crate::ui;
+use crate::problem::scores::{Bests, CaseRecord};
+use crate::system::ui;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 

@@ -1,11 +1,11 @@
 //! Scores one case, and keeps what the solver wrote.
 
-use crate::files;
 use crate::judge::cases::Case;
 use crate::judge::{Judge, excerpt};
-use crate::process::Run;
-use crate::project::diagnosis;
-use crate::project::scores::{CaseRecord, InputDigest};
+use crate::problem::scores::{CaseRecord, InputDigest};
+use crate::programs::diagnosis;
+use crate::system::files;
+use crate::system::process::Run;
 use anyhow::Result;
 use std::path::PathBuf;
 

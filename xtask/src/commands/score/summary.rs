@@ -1,8 +1,9 @@
 //! The figures of a whole run, and the list of past runs.
 
+use crate::judge::excerpt;
 use crate::judge::scoring::Score;
-use crate::project::scores::{Bests, CaseRecord, RunRecord};
-use crate::{judge::excerpt, ui};
+use crate::problem::scores::{Bests, CaseRecord, RunRecord};
+use crate::system::ui;
 use itertools::Itertools;
 
 #[derive(Debug)]

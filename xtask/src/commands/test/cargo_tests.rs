@@ -2,11 +2,11 @@
 
 use super::options::Tester;
 use super::report::{Event, Failure, Report};
-use crate::cargo_build::Cargo;
-use crate::process::{Job, Limits, Streams};
-use crate::project::own_tests;
-use crate::project::solver::{Solver, folder_of};
-use crate::{parallel, tracker, ui};
+use crate::programs::own_tests;
+use crate::system::cargo_build::Cargo;
+use crate::system::process::{Job, Limits, Streams};
+use crate::system::{parallel, tracker, ui};
+use crate::workspace::solver::{Solver, folder_of};
 use anyhow::Result;
 use cargo_metadata::Package;
 use itertools::Itertools;
@@ -15,7 +15,7 @@ use std::process::{Command, Stdio};
 
 pub fn run(tester: &Tester, package: &Package, report: &Report) {
     // Cargo would compile the whole contest, unfinished solutions too.
-    if crate::project::cargo_compete::is_part(package) {
+    if crate::workspace::cargo_compete::is_part(package) {
         return;
     }
     tracker::depend_on_names_below(folder_of(package), ".rs");

@@ -5,9 +5,9 @@ use super::options::Tester;
 use super::report::{Event, Failure, Report};
 use crate::judge::cases::{Case, Expected};
 use crate::judge::{Judge, Outcome, Verdict};
-use crate::project::solver::Solver;
-use crate::project::submission::Language;
-use crate::{parallel, ui};
+use crate::submission::Language;
+use crate::system::{parallel, ui};
+use crate::workspace::solver::Solver;
 use anyhow::Result;
 use std::sync::atomic::{AtomicBool, Ordering};
 

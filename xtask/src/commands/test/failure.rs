@@ -4,11 +4,11 @@ use super::options::Tester;
 use super::report::Report;
 use crate::judge::cases::{Case, Expected};
 use crate::judge::{Comparison, Judge, Outcome, Verdict, excerpt};
-use crate::project::diagnosis::Diagnoser;
-use crate::project::mixed_output;
-use crate::project::solver::Solver;
-use crate::project::submission::Language;
-use crate::ui;
+use crate::programs::diagnosis::Diagnoser;
+use crate::programs::mixed_output;
+use crate::submission::Language;
+use crate::system::ui;
+use crate::workspace::solver::Solver;
 
 const WEBASSEMBLY_DIFFERS: &str =
     "it is right; in WebAssembly `usize` has only 32 bits, and the stack is small";

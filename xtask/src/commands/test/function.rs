@@ -7,11 +7,11 @@ use super::report::{Event, Failure, Report};
 use crate::function::{Function, Signature, Type, Value, parse_arguments};
 use crate::judge::cases::{Case, Expected};
 use crate::judge::{Judge, Rules};
-use crate::process::{Limits, Program};
-use crate::project::solver::Solver;
-use crate::project::submission::Language;
-use crate::project::{function, rules};
-use crate::tool::{Missing, Tool};
+use crate::programs::{function, rules};
+use crate::submission::Language;
+use crate::system::process::{Limits, Program};
+use crate::system::tool::{Missing, Tool};
+use crate::workspace::solver::Solver;
 use anyhow::Result;
 use itertools::Itertools;
 

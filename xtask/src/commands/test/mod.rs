@@ -14,11 +14,11 @@ mod watch;
 
 pub use options::Arguments;
 
-use crate::project::scaffold::is_untouched;
-use crate::project::solver::Solver;
-use crate::project::submission::{Builder, Style, Submission};
-use crate::project::workspace::Workspace;
-use crate::{parallel, tracker, ui};
+use crate::scaffold::is_untouched;
+use crate::submission::{Builder, Style, Submission};
+use crate::system::{parallel, tracker, ui};
+use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
 use anyhow::Result;
 use cargo_metadata::Package;
 use machine::Machine;

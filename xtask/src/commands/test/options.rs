@@ -1,8 +1,8 @@
 //! The flags of `test`, and what its steps share.
 
 use super::machine::Machine;
-use crate::project::submission::{Builder, Style};
-use crate::project::workspace::Workspace;
+use crate::submission::{Builder, Style};
+use crate::workspace::Workspace;
 use std::path::PathBuf;
 
 /// Judge each bundle on its fixtures, then run the Cargo tests.

@@ -1,15 +1,15 @@
 //! Holds a port and a `.js` equal to the Rust for every n from the port's `from` to its `to`.
 
 use super::report::{Event, Failure, Report};
-use crate::bundler::Features;
 use crate::function::{MANY_CALLS_FLAG, Signature, Type};
 use crate::judge::{Judge, Verdict, excerpt, range};
-use crate::process::{self, Program};
-use crate::project::function;
-use crate::project::solver::Solver;
-use crate::project::workspace::Workspace;
-use crate::tracker::Key;
-use crate::ui;
+use crate::programs::function;
+use crate::system::cargo_build::Features;
+use crate::system::process::{self, Program};
+use crate::system::tracker::Key;
+use crate::system::ui;
+use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use std::fs;

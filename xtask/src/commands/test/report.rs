@@ -3,9 +3,9 @@
 //! Solvers are judged on several threads. Each sends events, and one thread prints them in order.
 
 use crate::judge::Verdict;
-use crate::project::solver::Solver;
-use crate::project::submission::Submission;
-use crate::ui;
+use crate::submission::Submission;
+use crate::system::ui;
+use crate::workspace::solver::Solver;
 use anyhow::{Result, ensure};
 use cargo_metadata::{Package, PackageId};
 use itertools::Itertools;

@@ -1,10 +1,11 @@
 //! Which packages the names on `test`'s command line bring in.
 
 use super::options::Arguments;
-use crate::project::solver::{Solver, folder_of};
-use crate::project::workspace::Workspace;
-use crate::project::{cargo_compete, repository, selection};
-use crate::ui;
+use crate::scaffold::repository;
+use crate::system::ui;
+use crate::workspace::Workspace;
+use crate::workspace::solver::{Solver, folder_of};
+use crate::workspace::{cargo_compete, selection};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{DependencyKind, Package, Target};
 use std::collections::HashSet;

@@ -5,12 +5,13 @@ use super::function::FunctionTest;
 use super::options::Tester;
 use super::report::{Event, Failure, Report};
 use crate::judge::cases::Case;
-use crate::process::Program;
-use crate::project::problem::{self, Problem};
-use crate::project::solver::Solver;
-use crate::project::submission::{Language, Submission};
-use crate::project::{kit, last_verdict, rules};
-use crate::ui;
+use crate::problem::{self, Problem};
+use crate::programs::{kit, rules};
+use crate::submission::last_verdict;
+use crate::submission::{Language, Submission};
+use crate::system::process::Program;
+use crate::system::ui;
+use crate::workspace::solver::Solver;
 use anyhow::Result;
 use cargo_metadata::Package;
 use std::path::Path;
@@ -133,7 +134,7 @@ fn generated_cases(tester: &Tester, solver: &Solver) -> Result<Vec<Case>> {
 
 fn named_case(tester: &Tester, solver: &Solver, name: &str) -> Result<Case> {
     let folder = tester.arguments.fixtures.as_deref();
-    crate::project::named_case::find(tester.workspace, solver, folder, name)
+    crate::programs::named_case::find(tester.workspace, solver, folder, name)
 }
 
 fn fixtures(tester: &Tester, solver: &Solver, problem: Problem, report: &Report) -> Vec<Case> {

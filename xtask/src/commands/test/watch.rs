@@ -1,8 +1,8 @@
 //! `test --watch`: runs the same command again, as a new process, whenever one of its inputs changes.
 
-use crate::process::{Job, Limits, Program, Streams, temporary};
-use crate::tracker::journal::Watcher;
-use crate::ui;
+use crate::system::process::{Job, Limits, Program, Streams, temporary};
+use crate::system::tracker::journal::Watcher;
+use crate::system::ui;
 use anyhow::Result;
 use std::ffi::OsString;
 use std::process::Stdio;

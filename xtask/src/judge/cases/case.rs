@@ -104,7 +104,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let read = || -> Result<Vec<u8>> {
         // Reading a named pipe could wait for ever.
         ensure!(fs::metadata(path)?.is_file(), "it is not a file");
-        Ok(crate::tracker::read(path)?)
+        Ok(crate::system::tracker::read(path)?)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }

@@ -35,7 +35,7 @@ pub fn find(folder: &Path) -> Result<Found> {
 
 /// For a folder that is known to hold only inputs, such as `inB` of a heuristic contest.
 pub fn bare_inputs(folder: &Path) -> Vec<Case> {
-    let mut inputs = crate::files::below(folder);
+    let mut inputs = crate::system::files::below(folder);
     inputs.retain(|file| file.parent() == Some(folder) && file.extension() == Some("txt".as_ref()));
     let name = |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     inputs.into_iter().map(|input| Case::new(name(&input), input, Expected::Missing)).collect()
@@ -54,7 +54,9 @@ impl Listing {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
             let name = excerpt::escape(entry.file_name().as_encoded_bytes());
-            if crate::files::is_hidden(&entry.file_name()) || NO_CASES.contains(&name.as_str()) {
+            if crate::system::files::is_hidden(&entry.file_name())
+                || NO_CASES.contains(&name.as_str())
+            {
                 continue;
             }
             if entry.path().is_dir() && prefix.matches('/').count() < DEEPEST_FOLDER {
@@ -115,7 +117,7 @@ mod tests {
     fn check(files: &str, wanted: &str) {
         let folder = tempfile::tempdir().unwrap();
         for file in files.split(' ') {
-            crate::files::save(&folder.path().join(file), b"").unwrap();
+            crate::system::files::save(&folder.path().join(file), b"").unwrap();
         }
         let describe = |case: Case| match case.expected {
             Expected::Answer(paths) => {

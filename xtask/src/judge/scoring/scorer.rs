@@ -3,7 +3,7 @@
 use super::score::Score;
 use crate::judge::excerpt;
 use crate::judge::verdict::Fault;
-use crate::process::{Ending, Job, Limits, Program, Run, temporary};
+use crate::system::process::{Ending, Job, Limits, Program, Run, temporary};
 use anyhow::{Context, Result, bail};
 use std::ffi::OsStr;
 use std::fs;

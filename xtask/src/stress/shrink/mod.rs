@@ -16,7 +16,7 @@ mod values;
 
 pub use shrinker::{Oracle, Stop};
 
-use crate::project::kit::Generated;
+use crate::programs::kit::Generated;
 use shrinker::Shrinker;
 use std::time::Instant;
 

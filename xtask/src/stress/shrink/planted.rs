@@ -1,7 +1,7 @@
 //! For tests: runs the shrinker on a generator and a planted fault, with no other process.
 
 use super::{Oracle, Stop, shrink};
-use crate::project::kit::{Generated, Replay};
+use crate::programs::kit::{Generated, Replay};
 use judge_kit::Choices;
 use std::fmt::Debug;
 use std::time::{Duration, Instant};

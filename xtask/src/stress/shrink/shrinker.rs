@@ -1,6 +1,6 @@
 //! Holds the simplest failing choices so far, and tries what the passes propose.
 
-use crate::project::kit::{Generated, Replay};
+use crate::programs::kit::{Generated, Replay};
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Instant;

@@ -1,0 +1,232 @@
+//! Unpacks a zip into a temporary folder, and nowhere else.
+//!
+//! No link is ever made, so no path can lead out through one. A link in the zip becomes a copy.
+
+use crate::judge::excerpt;
+use crate::system::process::temporary;
+use crate::system::{files, platform, tracker, ui};
+use anyhow::{Context, Result, bail, ensure};
+use flate2::read::DeflateDecoder;
+use itertools::Itertools;
+use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+const MOST_GIB: u64 = 2;
+const MOST_FILES: usize = 100_000;
+
+struct Entry {
+    name: String,
+    place: ZipArchiveEntryWayfinder,
+    method: CompressionMethod,
+    is_link: bool,
+    is_executable: bool,
+}
+
+/// What has been unpacked, or is about to be.
+#[derive(Default)]
+struct Size {
+    bytes: u64,
+    files: usize,
+}
+
+impl Size {
+    fn add_file(&mut self, bytes: u64) -> Result<()> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        self.files += 1;
+        ensure!(
+            self.bytes <= MOST_GIB << 30 && self.files <= MOST_FILES,
+            "it holds more than the limit of {MOST_GIB} GiB or {MOST_FILES} files; \
+             if you trust it, unpack it yourself and name the folder"
+        );
+        Ok(())
+    }
+}
+
+/// If all that it holds is in one folder, gives that.
+pub fn unpack(zip: &Path) -> Result<PathBuf> {
+    tracker::depend_on_file(zip);
+    ui::progress("Unpacking", ui::path(zip));
+    let folder = temporary::folder()?.keep().join(zip.file_stem().unwrap_or_default());
+    unpack_into(zip, &folder).with_context(|| format!("cannot unpack {}", ui::path(zip)))?;
+    let only = files::visible_entries(&folder)?.into_iter().exactly_one().ok();
+    Ok(only.filter(|path| path.is_dir()).unwrap_or(folder))
+}
+
+fn unpack_into(zip: &Path, folder: &Path) -> Result<()> {
+    let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
+    let archive = ZipArchive::from_file(File::open(zip)?, &mut buffer).context("it is no zip")?;
+    let mut size = Size::default();
+    let mut links = Vec::new();
+    fs::create_dir_all(folder)?;
+    for entry in list(&archive, &mut buffer, &mut size)? {
+        let path = folder.join(inside(&entry.name)?);
+        extract(&archive, &entry, &path).with_context(|| format!("in {:?}", entry.name))?;
+        if entry.is_link {
+            let target = fs::read_to_string(&path)?;
+            let start = if target.starts_with('/') { "" } else { &format!("{}/../", entry.name) };
+            let target = inside(&format!("{start}{target}"))
+                .with_context(|| format!("in the link {:?}", entry.name))?;
+            fs::remove_file(&path)?;
+            links.push((path, folder.join(target)));
+        }
+    }
+    copy_links(links, &mut size)
+}
+
+/// The files, before any is unpacked, so that a refusal is quick.
+fn list(
+    archive: &ZipArchive<FileReader>,
+    buffer: &mut [u8],
+    size: &mut Size,
+) -> Result<Vec<Entry>> {
+    let (mut entries, mut headers) = (Vec::new(), archive.entries(buffer));
+    while let Some(header) = headers.next_entry()? {
+        size.add_file(header.uncompressed_size_hint())?;
+        ensure!(!header.flags().is_encrypted(), "it needs a password");
+        let name = String::from_utf8_lossy(header.file_path().as_ref()).replace('\\', "/");
+        inside(&name)?;
+        if !name.ends_with('/') {
+            entries.push(Entry {
+                name,
+                place: header.wayfinder(),
+                method: header.compression_method(),
+                is_link: header.mode().is_symlink(),
+                is_executable: header.mode().permissions() & 0o100 != 0,
+            });
+        }
+    }
+    Ok(entries)
+}
+
+fn extract(archive: &ZipArchive<FileReader>, entry: &Entry, path: &Path) -> Result<()> {
+    let stored = archive.get_entry(entry.place)?;
+    let contents: Box<dyn Read> = match entry.method {
+        CompressionMethod::STORE => Box::new(stored.reader()),
+        CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(stored.reader())),
+        method => bail!("its compression is {method}; unpack it yourself, and name the folder"),
+    };
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    // A zip may hold more than it says.
+    let size = entry.place.uncompressed_size_hint();
+    let written =
+        io::copy(&mut stored.verifying_reader(contents).take(size + 1), &mut File::create(path)?)?;
+    ensure!(written == size, "its size is not the one that the zip states");
+    if entry.is_executable {
+        platform::make_executable(path)?;
+    }
+    Ok(())
+}
+
+/// Each pair is a link and its target. A target that is or holds another link has to wait for it.
+fn copy_links(mut links: Vec<(PathBuf, PathBuf)>, size: &mut Size) -> Result<()> {
+    let is_ready = |target: &Path, links: &[(PathBuf, PathBuf)]| {
+        target.exists()
+            && !(target.is_dir() && links.iter().any(|(link, _)| link.starts_with(target)))
+    };
+    while let Some(index) = links.iter().position(|(_, target)| is_ready(target, &links)) {
+        let (link, target) = links.swap_remove(index);
+        count(&target, size)?;
+        files::copy(&target, &link)?;
+    }
+    match links.first() {
+        Some((link, _)) => bail!("the link {} leads to no file of the zip", link.display()),
+        None => Ok(()),
+    }
+}
+
+fn count(path: &Path, size: &mut Size) -> Result<()> {
+    size.add_file(path.metadata()?.len())?;
+    if path.is_dir() {
+        for entry in fs::read_dir(path)? {
+            count(&entry?.path(), size)?;
+        }
+    }
+    Ok(())
+}
+
+/// The path that `name` leads to, if that is below where it starts.
+pub fn inside(name: &str) -> Result<PathBuf> {
+    let mut path = PathBuf::new();
+    let mut stays_inside = !name.starts_with(['/', '\\']);
+    for part in name.split(['/', '\\']) {
+        match part {
+            "" | "." => {}
+            ".." => stays_inside &= path.pop(),
+            // Windows takes it for a drive.
+            _ if cfg!(windows) && part.contains(':') => stays_inside = false,
+            _ => path.push(part),
+        }
+    }
+    ensure!(stays_inside, "{} leads out of the package", excerpt::escape(name.as_bytes()));
+    Ok(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::io::Write;
+
+    const LINK: u32 = 0o120_777;
+    const FILE: u32 = 0o100_644;
+
+    fn zip(entries: &[(&str, u32, &str)]) -> Vec<u8> {
+        let mut writer = rawzip::ZipArchiveWriter::new(Vec::new());
+        for (name, mode, text) in entries {
+            let (mut entry, config) =
+                writer.new_file(*name).unix_permissions(*mode).start().unwrap();
+            let mut contents = config.wrap(&mut entry);
+            contents.write_all(text.as_bytes()).unwrap();
+            let (_, descriptor) = contents.finish().unwrap();
+            entry.finish(descriptor).unwrap();
+        }
+        writer.finish().unwrap()
+    }
+
+    fn replace(bytes: &mut [u8], old: &[u8], new: &[u8]) {
+        for start in 0..=bytes.len() - old.len() {
+            if bytes[start..].starts_with(old) {
+                bytes[start..start + new.len()].copy_from_slice(new);
+            }
+        }
+    }
+
+    fn refusal(bytes: &[u8]) -> String {
+        let (file, folder) = (temporary::file(bytes).unwrap(), temporary::folder().unwrap());
+        let error = unpack_into(file.path(), &folder.path().join("inner")).unwrap_err();
+        assert!(!folder.path().join("x").exists());
+        format!("{error:#}")
+    }
+
+    #[test]
+    fn links_become_copies() {
+        let bytes = zip(&[("c", LINK, "b"), ("b/1.in", LINK, "../a/1.in"), ("a/1.in", FILE, "7")]);
+        let (file, folder) = (temporary::file(&bytes).unwrap(), temporary::folder().unwrap());
+        unpack_into(file.path(), folder.path()).unwrap();
+        assert_eq!(fs::read_to_string(folder.path().join("c/1.in")).unwrap(), "7");
+        assert!(!folder.path().join("c").is_symlink());
+    }
+
+    #[test]
+    fn nothing_leads_out() {
+        let mut bytes = zip(&[("UP/x", FILE, "")]);
+        replace(&mut bytes, b"UP/x", b"../x");
+        assert!(refusal(&bytes).contains("../x leads out"));
+        assert!(refusal(&zip(&[("a", LINK, ".."), ("a/x", FILE, "")])).contains("leads out"));
+        assert!(refusal(&zip(&[("a", LINK, "/x")])).contains("leads out"));
+        assert!(refusal(&zip(&[("a", LINK, "b"), ("b", LINK, "a")])).contains("leads to no file"));
+    }
+
+    #[test]
+    fn a_size_that_is_too_large_or_untrue_is_refused() {
+        let sizes =
+            |packed: u32, unpacked: u32| [packed.to_le_bytes(), unpacked.to_le_bytes()].concat();
+        for (stated, cause) in [(3 << 30, "limit of 2 GiB"), (5, "size")] {
+            let mut bytes = zip(&[("a", FILE, &"x".repeat(777))]);
+            replace(&mut bytes, &sizes(777, 777), &sizes(777, stated));
+            assert!(refusal(&bytes).contains(cause), "{}", refusal(&bytes));
+        }
+        assert!(refusal(b"plain text").contains("it is no zip"));
+    }
+}

@@ -1,0 +1,240 @@
+//! Adds cases named `STEM-1`, `STEM-2` and so on to a fixtures folder, and overwrites none.
+
+use crate::judge::cases::plain_text;
+use crate::system::{transaction, ui};
+use crate::workspace::Workspace;
+use anyhow::{Context, Result};
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+pub const SAMPLE_STEM: &str = "sample";
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CaseText {
+    pub input: Vec<u8>,
+    /// An interactive problem may have none.
+    pub answer: Option<Vec<u8>>,
+}
+
+impl CaseText {
+    fn read(input_file: &Path) -> Option<Self> {
+        let answer = fs::read(answer_file(input_file)).ok();
+        Some(Self { input: fs::read(input_file).ok()?, answer })
+    }
+
+    /// Git and editors may change the ends of lines and of the file, and it is still the same case.
+    fn normalised(&self) -> Self {
+        let strip = |text: &Vec<u8>| plain_text(text.clone()).trim_ascii_end().to_vec();
+        Self { input: strip(&self.input), answer: self.answer.as_ref().map(strip) }
+    }
+
+    /// The answer is written first, so that an input is never seen without it.
+    fn create_files(&self, input_file: &Path, staging: &Path) -> std::io::Result<()> {
+        if let Some(answer) = &self.answer {
+            create_file(&answer_file(input_file), answer, staging)?;
+        }
+        create_file(input_file, &self.input, staging)
+    }
+}
+
+#[derive(Debug)]
+pub struct SavedCase {
+    pub input_file: PathBuf,
+    /// False if the folder had the same case already.
+    pub is_new: bool,
+    text: CaseText,
+}
+
+#[derive(Debug)]
+pub struct NumberedCases {
+    folder: PathBuf,
+    /// Where a file is written before it is moved into place.
+    staging: PathBuf,
+    stem: &'static str,
+    /// The input file of each case with this stem, so that the folder is read only once.
+    known: HashMap<CaseText, PathBuf>,
+    /// A number is taken by a file with any ending: `sample-1.ans` must not gain an input.
+    taken_numbers: HashSet<u64>,
+    last_number: u64,
+}
+
+impl NumberedCases {
+    pub fn open(folder: &Path, stem: &'static str) -> Self {
+        let mut known = HashMap::new();
+        let mut taken_numbers = HashSet::new();
+        for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+            let file_name = entry.file_name().to_string_lossy().to_lowercase();
+            let Some((number, ending)) = split_file_name(&file_name, stem) else { continue };
+            taken_numbers.insert(number);
+            if ending == "in"
+                && let Some(text) = CaseText::read(&entry.path())
+            {
+                known.insert(text.normalised(), entry.path());
+            }
+        }
+        let (folder, staging) = (folder.to_owned(), folder.to_owned());
+        Self { folder, staging, stem, known, taken_numbers, last_number: 0 }
+    }
+
+    /// `staging` must be on the same disk as the fixtures.
+    pub fn staged_in(self, staging: PathBuf) -> Self {
+        Self { staging, ..self }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.known.is_empty()
+    }
+
+    pub fn contains(&self, text: &CaseText) -> bool {
+        self.known.contains_key(&text.normalised())
+    }
+
+    /// Saves a case under the first free number, unless it is there already.
+    pub fn add(&mut self, text: CaseText) -> Result<SavedCase> {
+        let key = text.normalised();
+        if let Some(input_file) = self.known.get(&key) {
+            return Ok(SavedCase { input_file: input_file.clone(), is_new: false, text });
+        }
+        transaction::make_folder(&self.folder)?;
+        loop {
+            self.last_number += 1;
+            if self.taken_numbers.contains(&self.last_number) {
+                continue;
+            }
+            let input_file = self.folder.join(format!("{}-{}.in", self.stem, self.last_number));
+            match text.create_files(&input_file, &self.staging) {
+                // Another command has just taken this number.
+                Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
+                result => result.with_context(|| cannot_write(&input_file))?,
+            }
+            self.known.insert(key, input_file.clone());
+            return Ok(SavedCase { input_file, is_new: true, text });
+        }
+    }
+
+    /// Saves a case in place of `old`, but leaves `old` alone if it was there before or has been
+    /// edited since.
+    ///
+    /// Two files cannot be replaced in one step. So the case is first saved under another number:
+    /// wherever xtask is killed, a whole case is left, and no input has another's answer.
+    pub fn replace(mut self, old: &SavedCase, text: CaseText) -> Result<SavedCase> {
+        let spare = self.add(text)?;
+        let is_ours = old.is_new && CaseText::read(&old.input_file).as_ref() == Some(&old.text);
+        if spare.input_file == old.input_file {
+            return Ok(SavedCase { is_new: is_ours, text: old.text.clone(), ..spare });
+        }
+        if !is_ours {
+            return Ok(spare);
+        }
+        remove_files(old)?;
+        if !spare.is_new || spare.text.create_files(&old.input_file, &self.staging).is_err() {
+            return Ok(spare);
+        }
+        remove_files(&spare)?;
+        Ok(SavedCase { input_file: old.input_file.clone(), ..spare })
+    }
+}
+
+/// Adds all of a problem's samples to a fixtures folder, or none, and says how many were new.
+pub fn save_samples(
+    workspace: &Workspace,
+    folder: &Path,
+    samples: impl IntoIterator<Item = CaseText>,
+) -> Result<()> {
+    let mut cases = NumberedCases::open(folder, SAMPLE_STEM);
+    let (mut total, mut new) = (0, 0);
+    transaction::all_or_nothing(workspace.root(), || {
+        for sample in samples {
+            new += usize::from(cases.add(sample)?.is_new);
+            total += 1;
+        }
+        Ok(())
+    })?;
+    ui::result(ui::GOOD, "Saved", format!("{new} new of {total} samples in {}", ui::path(folder)));
+    Ok(())
+}
+
+/// `sample-12.in` gives 12 and `in`.
+fn split_file_name<'a>(file_name: &'a str, stem: &str) -> Option<(u64, &'a str)> {
+    let rest = file_name.strip_prefix(stem)?.strip_prefix('-')?;
+    let (number, ending) = rest.split_once('.').unwrap_or((rest, ""));
+    Some((number.parse().ok()?, ending))
+}
+
+fn answer_file(input_file: &Path) -> PathBuf {
+    input_file.with_extension("out")
+}
+
+/// Writes the whole file or none of it, and fails if the path is taken.
+fn create_file(path: &Path, contents: &[u8], staging: &Path) -> std::io::Result<()> {
+    transaction::protect(path).map_err(std::io::Error::other)?;
+    let mut file = tempfile::Builder::new().make_in(staging, |path| fs::File::create_new(path))?;
+    file.write_all(contents)?;
+    file.persist_noclobber(path)?;
+    Ok(())
+}
+
+fn remove_files(case: &SavedCase) -> Result<()> {
+    let failure = || cannot_write(&case.input_file);
+    fs::remove_file(&case.input_file).with_context(failure)?;
+    if case.text.answer.is_some() {
+        fs::remove_file(answer_file(&case.input_file)).with_context(failure)?;
+    }
+    Ok(())
+}
+
+fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use itertools::Itertools;
+
+    fn case(input: &str) -> CaseText {
+        CaseText { input: input.into(), answer: Some(input.to_uppercase().into()) }
+    }
+
+    fn listing(folder: &Path) -> String {
+        let describe = |entry: fs::DirEntry| {
+            format!("{}={}", entry.file_name().display(), fs::read_to_string(entry.path()).unwrap())
+        };
+        fs::read_dir(folder).unwrap().flatten().map(describe).sorted().join(" ")
+    }
+
+    #[test]
+    fn taken_numbers_and_known_cases_are_passed_over() {
+        let folder = tempfile::tempdir().unwrap();
+        for (file, text) in [("s-1.ans", "mine"), ("s-3.in", "a\r\n"), ("s-3.out", "A\r\n")] {
+            fs::write(folder.path().join(file), text).unwrap();
+        }
+        let mut cases = NumberedCases::open(folder.path(), "s");
+        fs::write(folder.path().join("s-4.out"), "late").unwrap();
+        let are_new = ["a\n", "b", "c", "b"].map(|input| cases.add(case(input)).unwrap().is_new);
+        assert_eq!(are_new, [false, true, true, false]);
+        assert_eq!(
+            listing(folder.path()),
+            "s-1.ans=mine s-2.in=b s-2.out=B s-3.in=a\r\n s-3.out=A\r\n s-4.out=late \
+             s-5.in=c s-5.out=C"
+        );
+    }
+
+    #[test]
+    fn only_our_own_unedited_case_is_replaced() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || NumberedCases::open(folder.path(), "s");
+        let first = open().add(case("long")).unwrap();
+        open().replace(&first, case("a")).unwrap();
+        assert_eq!(listing(folder.path()), "s-1.in=a s-1.out=A");
+
+        let found_again = open().add(case("a")).unwrap();
+        let second = open().replace(&found_again, case("b")).unwrap();
+        fs::write(&second.input_file, "edited").unwrap();
+        let third = open().replace(&second, case("c")).unwrap();
+        assert!(!open().replace(&third, case("a")).unwrap().is_new);
+        assert_eq!(listing(folder.path()), "s-1.in=a s-1.out=A s-2.in=edited s-2.out=B");
+    }
+}

@@ -1,0 +1,157 @@
+//! Runs a failing input once more with checks on, to find the line at fault.
+
+use super::debug_build::{self, Cfgs, Checks};
+use super::disagreement;
+use super::panic::{self, Panic};
+use crate::judge::cases::CaseRules;
+use crate::judge::{Judge, Outcome, SOURCE_FILE, Verdict, excerpt};
+use crate::system::cargo_build::Features;
+use crate::system::process::{Limits, Program};
+use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
+use itertools::Itertools;
+use std::cell::OnceCell;
+use std::time::Duration;
+
+/// The checked build is slower, and its stack frames are larger.
+const CHECKED_BUILD_FACTOR: u32 = 4;
+/// For printing a backtrace.
+const EXTRA_TIME: Duration = Duration::from_secs(2);
+
+#[derive(Debug)]
+pub struct Diagnosis {
+    /// The end of what the solver wrote to stderr. No place in it points into the bundle.
+    pub stderr: String,
+    pub panic: Option<Panic>,
+    /// Whether the checked build gives the right answer, where the judged one did not.
+    pub passes_with_checks: bool,
+}
+
+#[derive(Debug)]
+pub struct Diagnoser<'a> {
+    workspace: &'a Workspace,
+    solver: &'a Solver<'a>,
+    judge: &'a Judge,
+    features: &'a Features,
+    /// Built at the first failure. `None` if Cargo cannot build it.
+    checked_program: OnceCell<Option<Program>>,
+}
+
+impl<'a> Diagnoser<'a> {
+    pub fn new(
+        workspace: &'a Workspace,
+        solver: &'a Solver<'a>,
+        judge: &'a Judge,
+        features: &'a Features,
+    ) -> Self {
+        Self { workspace, solver, judge, features, checked_program: OnceCell::new() }
+    }
+
+    pub fn diagnose(
+        &self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        case: &CaseRules,
+        outcome: &Outcome,
+    ) -> Diagnosis {
+        let verdict = outcome.fault.as_ref().map(|fault| fault.verdict);
+        let judged_stderr = outcome.run.stderr_text();
+        let checked = match verdict {
+            Some(Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) => None,
+            _ => self.run_with_checks(input, answer, case),
+        };
+        let passes_with_checks = verdict.is_some()
+            && (answer.is_some() || self.judge.rules.interactor.is_some())
+            && checked.as_ref().is_some_and(|checked| checked.fault.is_none());
+        let checked_stderr =
+            checked.as_ref().map(|checked| checked.run.stderr_text()).unwrap_or_default();
+        let panic = Panic::find(&checked_stderr, self.workspace.root(), self.solver.folder());
+
+        // The second run wrote the user's own places. It stands in, unless it missed the crash.
+        let names_the_bundle = judged_stderr.contains(&format!("{SOURCE_FILE}:"));
+        let is_stand_in = !checked_stderr.is_empty()
+            && (panic.is_some() || verdict != Some(Verdict::RuntimeError));
+        let stderr = if names_the_bundle && is_stand_in {
+            panic::without_backtrace(&checked_stderr).to_owned()
+        } else {
+            without_bundle_places(&judged_stderr)
+        };
+        Diagnosis { stderr: excerpt::end(stderr.as_bytes()), panic, passes_with_checks }
+    }
+
+    /// For a case that the bundle fails and the checked build passes.
+    pub fn explain_disagreement(
+        &self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        case: &CaseRules,
+        outcome: &Outcome,
+    ) -> String {
+        let again = self.judge.for_case(case).run(input, answer).ok();
+        let cause = disagreement::likely_cause(self.solver, outcome, again.as_ref());
+        format!("it passes; the likely cause: {cause}")
+    }
+
+    fn run_with_checks(
+        &self,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        case: &CaseRules,
+    ) -> Option<Outcome> {
+        let build = || {
+            let built = debug_build::build(
+                self.workspace,
+                self.solver,
+                Cfgs::Judge,
+                Checks::On,
+                self.features,
+            );
+            built.ok().map(|build| build.program)
+        };
+        let checked = Judge {
+            program: self.checked_program.get_or_init(build).clone()?,
+            limits: checked_limits(self.judge.limits),
+            variables: vec![("RUST_BACKTRACE".into(), "1".into())],
+            rules: self.judge.rules.clone(),
+        };
+        checked.for_case(case).run(input, answer).ok()
+    }
+}
+
+pub fn checked_limits(judged: Limits) -> Limits {
+    let scaled = |bytes: Option<u64>| bytes.map(|bytes| bytes * u64::from(CHECKED_BUILD_FACTOR));
+    Limits {
+        time: judged.time * CHECKED_BUILD_FACTOR + EXTRA_TIME,
+        memory: scaled(judged.memory).max(Limits::HELPER.memory),
+        reserved_memory: None,
+        stack: scaled(judged.stack),
+        output: judged.output,
+    }
+}
+
+/// Drops each `Main.rs:12:5` that `dbg!` or a panic wrote, and the advice on backtraces.
+pub fn without_bundle_places(stderr: &str) -> String {
+    let without_place = |line: &str| {
+        let Some((before, after)) = line.split_once(&format!("{SOURCE_FILE}:")) else {
+            return line.to_owned();
+        };
+        let after = after.trim_start_matches(|next: char| next.is_ascii_digit() || next == ':');
+        match (before.strip_suffix('['), after.strip_prefix("] ")) {
+            (Some(before), Some(after)) => format!("{before}{after}"),
+            _ => format!("{}{after}", before.trim_end_matches(" at ")),
+        }
+    };
+    let lines = stderr.lines().filter(|line| !line.starts_with("note: run with `RUST_BACKTRACE"));
+    lines.map(without_place).join("\n")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn places_in_the_bundle_are_dropped() {
+        let stderr = "[Main.rs:4:5] n = 3\nthread 'main' panicked at Main.rs:9:17:\nboom";
+        assert_eq!(without_bundle_places(stderr), "n = 3\nthread 'main' panicked\nboom");
+    }
+}

@@ -1,0 +1,166 @@
+//! Builds and runs a solver's kit: the example program that holds its reference, generator,
+//! workloads and picture.
+
+mod build;
+mod protocol;
+mod source;
+
+pub use build::BuildProfile;
+pub use protocol::{Generated, Replay, Workload};
+
+use crate::judge::cases::{Case, Expected};
+use crate::judge::require_success;
+use crate::system::process::{Exit, Job, Limits, Program, Run, temporary};
+use crate::system::tracker::{Key, fingerprint};
+use crate::system::ui;
+use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
+use protocol::{MISSING_PART, Request};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// Workloads are the largest inputs, so making and answering one may take longer than in `stress`.
+const WORKLOAD_LIMITS: Limits = Limits { time: Duration::from_secs(60), ..Limits::HELPER };
+/// Those of the benchmark may be far past what a judge sends.
+const BENCHMARK_LIMITS: Limits =
+    Limits { time: Duration::from_secs(600), memory: None, ..Limits::HELPER };
+
+#[derive(Debug)]
+pub struct Kit {
+    program: PathBuf,
+    source: PathBuf,
+}
+
+impl Kit {
+    /// `None` for a solver that has no kit.
+    pub fn build(
+        workspace: &Workspace,
+        solver: &Solver,
+        profile: BuildProfile,
+    ) -> Result<Option<Self>> {
+        let Some(target) = source::target(solver.package) else { return Ok(None) };
+        crate::scaffold::repository::warn_if_outdated(workspace);
+        let program = build::compile(workspace, solver, target, profile)?;
+        Ok(Some(Self { program, source: target.src_path.clone().into() }))
+    }
+
+    /// For a command that cannot do without.
+    pub fn require(workspace: &Workspace, solver: &Solver) -> Result<Self> {
+        Self::build(workspace, solver, BuildProfile::Checked)?.with_context(|| {
+            format!("{0} has no kit; `{1} add kit {0}` starts one", solver.name(), ui::xtask())
+        })
+    }
+
+    /// `growth`, from 0 to 1, is how large the input may be.
+    pub fn generate(&self, seed: u64, growth: f64, limits: Limits) -> Result<Generated> {
+        Generated::parse(&self.ask(Request::Generate { seed, growth }, b"", limits)?)
+    }
+
+    pub fn replay(&self, replay: Replay, limits: Limits) -> Result<Generated> {
+        let choices = replay.choices.iter().join(" ");
+        Generated::parse(&self.ask(Request::Replay(replay), choices.as_bytes(), limits)?)
+    }
+
+    pub fn reference(&self, input: &[u8], limits: Limits) -> Result<Vec<u8>> {
+        self.ask(Request::Reference, input, limits)
+    }
+
+    /// The reference, to be run like a solver.
+    pub fn reference_program(&self) -> Program {
+        self.program_for(Request::Reference)
+    }
+
+    /// What the benchmark times in place of the bundle, if the workload names anything.
+    pub fn variant_program(&self, workload: &Workload) -> Option<Program> {
+        workload.has_variant.then(|| self.program_for(Request::WorkloadVariant(workload)))
+    }
+
+    pub fn workloads(&self) -> Result<Vec<Workload>> {
+        Workload::parse_list(&self.ask(Request::ListWorkloads, b"", Limits::HELPER)?)
+    }
+
+    /// Writes a workload to `input` and its right answer to `answer`, however large they are.
+    pub fn write_case(&self, workload: &Workload, input: &Path, answer: &Path) -> Result<()> {
+        ui::progress("Generating", &workload.name);
+        let job = |request| Job::new(&self.program_for(request), BENCHMARK_LIMITS);
+        let request = Request::WorkloadInput(workload);
+        self.check(request, &job(request).output_to(input).run()?)?;
+        let request = Request::WorkloadAnswer(workload);
+        self.check(request, &job(request).input(input).output_to(answer).run()?)
+    }
+
+    /// The run has the picture on stdout, or else status 1 and what is wrong with the input.
+    pub fn explain(&self, input: &[u8]) -> Result<Run> {
+        let run = self.run(Request::Explain, input, WORKLOAD_LIMITS)?;
+        if run.exit != Exit::Code(1) {
+            self.check(Request::Explain, &run)?;
+        }
+        Ok(run)
+    }
+
+    fn ask(&self, request: Request, input: &[u8], limits: Limits) -> Result<Vec<u8>> {
+        let run = self.run(request, input, limits)?;
+        self.check(request, &run)?;
+        Ok(run.stdout)
+    }
+
+    fn run(&self, request: Request, input: &[u8], limits: Limits) -> Result<Run> {
+        let input = temporary::file(input)?;
+        Job::new(&self.program_for(request), limits).input(input.path()).run()
+    }
+
+    fn check(&self, request: Request, run: &Run) -> Result<()> {
+        let part = request.part();
+        let is_todo = !run.succeeded() && run.stderr_text().contains("not yet implemented");
+        ensure!(
+            run.exit != Exit::Code(MISSING_PART) && !is_todo,
+            "there is no {part} yet; write it in {}",
+            ui::path(&self.source)
+        );
+        require_success(&format!("the {part}"), run)
+    }
+
+    fn program_for(&self, request: Request) -> Program {
+        request.arguments().iter().fold(Program::new(&self.program), Program::argument)
+    }
+}
+
+/// The cases that the solver's kit adds to `test`. They are made again only when the kit changes.
+pub fn judged_cases(workspace: &Workspace, solver: &Solver) -> Result<Vec<Case>> {
+    if !source::may_have_workloads(solver.package) {
+        return Ok(Vec::new());
+    }
+    let kit = Kit::require(workspace, solver)?;
+    let kit_contents = fingerprint(fs::read(&kit.program)?);
+    let mut cases = Vec::new();
+    for (index, workload) in kit.workloads()?.iter().enumerate() {
+        if !workload.judged {
+            continue;
+        }
+        let key = Key::new((solver.name(), "generated", index), (&kit_contents, &workload.name));
+        let folder = workspace
+            .store()
+            .file(&key, |folder| write_judged_case(&kit, workload, folder))
+            .with_context(|| format!("cannot make the case generated/{}", workload.name))?;
+        cases.push(Case {
+            name: format!("generated/{}", workload.name),
+            input: folder.join("in"),
+            expected: Expected::Answer(vec![folder.join("out")]),
+            rules: Default::default(),
+        });
+    }
+    Ok(cases)
+}
+
+/// Through a pipe, so that the output limit stops an endless workload before it fills the disk.
+fn write_judged_case(kit: &Kit, workload: &Workload, folder: &Path) -> Result<()> {
+    ui::progress("Generating", &workload.name);
+    let input = kit.ask(Request::WorkloadInput(workload), b"", WORKLOAD_LIMITS)?;
+    let answer = kit.ask(Request::WorkloadAnswer(workload), &input, WORKLOAD_LIMITS)?;
+    fs::create_dir(folder)?;
+    fs::write(folder.join("in"), input)?;
+    Ok(fs::write(folder.join("out"), answer)?)
+}

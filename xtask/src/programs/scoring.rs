@@ -1,0 +1,54 @@
+//! A scored solver's `scorer` or `tester`, made ready to run.
+
+use super::contest_tools;
+use super::helper::{self, Role};
+use crate::judge::scoring::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER, Scorer, ScorerKind};
+use crate::system::process::Program;
+use crate::workspace::Workspace;
+use crate::workspace::settings::HelperName;
+use crate::workspace::solver::Solver;
+use anyhow::{Context, Result};
+use std::ffi::OsString;
+
+/// One that does not say where its files go gets the input and then the output, as `vis` does.
+pub fn scorer(workspace: &Workspace, solver: &Solver, name: &HelperName) -> Result<Scorer> {
+    let mut program = prepare(workspace, solver, Role::Scorer, name)?;
+    let names_output = |word: &OsString| word.to_string_lossy().contains(OUTPUT_PLACEHOLDER);
+    if !program.arguments.iter().any(names_output) {
+        program = program.argument(INPUT_PLACEHOLDER).argument(OUTPUT_PLACEHOLDER);
+    }
+    Ok(Scorer { kind: ScorerKind::OfOutput, program, folder: solver.folder().into() })
+}
+
+pub fn tester(workspace: &Workspace, solver: &Solver, name: &HelperName) -> Result<Scorer> {
+    let program = prepare(workspace, solver, Role::Tester, name)?;
+    Ok(Scorer { kind: ScorerKind::Tester, program, folder: solver.folder().into() })
+}
+
+/// The first word may be whatever names a helper, or the source of one of the contest's tools.
+fn prepare(
+    workspace: &Workspace,
+    solver: &Solver,
+    role: Role,
+    name: &HelperName,
+) -> Result<Program> {
+    let folder = solver.folder();
+    let (first, arguments) = match name {
+        HelperName::File(text) => (text, &[][..]),
+        HelperName::Command(words) => {
+            words.split_first().with_context(|| format!("the {role} names no program"))?
+        }
+    };
+    let source = folder.join(first);
+    let program = match contest_tools::around(&source).filter(|tools| *tools != folder) {
+        Some(tools) => {
+            let name = source.file_stem().unwrap_or_default().to_string_lossy();
+            Program::new(contest_tools::program(workspace, solver.name(), tools, &name)?)
+        }
+        None => {
+            let name = HelperName::File(first.clone());
+            helper::prepare(workspace, solver, role, &name, folder)?.program
+        }
+    };
+    Ok(arguments.iter().fold(program, Program::argument))
+}

@@ -1,0 +1,186 @@
+//! All that decides one bundle, and the making of it.
+
+use super::rust::RustBundle;
+use super::style::Style;
+use crate::bundler::{self, Binary, Check, Compilation, CrateChoices, JudgeCrate, Options};
+use crate::function::Signature;
+use crate::function::leetcode::{SOLUTION_FILE, wrapping};
+use crate::judge::{Libraries, Rustc, Source};
+use crate::programs::function;
+use crate::system::tracker::Key;
+use crate::system::ui;
+use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
+use anyhow::Result;
+use cargo_metadata::Target;
+use itertools::Itertools;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Recipe<'a> {
+    pub workspace: &'a Workspace,
+    pub style: &'a Style,
+    /// Compiles the bundle.
+    pub rustc: &'a Rustc,
+    /// Cargo's compiler, which `--rustc` does not change.
+    pub cargo_rustc: &'a Rustc,
+    pub solver: &'a Solver<'a>,
+    pub target: &'a Target,
+    pub minify: bool,
+}
+
+impl Recipe<'_> {
+    /// Whether an earlier command has checked this very bundle.
+    pub fn is_checked_already(&self) -> Result<bool> {
+        Ok(self.workspace.store().find(&self.key(Check::Full))?.is_some())
+    }
+
+    /// A bundle that fits the judge's limit.
+    pub fn make(&self, check: Check) -> Result<RustBundle> {
+        let bundle = self.workspace.store().value(&self.key(check), || {
+            let (binary, called) = (self.binary(), self.called_by_judge()?);
+            let packages = bundler::resolve(&binary)?;
+            let (mut graph, crates) = bundler::inspect(&binary, &packages)?;
+            graph.fragment = called.is_some().then(|| self.solver.folder().join(SOLUTION_FILE));
+            self.bundle(&graph, crates, called.as_ref(), check)
+        })?;
+        bundle.check_size(&self.solver.profile)?;
+        Ok(bundle)
+    }
+
+    fn bundle(
+        &self,
+        graph: &bundler::Graph,
+        crates: CrateChoices,
+        called: Option<&Signature>,
+        check: Check,
+    ) -> Result<RustBundle> {
+        let (profile, rustc) = (&self.solver.profile, self.rustc);
+        let libraries = self.libraries();
+        let compiler = |text: &str, edition, flags: &[String]| {
+            let crate_flags = &crate_flags(&libraries, &crates, text)?;
+            let (profile, text) = (&profile.with_edition(edition), &as_compiled(text, called));
+            let analysis = rustc.emit_llvm_ir(&Source { text, profile, crate_flags }, flags)?;
+            Ok(Compilation { diagnostics: analysis.diagnostics, llvm_ir: analysis.llvm_ir })
+        };
+        let skipped_version_check = AtomicBool::new(false);
+        let reviewer = |text: &str| {
+            let crate_flags = &crate_flags(&libraries, &crates, text)?;
+            let text = &as_compiled(text, called);
+            let found = rustc.find_newer_items(&Source { text, profile, crate_flags })?;
+            skipped_version_check.store(found.is_none(), Ordering::Relaxed);
+            Ok(found.unwrap_or_default())
+        };
+        let contents = bundler::bundle(graph, &self.options(check), &compiler, &reviewer)?;
+        Ok(RustBundle {
+            name: if called.is_some() { self.solver.name() } else { &self.target.name }.into(),
+            contents,
+            is_draft: check == Check::Skip,
+            is_minified: self.minify,
+            crates: self.wants_judge_crates().then_some(crates),
+            skipped_version_check: skipped_version_check.into_inner(),
+        })
+    }
+
+    /// Compiles with the judge's command, and returns the program.
+    pub fn compile(&self, bundle: &RustBundle) -> Result<std::path::PathBuf> {
+        let text = &bundle.text();
+        let crate_flags = &match &bundle.crates {
+            Some(crates) => crate_flags(&self.libraries(), crates, text)?,
+            None => Vec::new(),
+        };
+        let source = Source {
+            text: &as_compiled(text, self.called_by_judge()?.as_ref()),
+            profile: &self.solver.profile,
+            crate_flags,
+        };
+        self.rustc.build(&self.slot(), &source, self.solver.stack_bytes())
+    }
+
+    /// What the judge's own driver calls. `None` for a bundle that has a `main`.
+    fn called_by_judge(&self) -> Result<Option<Signature>> {
+        if !self.target.is_lib() {
+            return Ok(None);
+        }
+        Ok(Some(function::require(self.workspace, self.solver)?.signature))
+    }
+
+    fn wants_judge_crates(&self) -> bool {
+        self.style.judge_crates || self.solver.settings.judge_crates
+    }
+
+    /// Bundles of different styles do not push each other out of the store.
+    fn slot(&self) -> String {
+        let layout = (self.minify, self.style.keep_unused);
+        format!("{} {layout:?}", self.target.src_path)
+    }
+
+    fn key(&self, check: Check) -> Key {
+        let judge = (&self.solver.profile, self.wants_judge_crates(), &self.rustc.tool);
+        let settings = (self.binary(), self.options(check), judge, &self.solver.settings.function);
+        Key::new((self.slot(), check), settings).of_this_xtask()
+    }
+
+    fn binary(&self) -> Binary<'_> {
+        let profile = &self.solver.profile;
+        let offers = profile.crates.iter().filter(|_| self.wants_judge_crates());
+        let judge_crates = offers.map(|offer| JudgeCrate {
+            package: offer.package,
+            version: offer.version.clone(),
+            features: offer.features,
+        });
+        Binary {
+            package: self.solver.package,
+            target: self.target,
+            features: self.style.features.clone(),
+            edition: profile.edition,
+            judge_cfgs: profile.cfgs,
+            judge_crates: judge_crates.collect(),
+            compiler_version: &self.cargo_rustc.tool.version,
+            target_folder: self.workspace.scratch("check"),
+            store: self.workspace.store(),
+        }
+    }
+
+    fn options(&self, check: Check) -> Options {
+        let (name, settings) = (&self.target.name, &self.solver.settings);
+        let title = std::iter::once(name).chain(&settings.title).join(": ");
+        // On LeetCode the submission is to be little more than what the user wrote.
+        let heading =
+            std::iter::once(title).chain(settings.url.clone()).filter(|_| !self.target.is_lib());
+        Options {
+            edition: self.solver.profile.edition,
+            minify: self.minify,
+            keep_unused: self.style.keep_unused,
+            heading: heading.collect(),
+            check,
+        }
+    }
+
+    fn libraries(&self) -> Libraries<'_> {
+        Libraries {
+            rustc: self.rustc,
+            profile: &self.solver.profile,
+            workspace: self.workspace.root(),
+            folder: self.workspace.scratch("judge-crates"),
+        }
+    }
+}
+
+/// A bundle's text, with what the judge puts around it.
+fn as_compiled(text: &str, called: Option<&Signature>) -> String {
+    called.map_or_else(|| text.into(), |signature| wrapping::program(text, signature))
+}
+
+/// A bundle that names none of the judge's crates needs none of them fetched or built.
+fn crate_flags(libraries: &Libraries, crates: &CrateChoices, text: &str) -> Result<Vec<String>> {
+    if crates.packages_named_in(text).is_empty() {
+        return Ok(Vec::new());
+    }
+    ui::progress("Compiling", format!("{}'s crates", libraries.profile.name));
+    // A macro of one crate may name another, so all are brought in.
+    let offers = libraries.profile.crates.iter();
+    let offers = offers.filter(|offer| crates.needed_packages.contains(offer.package));
+    let names = crates.left_out.keys().map(String::as_str);
+    libraries.flags(&offers.collect_vec(), &names.collect_vec())
+}
