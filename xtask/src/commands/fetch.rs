@@ -2,7 +2,7 @@
 
 use crate::judge::cases;
 use crate::problem::numbered_cases::{CaseText, save_samples};
-use crate::scaffold::{Blueprint, Metadata};
+use crate::scaffold::Blueprint;
 use crate::submission::site_command::{SiteAction, SiteCommand};
 use crate::system::ui;
 use crate::workspace::Workspace;
@@ -33,25 +33,20 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-/// For solvers that have just been made, and stay whatever becomes of this. Tells whether all of
-/// them got cases.
-pub(super) fn for_new_solvers(blueprints: &[Blueprint]) -> Result<bool> {
-    let can_fetch = |blueprint: &&Blueprint| {
-        let Metadata { url, judge, .. } = &blueprint.metadata;
-        url.is_some() && judge.is_some_and(|judge| judge.fetch.is_some())
-    };
-    let mut served = 0;
-    for Blueprint { name, .. } in blueprints.iter().filter(can_fetch) {
-        let workspace = Workspace::open(None)?;
-        match fetch(&workspace, &workspace.choose_one(Some(name))?) {
-            Ok(()) => served += 1,
-            Err(error) => ui::warn(format!(
-                "{name} has no cases yet: {error:#}; `{} fetch {name}` tries again",
-                ui::xtask()
-            )),
+/// For solvers that have just been made, and stay whatever becomes of this.
+pub(super) fn for_new_solvers(blueprints: &[Blueprint]) -> Result<()> {
+    let workspace = Workspace::open(None)?;
+    for Blueprint { name, .. } in blueprints {
+        let solver = workspace.choose_one(Some(name))?;
+        if solver.settings.url.is_some()
+            && solver.profile.fetch.is_some()
+            && let Err(error) = fetch(&workspace, &solver)
+        {
+            let again = format!("{} fetch {name}", ui::xtask());
+            ui::warn(format!("{name} has no cases yet: {error:#}; `{again}` tries again"));
         }
     }
-    Ok(served == blueprints.len())
+    Ok(())
 }
 
 /// The command gets an empty folder, so it can do no harm to the fixtures.

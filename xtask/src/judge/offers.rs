@@ -65,12 +65,12 @@ impl Offer {
         matches!((known, Version::parse(version)), (Ok(known), Ok(version)) if known.matches(&version))
     }
 
-    /// What follows `package =` in the manifest of a solver that uses it.
-    pub fn dependency(&self) -> String {
-        let version = &self.known_version;
+    /// For the manifest of a solver that uses it.
+    pub fn dependency_line(&self) -> String {
+        let Self { package, known_version: version, .. } = self;
         match self.features {
-            [] => format!("\"{version}\""),
-            features => format!("{{ version = \"{version}\", features = {features:?} }}"),
+            [] => format!("{package} = \"{version}\""),
+            list => format!("{package} = {{ version = \"{version}\", features = {list:?} }}"),
         }
     }
 }

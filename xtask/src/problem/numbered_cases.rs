@@ -138,21 +138,19 @@ impl NumberedCases {
 }
 
 /// Adds all of a problem's samples to a fixtures folder, or none, and says how many were new.
-pub fn save_samples(
-    workspace: &Workspace,
-    folder: &Path,
-    samples: impl IntoIterator<Item = CaseText>,
-) -> Result<()> {
+pub fn save_samples(workspace: &Workspace, folder: &Path, samples: Vec<CaseText>) -> Result<()> {
     let mut cases = NumberedCases::open(folder, SAMPLE_STEM);
-    let (mut total, mut new) = (0, 0);
+    let (total, mut new) = (samples.len(), 0);
     transaction::all_or_nothing(workspace.root(), || {
         for sample in samples {
             new += usize::from(cases.add(sample)?.is_new);
-            total += 1;
         }
         Ok(())
     })?;
-    ui::result(ui::GOOD, "Saved", format!("{new} new of {total} samples in {}", ui::path(folder)));
+    if total > 0 {
+        let folder = ui::path(folder);
+        ui::result(ui::GOOD, "Saved", format!("{new} new of {total} samples in {folder}"));
+    }
     Ok(())
 }
 

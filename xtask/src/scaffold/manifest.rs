@@ -1,119 +1,13 @@
 //! Writes a new solver's `Cargo.toml`.
 
 use crate::function::AnyOrder;
-use crate::judge::{NamedFiles, Offer, Profile};
-use crate::workspace::settings::{DEFAULT_MEMORY_MB, DEFAULT_TIME_MS};
+use crate::judge::Profile;
+use crate::workspace::settings::{HelperName, Settings};
 use itertools::Itertools;
 
-pub const INTERACTOR_FILE: &str = "interact.rs";
-
-/// What goes into `[package.metadata.solver]`.
-#[derive(Debug, Default)]
-pub struct Metadata {
-    pub judge: Option<Profile>,
-    pub title: Option<String>,
-    pub url: Option<String>,
-    pub time_limit_ms: Option<u64>,
-    pub memory_limit_mb: Option<u64>,
-    pub interactive: bool,
-    /// Whether its fixtures are a package, which says how it is judged.
-    pub has_package: bool,
-    pub scoring: Option<Scoring>,
-    pub files: NamedFiles,
-    pub function: Option<String>,
-    pub any_order: AnyOrder,
-}
-
-#[derive(Debug)]
-pub struct Scoring {
-    /// `scorer` or `tester`.
-    pub key: &'static str,
-    pub command: Vec<String>,
-    pub objective: String,
-}
-
-impl Metadata {
-    /// The judge's crates that a new solver starts with.
-    pub fn usual_crates(&self) -> impl Iterator<Item = &'static Offer> + use<> {
-        self.judge.into_iter().flat_map(|judge| judge.crates).filter(|offer| offer.in_new_solvers)
-    }
-
-    /// In milliseconds: the problem's, or else what is usual at its judge.
-    pub fn time_limit(&self) -> u64 {
-        self.time_limit_ms.or_else(|| self.judge?.time_limit_ms).unwrap_or(DEFAULT_TIME_MS)
-    }
-
-    /// In MiB.
-    pub fn memory_limit(&self) -> u64 {
-        self.memory_limit_mb.or_else(|| self.judge?.memory_limit_mb).unwrap_or(DEFAULT_MEMORY_MB)
-    }
-
-    pub fn needs_interactor(&self) -> bool {
-        self.interactive && !self.has_package
-    }
-
-    fn lines(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        for (key, text) in [
-            ("judge", self.judge.map(|judge| judge.name)),
-            ("title", self.title.as_deref()),
-            ("url", self.url.as_deref()),
-            ("function", self.function.as_deref()),
-            ("input-file", self.files.input.as_deref()),
-            ("output-file", self.files.output.as_deref()),
-        ] {
-            if let Some(text) = text.filter(|text| !text.is_empty()) {
-                lines.push(format!("{key} = {}", toml_string(text)));
-            }
-        }
-        if self.any_order != AnyOrder::No {
-            lines.push(format!("any-order = {}", self.any_order.toml()));
-        }
-        if self.judge.is_some_and(|judge| !judge.crates.is_empty()) {
-            lines.push("judge-crates = true".to_owned());
-        }
-        if self.needs_interactor() {
-            // With both, a user who removes the interactor has the cases skipped.
-            lines.push("interactive = true".to_owned());
-            lines.push(format!("interactor = \"{INTERACTOR_FILE}\""));
-        }
-        if let Some(Scoring { key, command, objective }) = &self.scoring {
-            let words = command.iter().map(|word| toml_string(word)).join(", ");
-            lines.push(format!("{key} = [{words}]"));
-            lines.push(format!("objective = {}", toml_string(objective)));
-        }
-        // The limits are written even when they are the defaults, to show where they are set.
-        lines.push(format!("time-limit-ms = {}", self.time_limit()));
-        lines.push(format!("memory-limit-mb = {}", self.memory_limit()));
-        lines
-    }
-}
-
-#[derive(Debug)]
-pub struct Dependency {
-    pub package: String,
-    /// A TOML value. With none, the package is one of the `[workspace.dependencies]`.
-    pub source: Option<String>,
-}
-
-impl Dependency {
-    pub fn offered(offer: &Offer) -> Self {
-        Self { package: offer.package.to_owned(), source: Some(offer.dependency()) }
-    }
-
-    fn line(&self) -> String {
-        match &self.source {
-            Some(source) => format!("{} = {source}", self.package),
-            None => format!("{}.workspace = true", self.package),
-        }
-    }
-}
-
 /// Names of packages need no escaping.
-pub fn text(name: &str, metadata: &Metadata, dependencies: &[Dependency]) -> String {
-    let edition = metadata.judge.map_or(2021, |judge| judge.edition);
-    let metadata = metadata.lines().join("\n");
-    let dependencies = dependencies.iter().map(Dependency::line).join("\n");
+pub fn text(name: &str, settings: &Settings, judge: &Profile, dependencies: &str) -> String {
+    let (edition, table) = (judge.edition, solver_table(settings, judge));
     format!(
         r#"[package]
 name = "{name}"
@@ -121,7 +15,7 @@ version.workspace = true
 edition = "{edition}"
 
 [package.metadata.solver]
-{metadata}
+{table}
 
 [dependencies]
 {dependencies}
@@ -129,21 +23,39 @@ edition = "{edition}"
     )
 }
 
-/// What follows [`text`] for a solver that has a kit.
-pub fn kit(name: &str, metadata: &Metadata) -> String {
-    let dependency = match metadata.function {
-        Some(_) => r#"judge-kit = { workspace = true, features = ["function"] }"#,
-        None => "judge-kit.workspace = true",
+/// The keys that an import can set.
+fn solver_table(settings: &Settings, judge: &Profile) -> String {
+    let text = |text: &Option<String>| text.as_deref().filter(|text| !text.is_empty()).map(quoted);
+    let flag = |is_set: bool| is_set.then(|| "true".to_owned());
+    let helper = |name: &Option<HelperName>| match name.as_ref()? {
+        HelperName::File(file) => Some(quoted(file)),
+        HelperName::Command(words) => Some(format!("[{}]", words.iter().map(quoted).join(", "))),
     };
-    format!("\n[dev-dependencies]\n{dependency}\n{}", kit_target(name))
+    let any_order = settings.any_order.filter(|order| *order != AnyOrder::No);
+    let values = [
+        ("judge", text(&settings.judge)),
+        ("title", text(&settings.title)),
+        ("url", text(&settings.url)),
+        ("function", text(&settings.function)),
+        ("input-file", text(&settings.input_file)),
+        ("output-file", text(&settings.output_file)),
+        ("any-order", any_order.map(|order| order.toml().to_owned())),
+        ("judge-crates", flag(!judge.crates.is_empty())),
+        // With both, a user who removes the interactor has the cases skipped. A package's own
+        // interactor needs neither.
+        ("interactive", flag(settings.interactor.is_some())),
+        ("interactor", helper(&settings.interactor)),
+        ("scorer", helper(&settings.scorer)),
+        ("tester", helper(&settings.tester)),
+        ("objective", settings.objective.map(|way| quoted(format!("{way:?}").to_lowercase()))),
+        // The limits are written even when they are the defaults, to show where they are set.
+        ("time-limit-ms", Some(settings.time_limit(judge).as_millis().to_string())),
+        ("memory-limit-mb", Some((settings.memory_limit_bytes(judge) >> 20).to_string())),
+    ];
+    values.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?))).join("\n")
 }
 
-pub fn kit_target(name: &str) -> String {
-    format!("\n[[example]]\nname = \"{name}-kit\"\npath = \"kit/main.rs\"\ntest = true\n")
-}
-
-/// `text` in quotes, on one line.
-pub fn toml_string(text: &str) -> String {
-    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
-    format!("\"{escaped}\"")
+/// As a TOML string, on one line.
+pub fn quoted(text: impl AsRef<str>) -> String {
+    serde_json::Value::from(text.as_ref().replace(char::is_control, " ")).to_string()
 }

@@ -1,9 +1,11 @@
-//! Which names a new solver may have.
+//! Which names a new solver may have, and which folder.
 
+use crate::system::ui;
 use crate::workspace::Workspace;
-use crate::workspace::slug::LONGEST_NAME;
+use crate::workspace::slug::{self, LONGEST_NAME};
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
+use std::path::Path;
 
 const RESERVED_BY_CARGO: [&str; 9] =
     ["alloc", "build", "core", "deps", "examples", "incremental", "proc-macro", "std", "test"];
@@ -41,18 +43,12 @@ pub fn check(workspace: &Workspace, name: &str) -> Result<()> {
             package.name
         );
     }
-    for folder in [workspace.root().join("crates").join(name), workspace.fixtures(name)] {
-        let is_free = folder.symlink_metadata().is_err();
-        ensure!(is_free, "{} exists already; choose another name", folder.display());
-    }
-    Ok(())
+    check_free(&workspace.root().join("crates").join(name))?;
+    check_free(&workspace.fixtures(name))
 }
 
-/// For a solver's folder in `crates`, if that is in a group, as `abc183/a` is.
+/// For a solver's folder in `crates`, which may be in a group, as `abc183/a` is.
 pub fn check_place(workspace: &Workspace, place: &str) -> Result<()> {
-    if !place.contains('/') {
-        return Ok(());
-    }
     let mut folder = workspace.root().join("crates");
     for part in place.split('/') {
         ensure!(
@@ -63,9 +59,39 @@ pub fn check_place(workspace: &Workspace, place: &str) -> Result<()> {
         ensure!(!is_crate, "{} is a crate, and cannot hold another", folder.display());
         folder.push(part);
     }
+    check_free(&folder)
+}
+
+fn check_free(folder: &Path) -> Result<()> {
     let is_free = folder.symlink_metadata().is_err();
-    ensure!(is_free, "{} exists already; choose another name", folder.display());
+    ensure!(is_free, "{} exists already; choose another name", ui::path(folder));
     Ok(())
+}
+
+/// The folder in `crates` of the solver `name`, where the workspace gives each contest its own.
+pub fn place_of_import(
+    workspace: &Workspace,
+    name: &str,
+    url: &str,
+    title: Option<&str>,
+) -> String {
+    let is_wanted = workspace.metadata.workspace_metadata["import"]["contest-folders"] == true;
+    let place = place_in_contest(name, url, title).filter(|_| is_wanted);
+    place.filter(|place| check_place(workspace, place).is_ok()).unwrap_or(name.to_owned())
+}
+
+/// The contest is the one in the link, or else the one with this title.
+fn place_in_contest(name: &str, url: &str, title: Option<&str>) -> Option<String> {
+    let (site, problem) = name.split_once('-')?;
+    let is_heading = |part: &&str| ["contest", "contests", "gym"].contains(part);
+    let mut parts = url.split(['/', '?', '#']).skip_while(|part| !is_heading(part)).skip(1);
+    let Some(id) = parts.find(|part| *part != "problem").map(slug::from_text) else {
+        return Some(format!("{}/{problem}", slug::from_text(title?)));
+    };
+    Some(match name.split_once(&format!("-{id}-")) {
+        Some((start, letter)) => format!("{start}-{id}/{letter}"),
+        None => format!("{site}-{id}/{problem}"),
+    })
 }
 
 fn is_well_formed(name: &str) -> bool {
@@ -106,6 +132,22 @@ mod tests {
         }
         for name in ["a", "boj-1000_sum", "com10", "testing"] {
             assert!(is_well_formed(name) && !is_reserved(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_contest_is_known_by_its_link_or_its_title() {
+        for (name, path, title, place) in [
+            ("atcoder-abc351-a", "contests/abc351/tasks/abc351_a", None, "atcoder-abc351/a"),
+            ("atcoder-arc058-a", "contests/abc042/tasks/arc058_a", None, "atcoder-abc042/arc058-a"),
+            ("codeforces-9-b1", "contest/9/problem/B1", Some("Round"), "codeforces-9/b1"),
+            ("codeforces-gym-101-a", "gym/101/problem/A", None, "codeforces-gym-101/a"),
+            ("boj-12-3", "contest/problem/12/3", None, "boj-12/3"),
+            ("codechef-sum", "S1/problems/SUM", Some("CodeChef - S1"), "codechef-s1/sum"),
+            ("kattis-plan-b", "problems/plan-b", None, ""),
+        ] {
+            let found = place_in_contest(name, &format!("https://judge.test/{path}"), title);
+            assert_eq!(found.unwrap_or_default(), place);
         }
     }
 

@@ -1,17 +1,18 @@
 //! Finds the crates that an existing solution uses, so that its new manifest can name them.
 
-use super::Blueprint;
-use super::manifest::{Dependency, toml_string};
+use super::blueprint::Blueprint;
+use super::manifest::quoted;
 use crate::workspace::Workspace;
 use crate::workspace::solver::folder_of;
 use cargo_metadata::Target;
 use std::collections::BTreeSet;
 use syn::visit::{self, Visit};
 
-/// Those of the workspace's libraries, the judge's crates and AtCoder's that `solution` names.
+/// A line for each of the workspace's libraries, the judge's crates and AtCoder's that is used.
 /// Contestants use AtCoder's on other judges too. The compiler reports any other crate as missing.
-pub fn find(workspace: &Workspace, blueprint: &Blueprint, solution: &str) -> Vec<Dependency> {
-    let used = outside_names(solution);
+pub fn find(workspace: &Workspace, blueprint: &Blueprint) -> Vec<String> {
+    let sources = blueprint.files.iter().filter(|(path, _)| path.starts_with("src/"));
+    let used: BTreeSet<String> = sources.flat_map(|(_, text)| outside_names(text)).collect();
     let to_root = "../".repeat(1 + blueprint.place.split('/').count());
     let mut dependencies = Vec::new();
     for member in workspace.members() {
@@ -20,16 +21,15 @@ pub fn find(workspace: &Workspace, blueprint: &Blueprint, solution: &str) -> Vec
             && member.targets.iter().any(is_used)
         {
             let path = format!("{to_root}{}", folder.display()).replace('\\', "/");
-            let source = Some(format!("{{ path = {} }}", toml_string(&path)));
-            dependencies.push(Dependency { package: member.name.to_string(), source });
+            dependencies.push(format!("{} = {{ path = {} }}", member.name, quoted(path)));
         }
     }
-    let judges = [blueprint.metadata.judge, workspace.judges.named("atcoder").ok()];
+    let judges = [Some(blueprint.judge(workspace)), workspace.judges.named("atcoder").ok()];
     for offer in judges.iter().flatten().flat_map(|judge| judge.crates) {
         // Of these crates, only ac-library-rs has a library that is not named after it.
         let library = offer.package.replace("ac-library-rs", "ac_library").replace('-', "_");
         if used.contains(&library) {
-            dependencies.push(Dependency::offered(offer));
+            dependencies.push(offer.dependency_line());
         }
     }
     dependencies
@@ -37,7 +37,7 @@ pub fn find(workspace: &Workspace, blueprint: &Blueprint, solution: &str) -> Vec
 
 /// The names that paths start with, but for the modules that the file declares or imports.
 fn outside_names(solution: &str) -> BTreeSet<String> {
-    let mut names = Names::default();
+    let mut names = NameScan::default();
     if let Ok(file) = syn::parse_file(solution) {
         names.visit_file(&file);
     }
@@ -45,12 +45,12 @@ fn outside_names(solution: &str) -> BTreeSet<String> {
 }
 
 #[derive(Debug, Default)]
-struct Names {
+struct NameScan {
     path_starts: BTreeSet<String>,
     local: BTreeSet<String>,
 }
 
-impl Names {
+impl NameScan {
     fn add_import(&mut self, tree: &syn::UseTree, parent: Option<&syn::Ident>) {
         match (tree, parent) {
             (syn::UseTree::Group(group), _) => {
@@ -75,7 +75,7 @@ impl Names {
     }
 }
 
-impl Visit<'_> for Names {
+impl Visit<'_> for NameScan {
     fn visit_item_use(&mut self, import: &syn::ItemUse) {
         self.add_import(&import.tree, None);
     }

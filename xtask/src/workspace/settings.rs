@@ -25,7 +25,7 @@ pub struct Settings {
     pub url: Option<String>,
     pub time_limit_ms: Option<u64>,
     pub memory_limit_mb: Option<u64>,
-    cargo_test_limit_ms: Option<u64>,
+    pub cargo_test_limit_ms: Option<u64>,
     /// Whether the bundle leaves out the crates that the judge has.
     pub judge_crates: bool,
     /// An attempt, whose failures fail no run of several solvers.
@@ -36,9 +36,9 @@ pub struct Settings {
     pub input_file: Option<String>,
     pub output_file: Option<String>,
 
-    compare: Option<Spacing>,
-    ignore_case: bool,
-    tolerance: Option<Value>,
+    pub compare: Option<Spacing>,
+    pub ignore_case: bool,
+    pub tolerance: Option<Value>,
 
     pub checker: Option<HelperName>,
     pub interactor: Option<HelperName>,
@@ -151,7 +151,7 @@ impl Settings {
         self.interactive && self.interactor.is_none() && self.tester.is_none()
     }
 
-    fn check_limits(&self) -> Result<()> {
+    pub fn check_limits(&self) -> Result<()> {
         for (key, value, most) in [
             ("time-limit-ms", self.time_limit_ms, MOST_TIME_MS),
             ("memory-limit-mb", self.memory_limit_mb, MOST_MEMORY_MB),
@@ -163,7 +163,7 @@ impl Settings {
         Ok(())
     }
 
-    fn check_files(&self) -> Result<()> {
+    pub fn check_files(&self) -> Result<()> {
         let files = self.files();
         let uses_streams = self.function.is_some() || self.interactive || self.interactor.is_some();
         ensure!(

@@ -2,7 +2,7 @@
 
 use crate::function::leetcode::stub::Stub;
 use crate::function::leetcode::{SOLUTION_FILE, wrapping};
-use crate::function::{AnyOrder, Examples, Form, Signature, parse_signature, starter};
+use crate::function::{AnyOrder, Examples, Signature, parse_signature, starter};
 use crate::judge::cases;
 use crate::problem::numbered_cases::{CaseText, save_samples};
 use crate::programs::function;
@@ -15,12 +15,34 @@ use std::path::Path;
 
 const LEETCODE: &str = "leetcode";
 
-/// Makes the blueprint that of a function solver, from the text given to `--signature`.
-pub fn apply(workspace: &Workspace, text: &str, blueprint: &mut Blueprint) -> Result<Signature> {
+/// Makes the blueprint that of a function solver, from `--signature` and `--examples`.
+pub fn apply(
+    workspace: &Workspace,
+    text: &str,
+    examples: Option<&Path>,
+    blueprint: &mut Blueprint,
+) -> Result<()> {
+    let signature =
+        apply_signature(workspace, text, blueprint).context("cannot use the signature")?;
+    if let Some(file) = examples {
+        let examples = read_examples(file, &signature)?;
+        report_order(examples.any_order);
+        blueprint.settings.any_order = Some(examples.any_order);
+        blueprint.samples = samples(&examples);
+        blueprint.warnings = examples.warnings;
+    }
+    Ok(())
+}
+
+fn apply_signature(
+    workspace: &Workspace,
+    text: &str,
+    blueprint: &mut Blueprint,
+) -> Result<Signature> {
     ensure!(!Path::new(text).is_file(), "it takes the text itself, as in \"$(cat {text})\"");
-    let judge = blueprint.metadata.judge;
-    let is_stub = Stub::is_stub(text) && judge.is_none_or(|judge| judge.takes_rust);
-    let (signature, usual_judge) = if is_stub || judge.is_some_and(|judge| judge.name == LEETCODE) {
+    let judge = blueprint.judge(workspace);
+    let is_stub = Stub::is_stub(text) && judge.takes_rust;
+    let (signature, usual_judge) = if is_stub || judge.name == LEETCODE {
         let Stub { signature, source } = Stub::parse(text)?;
         blueprint.files.push(("src/lib.rs", wrapping::library(&signature)));
         blueprint.files.push((SOLUTION_FILE, source));
@@ -31,19 +53,9 @@ pub fn apply(workspace: &Workspace, text: &str, blueprint: &mut Blueprint) -> Re
         (signature, "programmers")
     };
     blueprint.files.push(("kit/main.rs", starter::kit(&signature)));
-    blueprint.metadata.function = Some(signature.path());
-    blueprint.metadata.judge.get_or_insert(workspace.judges.named(usual_judge)?);
+    blueprint.settings.function = Some(signature.path());
+    blueprint.settings.judge.get_or_insert(usual_judge.to_owned());
     Ok(signature)
-}
-
-/// A solver that reads stdin would be of no use there.
-pub fn warn_if_for_leetcode(blueprint: &Blueprint) {
-    if blueprint.metadata.judge.is_some_and(|judge| judge.name == LEETCODE) {
-        ui::warn(
-            "LeetCode calls a function; make the solver with its editor's text as --signature \
-             instead: see docs/leetcode.md",
-        );
-    }
 }
 
 pub fn add_examples_to_existing(
@@ -67,12 +79,14 @@ pub fn add_examples_to_existing(
             let manifest = solver.manifest_with(&setting)?;
             transaction::save(solver.package.manifest_path.as_ref(), manifest.as_bytes())?;
         }
-        save_examples(workspace, solver.name(), examples)
+        report_order(examples.any_order);
+        examples.warnings.iter().for_each(ui::warn);
+        save_samples(workspace, &workspace.fixtures(solver.name()), samples(&examples))
     })
 }
 
 /// `-` is stdin.
-pub fn read_examples(file: &Path, signature: &Signature) -> Result<Examples> {
+fn read_examples(file: &Path, signature: &Signature) -> Result<Examples> {
     let read = || -> Result<Examples> {
         let mut bytes = Vec::new();
         if file != Path::new("-") {
@@ -92,29 +106,17 @@ pub fn read_examples(file: &Path, signature: &Signature) -> Result<Examples> {
     })
 }
 
-pub fn save_examples(workspace: &Workspace, solver_name: &str, examples: Examples) -> Result<()> {
-    let samples = examples.cases.into_iter().map(|example| CaseText {
-        input: example.input.into(),
-        answer: Some(example.answer.into()),
+fn samples(examples: &Examples) -> Vec<CaseText> {
+    let cases = examples.cases.iter().map(|example| CaseText {
+        input: example.input.clone().into(),
+        answer: Some(example.answer.clone().into()),
     });
-    save_samples(workspace, &workspace.fixtures(solver_name), samples)?;
-    if examples.any_order != AnyOrder::No {
-        let (value, meaning) = (examples.any_order.toml(), examples.any_order.meaning());
-        ui::result(ui::GOOD, "Set", format!("any-order = {value}, as the page says: {meaning}"));
-    }
-    examples.warnings.into_iter().for_each(ui::warn);
-    Ok(())
+    cases.collect()
 }
 
-pub fn next_steps(blueprint: &Blueprint, signature: &Signature, examples: Option<&Path>) {
-    let (Blueprint { name, place, .. }, xtask) = (blueprint, ui::xtask());
-    let (file, source) = match signature.form {
-        Form::Free => ("src/lib.rs", "the table of examples"),
-        _ => (SOLUTION_FILE, "the page's text"),
-    };
-    ui::result(ui::GOOD, "Next", format!("write the solution in crates/{place}/{file}"));
-    if examples.is_none() {
-        ui::details(&format!("paste {source} into `{xtask} new {name} --examples -`"));
+fn report_order(any_order: AnyOrder) {
+    if any_order != AnyOrder::No {
+        let (value, meaning) = (any_order.toml(), any_order.meaning());
+        ui::result(ui::GOOD, "Set", format!("any-order = {value}, as the page says: {meaning}"));
     }
-    ui::details(&format!("run `{xtask} test {name}`"));
 }

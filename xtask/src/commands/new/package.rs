@@ -1,23 +1,24 @@
 //! `new --package`: a solver whose fixtures are a copy of a problem package.
 
 use super::{report, tools};
-use crate::problem::{self, Problem};
+use crate::problem;
 use crate::scaffold::Blueprint;
 use crate::system::ui;
 use crate::workspace::Workspace;
+use crate::workspace::settings::Settings;
 use anyhow::{Result, ensure};
 use std::path::Path;
 
-pub fn create(
+pub fn apply(
     workspace: &Workspace,
-    mut blueprint: Blueprint,
     path: &Path,
     objective: Option<&str>,
+    blueprint: &mut Blueprint,
 ) -> Result<()> {
     ensure!(path.exists(), "there is no folder or zip {}", ui::path(path));
     let folder = problem::unpacked(path)?;
     if tools::are_at(&folder) {
-        return tools::create(workspace, blueprint, &folder, objective);
+        return tools::apply(workspace, &folder, objective, blueprint);
     }
     ensure!(
         objective.is_none(),
@@ -31,36 +32,21 @@ pub fn create(
         ui::path(path)
     );
     ensure!(!problem.cases.is_empty(), "the package in {} has no cases", ui::path(path));
-    if let (None, Some(judge)) = (blueprint.metadata.judge, problem.judge) {
-        blueprint.metadata.judge = Some(workspace.judges.named(judge)?);
-    }
-    apply(&problem, &mut blueprint);
-    super::create(workspace, std::slice::from_mut(&mut blueprint))?;
+    ui::result(ui::GOOD, "Found", format!("{} cases in {}", problem.cases.len(), ui::path(path)));
 
-    report::created(workspace, &blueprint);
-    let (count, fixtures) = (problem.cases.len(), workspace.fixtures(&blueprint.name));
-    let cases = if count == 1 { "case" } else { "cases" };
-    ui::result(ui::GOOD, "Copied", format!("{count} {cases} to {}", ui::path(&fixtures)));
-    problem.warnings.iter().for_each(ui::warn);
-    if problem.time_limit.is_none() {
-        ui::warn(format!(
-            "the package states no time limit, so {} has the default, time-limit-ms = {}",
-            ui::path(&blueprint.folder(workspace).join("Cargo.toml")),
-            blueprint.metadata.time_limit()
-        ));
-    }
-    report::next_steps_after_import(&blueprint);
+    // The limits go into the manifest, where the user can change them. The rest is read from the copy.
+    blueprint.settings = Settings {
+        judge: blueprint.settings.judge.take().or(problem.judge.map(String::from)),
+        url: blueprint.settings.url.take(),
+        interactive: problem.is_interactive(),
+        title: problem.title,
+        time_limit_ms: problem.time_limit.map(|time| time.as_millis() as u64),
+        memory_limit_mb: problem.memory_bytes.map(|bytes| bytes >> 20),
+        input_file: problem.files.input,
+        output_file: problem.files.output,
+        ..Settings::default()
+    };
+    (blueprint.fixtures, blueprint.warnings) = (problem.parts, problem.warnings);
+    report::note_default_limits(workspace, blueprint, "the package states");
     Ok(())
-}
-
-/// The limits go into the manifest, where the user can change them. The rest is read from the copy.
-fn apply(problem: &Problem, blueprint: &mut Blueprint) {
-    let metadata = &mut blueprint.metadata;
-    metadata.title.clone_from(&problem.title);
-    metadata.time_limit_ms = problem.time_limit.map(|time| time.as_millis() as u64);
-    metadata.memory_limit_mb = problem.memory_bytes.map(|bytes| bytes >> 20);
-    metadata.interactive = problem.is_interactive();
-    metadata.has_package = true;
-    metadata.files.clone_from(&problem.files);
-    blueprint.fixtures.clone_from(&problem.parts);
 }

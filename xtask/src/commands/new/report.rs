@@ -1,74 +1,87 @@
 //! What `new` tells the user.
 
-use crate::scaffold::{Blueprint, INTERACTOR_FILE};
-use crate::system::ui;
+use crate::scaffold::{Addition, Blueprint};
+use crate::system::{files, ui};
 use crate::workspace::Workspace;
+use crate::workspace::settings::Settings;
+use crate::workspace::solver::Solver;
 use cargo_metadata::Package;
+use serde_json::json;
 
 pub fn created(workspace: &Workspace, blueprint: &Blueprint) {
-    let folder = ui::path(&blueprint.folder(workspace));
-    let Some(judge) = blueprint.metadata.judge else {
-        ui::result(
-            ui::GOOD,
-            "Created",
-            format!("{folder} with no judge (choose one with --judge)"),
-        );
-        return;
+    let (folder, judge) = (ui::path(&blueprint.folder(workspace)), blueprint.judge(workspace));
+    let purpose = match &blueprint.settings.judge {
+        Some(name) => format!("for {name}"),
+        None => "with no judge (set `judge` in its Cargo.toml)".to_owned(),
     };
-    ui::result(ui::GOOD, "Created", format!("{folder} for {}", judge.name));
-    if blueprint.metadata.function.is_none() {
-        super::function::warn_if_for_leetcode(blueprint);
-    }
-    if !judge.takes_rust && blueprint.metadata.function.is_none() {
+    ui::result(ui::GOOD, "Created", format!("{folder} {purpose}"));
+    if blueprint.settings.function.is_none() && (judge.name == "leetcode" || !judge.takes_rust) {
         ui::warn(format!(
-            "{} takes no Rust; if its problem asks for a function, make the solver with \
-             --signature instead: see docs/function-problems.md",
+            "{} mostly asks for a function; if so here, make the solver with --signature instead, \
+             and give that the text of the site's editor",
             judge.name
         ));
     }
+    blueprint.warnings.iter().for_each(ui::warn);
 }
 
 pub fn found(package: &Package) {
     ui::result(ui::GOOD, "Found", format!("{}, whose code is left as it is", package.name));
 }
 
-/// For solvers that were made without limits.
-pub fn next_steps(blueprints: &[Blueprint], has_cases: bool) {
-    let (name, place) = match blueprints {
-        [only] => (only.name.as_str(), only.place.as_str()),
-        [first, ..] if first.place != first.name => ("GROUP-NAME", "GROUP/NAME"),
-        _ => ("NAME", "NAME"),
-    };
-    ui::result(ui::GOOD, "Next", format!("write the solution in crates/{place}/src/main.rs"));
-    if blueprints.iter().any(|blueprint| blueprint.metadata.interactive) {
-        interactor_steps(name, place);
-    } else if !has_cases {
-        ui::details(&format!(
-            "put a sample in fixtures/{name}/sample-1.in, and its answer in sample-1.out"
-        ));
-    }
-    ui::details(&format!("set the problem's limits in crates/{place}/Cargo.toml"));
-    ui::details(&format!("run `{} test {name}`", ui::xtask()));
-}
-
-pub fn next_steps_after_import(blueprint: &Blueprint) {
-    let Blueprint { name, place, .. } = blueprint;
-    ui::result(ui::GOOD, "Next", format!("write the solution in crates/{place}/src/main.rs"));
-    if blueprint.metadata.needs_interactor() {
-        interactor_steps(name, place);
-    }
-    let files = &blueprint.metadata.files;
-    for (file, verb, stream) in
-        [(&files.input, "read", "stdin"), (&files.output, "write", "stdout")]
+/// For an import that should have brought its limits. `source` is such as "the package states".
+pub fn note_default_limits(workspace: &Workspace, blueprint: &mut Blueprint, source: &str) {
+    let (settings, judge) = (&blueprint.settings, blueprint.judge(workspace));
+    let time = format!("time-limit-ms = {}", settings.time_limit(&judge).as_millis());
+    let memory = format!("memory-limit-mb = {}", settings.memory_limit_bytes(&judge) >> 20);
+    for (resource, given, default) in
+        [("time", settings.time_limit_ms, time), ("memory", settings.memory_limit_mb, memory)]
     {
-        if let Some(file) = file {
-            ui::details(&format!("have it {verb} the file {file}, and not {stream}"));
+        if given.is_none() {
+            let warning = format!("{source} no usable {resource} limit, so it has {default}");
+            blueprint.warnings.push(warning);
         }
     }
-    ui::details(&format!("run `{} test {name}`", ui::xtask()));
 }
 
-fn interactor_steps(name: &str, place: &str) {
-    ui::details(&format!("write the judge's side in crates/{place}/{INTERACTOR_FILE}"));
-    ui::details(&format!("put what the judge keeps hidden in fixtures/{name}/sample-1.in"));
+/// Warns where a solver that exists differs from what the judge has now sent.
+pub fn other_settings(given: &Settings, solver: &Solver) {
+    let manifest = ui::path(solver.package.manifest_path.as_ref());
+    for (key, given, own) in [
+        ("time-limit-ms", json!(given.time_limit_ms), json!(solver.limits().time.as_millis())),
+        ("memory-limit-mb", json!(given.memory_limit_mb), json!(solver.memory_bytes() >> 20)),
+        ("input-file", json!(given.input_file), json!(solver.settings.input_file)),
+        ("output-file", json!(given.output_file), json!(solver.settings.output_file)),
+    ] {
+        if !given.is_null() && given != own {
+            ui::warn(format!("the judge gives {key} = {given}; set that in {manifest}"));
+        }
+    }
+}
+
+pub fn next_steps(workspace: &Workspace, blueprint: &Blueprint) {
+    let (Blueprint { name, settings, .. }, xtask) = (blueprint, ui::xtask());
+    let own = |file: &str| ui::path(&blueprint.folder(workspace).join(file));
+    let fixtures = workspace.fixtures(name);
+    let sample = ui::path(&fixtures.join("sample-1.in"));
+
+    let mut steps = vec![format!("write the solution in {}", own(blueprint.solution_file()))];
+    for (file, verb) in [(&settings.input_file, "read"), (&settings.output_file, "write")] {
+        steps.extend(file.iter().map(|file| format!("have it {verb} the file {file}")));
+    }
+    if settings.interactor.is_some() {
+        steps.push(format!("write the judge's side in {}", own(Addition::Interactor.file())));
+        steps.push(format!("put what the judge keeps hidden in {sample}"));
+    } else if files::below(&fixtures).is_empty() {
+        steps.push(match settings.function {
+            Some(_) => format!("paste the page's examples into `{xtask} new {name} --examples -`"),
+            None => format!("put a sample in {sample}, and its answer in sample-1.out"),
+        });
+    }
+    if settings.time_limit_ms.is_none() && settings.function.is_none() {
+        steps.push(format!("set the problem's limits in {}", own("Cargo.toml")));
+    }
+    let command = if settings.objective.is_some() { "score" } else { "test" };
+    steps.push(format!("run `{xtask} {command} {name}`"));
+    ui::section("Next", &steps.join("\n"));
 }

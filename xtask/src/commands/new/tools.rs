@@ -1,14 +1,14 @@
 //! `new --package` for the official tools of a heuristic contest.
 
-use super::report;
 use crate::judge;
 use crate::judge::cases;
-use crate::judge::scoring::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER};
+use crate::judge::scoring::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER, Objective};
 use crate::programs::contest_tools;
-use crate::scaffold::{Blueprint, Scoring, names};
+use crate::scaffold::Blueprint;
 use crate::system::process::{Job, Limits, Program};
 use crate::system::{files, ui};
 use crate::workspace::Workspace;
+use crate::workspace::settings::HelperName;
 use anyhow::{Result, ensure};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -22,46 +22,35 @@ pub fn are_at(folder: &Path) -> bool {
 }
 
 /// Tools that do not build leave nothing behind, since the solver is made last.
-pub fn create(
+pub fn apply(
     workspace: &Workspace,
-    mut blueprint: Blueprint,
     tools: &Path,
     objective: Option<&str>,
+    blueprint: &mut Blueprint,
 ) -> Result<()> {
-    names::check_all(workspace, &[&blueprint.name])?;
     let is_interactive = tools.join(TESTER).is_file();
     let program = if is_interactive { "tester" } else { "vis" };
     contest_tools::program(workspace, &blueprint.name, tools, program)?;
     let inputs = cases::bare_inputs(&inputs(workspace, &blueprint.name, tools)?);
-    let count = inputs.len();
+    ui::result(ui::GOOD, "Found", format!("the tools and {} cases", inputs.len()));
 
     for case in inputs {
         blueprint.fixtures.push((case.input, format!("in/{}.txt", case.name).into()));
     }
     blueprint.fixtures.push((copy(workspace, tools)?, "tools".into()));
-    blueprint.metadata.interactive = is_interactive;
-    blueprint.metadata.has_package = true;
-    blueprint.metadata.scoring = Some(Scoring {
-        key: if is_interactive { "tester" } else { "scorer" },
-        command: command(workspace, &blueprint, tools, is_interactive)?,
-        objective: objective.unwrap_or("max").into(),
-    });
-    super::create(workspace, std::slice::from_mut(&mut blueprint))?;
-
-    report::created(workspace, &blueprint);
-    let (name, folder) = (&blueprint.name, blueprint.folder(workspace));
-    let fixtures = ui::path(&workspace.fixtures(name));
-    ui::result(ui::GOOD, "Copied", format!("the tools and {count} cases to {fixtures}"));
-    let manifest = ui::path(&folder.join("Cargo.toml"));
+    let command = HelperName::Command(command(workspace, blueprint, tools, is_interactive)?);
+    let settings = &mut blueprint.settings;
+    settings.interactive = is_interactive;
+    let key = if is_interactive { &mut settings.tester } else { &mut settings.scorer };
+    *key = Some(command);
+    settings.objective =
+        Some(if objective == Some("min") { Objective::Min } else { Objective::Max });
     if objective.is_none() {
-        ui::warn(format!(
+        let manifest = ui::path(&blueprint.folder(workspace).join("Cargo.toml"));
+        blueprint.warnings.push(format!(
             "the tools do not say which way is better; if lower is, set objective = \"min\" in {manifest}"
         ));
     }
-    let main = ui::path(&folder.join("src/main.rs"));
-    ui::result(ui::GOOD, "Next", format!("write the solution in {main}"));
-    ui::details(&format!("set the problem's limits in {manifest}"));
-    ui::details(&format!("run `{} score {name}`", ui::xtask()));
     Ok(())
 }
 

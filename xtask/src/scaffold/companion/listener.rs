@@ -1,7 +1,8 @@
 //! Waits for the extension on a local port.
 
-use super::http::{self, Refusal, Status};
-use super::problem::Problem;
+use super::http::{self, Rejection};
+use super::payload::Payload;
+use crate::system::ui;
 use anyhow::{Context, Result};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -9,18 +10,11 @@ use std::thread;
 
 /// The extension sends each problem to all of these.
 const PORTS: [u16; 7] = [10043, 10045, 10042, 6174, 4244, 1327, 27121];
-const LONGEST_REASON: usize = 200;
 
 #[derive(Debug)]
 pub struct Listener {
     pub address: SocketAddr,
-    pub events: Receiver<Event>,
-}
-
-#[derive(Debug)]
-pub enum Event {
-    Received(Box<Problem>, Reply),
-    Refused { reason: String },
+    pub problems: Receiver<(Payload, Reply)>,
 }
 
 /// The connection on which a problem's sender waits for an answer.
@@ -28,12 +22,12 @@ pub enum Event {
 pub struct Reply(TcpStream);
 
 impl Reply {
-    pub fn imported_as(self, solver: &str) {
-        http::respond(&self.0, Status::Ok, solver);
-    }
-
-    pub fn failed(self) {
-        http::respond(&self.0, Status::InternalServerError, "the import failed");
+    /// `solver` is `None` if the import failed.
+    pub fn send(self, solver: Option<String>) {
+        match solver {
+            Some(name) => http::respond(&self.0, "200 OK", &name),
+            None => http::respond(&self.0, "500 Internal Server Error", "the import failed"),
+        }
     }
 }
 
@@ -48,31 +42,25 @@ impl Listener {
         let address = socket.local_addr()?;
 
         // Each connection has its own thread, so that a slow one holds up no other.
-        let (sender, events) = mpsc::channel();
+        let (sender, problems) = mpsc::channel();
         thread::spawn(move || {
             for stream in socket.incoming().flatten() {
                 let sender = sender.clone();
                 thread::spawn(move || receive(stream, &sender));
             }
         });
-        Ok(Self { address, events })
+        Ok(Self { address, problems })
     }
 }
 
-fn receive(stream: TcpStream, events: &Sender<Event>) {
-    match read_problem(&stream) {
-        Ok(problem) => {
-            let _ = events.send(Event::Received(problem, Reply(stream)));
-        }
-        Err(Refusal { status, reason }) => {
-            let reason: String = reason.chars().take(LONGEST_REASON).collect();
-            let _ = events.send(Event::Refused { reason: reason.clone() });
+fn receive(stream: TcpStream, problems: &Sender<(Payload, Reply)>) {
+    let parse = |body: Vec<u8>| Ok(serde_json::from_slice(&body).context("it is no problem")?);
+    match http::read_body(&stream).and_then(parse) {
+        Ok(payload) => drop(problems.send((payload, Reply(stream)))),
+        Err(Rejection { status, reason }) => {
+            // The reason may quote the request.
+            ui::warn(format!("refused a request: {reason:.200}"));
             http::respond(&stream, status, &reason);
         }
     }
-}
-
-fn read_problem(stream: &TcpStream) -> Result<Box<Problem>, Refusal> {
-    serde_json::from_slice(&http::read_body(stream)?)
-        .map_err(|error| Refusal::bad_request(format!("its JSON is not a problem: {error}")))
 }

@@ -2,7 +2,7 @@
 
 mod http;
 mod listener;
-mod problem;
+mod payload;
 
-pub use listener::{Event, Listener};
-pub use problem::Problem;
+pub use listener::Listener;
+pub use payload::Payload;

@@ -10,7 +10,7 @@ pub use library::Library;
 pub use update::Update;
 pub use workflow::Origin;
 
-use crate::system::ui;
+use crate::system::{transaction, ui};
 use crate::workspace::Workspace;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -43,13 +43,14 @@ pub fn was_made_by_init(root: &Path) -> bool {
     Library::Io.is_copied_to(root)
 }
 
-/// judge-kit, if this repository is about to get its first kit.
-pub fn missing_kit_library(workspace: &Workspace) -> Result<Files> {
-    let root = workspace.root();
+/// Writes judge-kit, if this repository is about to get its first kit. Call it in a transaction.
+pub fn add_kit_library(root: &Path) -> Result<()> {
     if was_made_by_init(root) && !root.join(Library::Kit.folder()).exists() {
-        return Library::Kit.new_copy();
+        for (path, text) in Library::Kit.new_copy()? {
+            transaction::save(&root.join(path), text.as_bytes())?;
+        }
     }
-    Ok(Vec::new())
+    Ok(())
 }
 
 /// For a command that writes a template or talks to a kit. An older library may not do for that.

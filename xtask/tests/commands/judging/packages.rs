@@ -38,7 +38,7 @@ fn a_kattis_package_with_two_passes_and_a_flag_for_one_group() {
     }
     scratch.write("solution.rs", LAST_WORD);
     let new = ["new", name, "--package", "package", "--from", "solution.rs"];
-    scratch.xtask(&new).expect(0, &["Copied 3 cases"]);
+    scratch.xtask(&new).expect(0, &["Found 3 cases"]);
     let manifest = scratch.read("crates/two-passes/Cargo.toml");
     assert!(manifest.contains("time-limit-ms = 1500\nmemory-limit-mb = 99\n"), "{manifest}");
     std::fs::remove_dir_all(scratch.path("package")).unwrap();

@@ -51,7 +51,7 @@ fn a_solver_may_be_in_a_group_and_get_its_kit_later() {
     scratch.xtask(&["add", "kit", "cf-7/a"]).expect(0, &["the kit of cf-7-a"]);
     assert!(scratch.read(manifest).starts_with(&as_saved));
     assert_eq!(listing(&scratch, "crates"), ["cf-7", "cf-8-a", "io", "judge-kit"]);
-    scratch.xtask(&["add", "kit", "cf-7/a"]).expect(1, &["has a kit already"]);
+    scratch.xtask(&["add", "kit", "cf-7/a"]).expect(1, &["has its kit already"]);
 }
 
 #[test]

@@ -2,6 +2,9 @@
 
 use crate::judge::{Judges, MOST_MEMORY_MB, MOST_TIME_MS, NamedFiles};
 use crate::problem::numbered_cases::CaseText;
+use crate::scaffold::blueprint::Blueprint;
+use crate::scaffold::names;
+use crate::workspace::Workspace;
 use crate::workspace::link::Link;
 use serde::Deserialize;
 
@@ -9,7 +12,7 @@ const LONGEST_TITLE: usize = 200;
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Problem {
+pub struct Payload {
     name: String,
     /// The judge's name, and after ` - ` the contest's.
     group: Option<String>,
@@ -17,14 +20,15 @@ pub struct Problem {
     interactive: Option<bool>,
     memory_limit: Option<f64>,
     time_limit: Option<f64>,
-    tests: Vec<Sample>,
+    tests: Vec<SentCase>,
     input: Option<Stream>,
     output: Option<Stream>,
-    pub batch: Option<Batch>,
+    #[serde(default)]
+    pub batch: Batch,
 }
 
 #[derive(Debug, Deserialize)]
-struct Sample {
+struct SentCase {
     input: String,
     output: String,
 }
@@ -38,20 +42,52 @@ struct Stream {
 }
 
 /// A contest arrives as `size` requests with one `id`.
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
 pub struct Batch {
     pub id: String,
     pub size: usize,
 }
 
-impl Problem {
+impl Payload {
+    pub fn blueprint(&self, workspace: &Workspace) -> Blueprint {
+        let [short_name, longer_name] = self.name_stems(&workspace.judges);
+        let is_free = names::check(workspace, &short_name).is_ok();
+        let stem = if is_free { short_name } else { longer_name };
+        let contest = self.group.as_deref().filter(|_| self.is_part_of_contest());
+        let mut blueprint =
+            Blueprint::for_link(workspace, self.link(&workspace.judges), &stem, contest);
+
+        let settings = &mut blueprint.settings;
+        settings.title = Some(self.title());
+        settings.time_limit_ms = self.time_limit.and_then(|ms| usable_limit(ms, MOST_TIME_MS));
+        settings.memory_limit_mb =
+            self.memory_limit.and_then(|mb| usable_limit(mb, MOST_MEMORY_MB));
+        match self.files() {
+            Some(files) => {
+                (settings.input_file, settings.output_file) = (files.input, files.output)
+            }
+            None => blueprint.warnings.push(
+                "this problem's files have no plain names, so its samples use stdin and stdout"
+                    .into(),
+            ),
+        }
+        if self.interactive == Some(true) {
+            blueprint.make_interactive();
+        }
+        for SentCase { input, output } in &self.tests {
+            let (input, answer) = (input.clone().into(), Some(output.clone().into()));
+            blueprint.samples.push(CaseText { input, answer });
+        }
+        blueprint
+    }
+
     /// One line, with nothing that a terminal would act on.
     pub fn title(&self) -> String {
         self.name.replace(char::is_control, " ").trim().chars().take(LONGEST_TITLE).collect()
     }
 
     /// The problem's own link, even if it was sent from a page of all of a contest's problems.
-    pub fn link(&self, judges: &Judges) -> Link {
+    fn link(&self, judges: &Judges) -> Link {
         let link = Link::parse(&self.url, judges);
         let letter = self.name.split('.').next().unwrap_or_default().trim();
         link.problem_of_contest(letter, judges).unwrap_or(link)
@@ -59,7 +95,7 @@ impl Problem {
 
     /// Names for a new solver, best first. Several problems may have come with one link, so the
     /// second has the title too.
-    pub fn name_stems(&self, judges: &Judges) -> [String; 2] {
+    fn name_stems(&self, judges: &Judges) -> [String; 2] {
         let link = self.link(judges);
         let group = self.group.as_deref().unwrap_or_default();
         let with_title = link.package_name_with_title(group, &self.name);
@@ -67,16 +103,12 @@ impl Problem {
         if link.names_one_problem() { [name.clone(), name] } else { [name, with_title] }
     }
 
-    pub fn is_interactive(&self) -> bool {
-        self.interactive == Some(true)
-    }
-
     pub fn is_part_of_contest(&self) -> bool {
-        self.batch.as_ref().is_some_and(|batch| batch.size > 1)
+        self.batch.size > 1
     }
 
     /// `None` if the problem has files that cannot be used, such as one known only by a pattern.
-    pub fn files(&self) -> Option<NamedFiles> {
+    fn files(&self) -> Option<NamedFiles> {
         let name = |stream: &Option<Stream>| match stream {
             Some(stream) if stream.r#type == "file" => stream.file_name.clone().map(Some),
             Some(stream) if !stream.r#type.starts_with("std") => None,
@@ -85,24 +117,9 @@ impl Problem {
         let files = NamedFiles { input: name(&self.input)?, output: name(&self.output)? };
         files.check().is_ok().then_some(files)
     }
-
-    pub fn samples(&self) -> impl ExactSizeIterator<Item = CaseText> {
-        self.tests.iter().map(|sample| CaseText {
-            input: sample.input.clone().into_bytes(),
-            answer: Some(sample.output.clone().into_bytes()),
-        })
-    }
-
-    /// `None` if the extension sent none that can be used. It sends 0 for some that it misreads.
-    pub fn time_limit_ms(&self) -> Option<u64> {
-        usable_limit(self.time_limit?, MOST_TIME_MS)
-    }
-
-    pub fn memory_limit_mb(&self) -> Option<u64> {
-        usable_limit(self.memory_limit?, MOST_MEMORY_MB)
-    }
 }
 
+/// The extension sends 0 for some that it misreads.
 fn usable_limit(limit: f64, most: u64) -> Option<u64> {
     Some(limit as u64).filter(|limit| (1..=most).contains(limit))
 }
@@ -112,7 +129,7 @@ mod tests {
     use super::*;
     use serde_json::json;
 
-    fn problem(url: &str, name: &str) -> Problem {
+    fn problem(url: &str, name: &str) -> Payload {
         let fields = json!({ "name": name, "url": url, "group": "DOMjudge - Finals", "tests": [] });
         serde_json::from_value(fields).unwrap()
     }
@@ -121,7 +138,7 @@ mod tests {
     fn only_files_with_plain_names_are_taken() {
         let files = |input| {
             let fields = json!({ "name": "", "url": "", "tests": [], "input": input });
-            serde_json::from_value::<Problem>(fields).unwrap().files().map(|files| files.input)
+            serde_json::from_value::<Payload>(fields).unwrap().files().map(|files| files.input)
         };
         assert_eq!(files(json!({ "type": "stdin" })), Some(None));
         assert_eq!(files(json!({ "type": "file", "fileName": "a.in" })), Some(Some("a.in".into())));
