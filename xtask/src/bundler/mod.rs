@@ -47,17 +47,8 @@ pub struct Options {
     pub edition: u16,
     pub minify: bool,
     pub keep_unused: bool,
-    pub check: Check,
     /// Lines for the comment at the top.
     pub heading: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Hash)]
-pub enum Check {
-    /// Compile the bundle, and compare it with the whole program.
-    Full,
-    /// Leave that out. The text may then not compile, or differ from what `Full` gives.
-    Skip,
 }
 
 #[derive(Debug, serde::Serialize, serde::Deserialize)]
@@ -66,8 +57,6 @@ pub struct Bundle {
     /// The bytes of each crate, largest first.
     pub sizes: Vec<(String, usize)>,
     pub warnings: Vec<String>,
-    /// Whether the check put back code that a draft lacks, so that a draft's verdicts are in doubt.
-    pub mends_draft: bool,
 }
 
 pub fn bundle(
@@ -92,22 +81,10 @@ pub fn bundle(
     };
 
     let layout = if options.minify { Layout::Minified } else { Layout::Readable };
-    if options.check == Check::Skip {
-        let kept =
-            if options.keep_unused { shaker.whole() } else { shaker.shake(&Overrides::default()) };
-        if let Some((text, warnings)) = verify::draft(&checker, &kept, layout)? {
-            return Ok(Bundle {
-                source: text.source,
-                sizes: text.sizes,
-                warnings,
-                mends_draft: false,
-            });
-        }
-    }
-    let Verified { text, warnings, fell_back } = if options.keep_unused {
+    let Verified { text, warnings } = if options.keep_unused {
         verify::whole(&checker, &shaker, layout)?
     } else {
         verify::shaken(&checker, &shaker, Overrides::default(), layout)?
     };
-    Ok(Bundle { source: text.source, sizes: text.sizes, warnings, mends_draft: fell_back })
+    Ok(Bundle { source: text.source, sizes: text.sizes, warnings })
 }

@@ -2,7 +2,7 @@
 
 use crate::scaffold::{Addition, repository};
 use crate::system::{transaction, ui};
-use crate::workspace::{Workspace, cargo_compete};
+use crate::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
 
 /// Give a solver a template for a checker, an interactor or a kit, and name it in the manifest.
@@ -18,7 +18,7 @@ pub fn run(Arguments { helper, solver }: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let solver = workspace.choose_one(solver.as_deref())?;
     ensure!(
-        !cargo_compete::is_part(solver.package),
+        solver.compete.is_none(),
         "a cargo-compete contest has no place for it; name a `Checker` in the test suite, \
          or give `stress` a --reference and a --generator"
     );

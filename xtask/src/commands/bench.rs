@@ -1,12 +1,14 @@
 //! `cargo xtask bench`: times a bundle against its reference and against only reading the input.
 
 use crate::judge::{Fault, Judge, Source};
+use crate::problem;
 use crate::programs::kit::{BuildProfile, Kit, Workload};
 use crate::programs::rules;
 use crate::submission::{Builder, Style};
 use crate::system::process::{Job, Limits, Program, Usage};
 use crate::system::ui;
 use crate::workspace::Workspace;
+use crate::workspace::listed::{Listed, is_solver};
 use crate::workspace::selection;
 use crate::workspace::solver::Solver;
 use anyhow::{Result, bail, ensure};
@@ -41,18 +43,18 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let mut candidates = workspace.members();
-    candidates.retain(|package| {
-        Solver::is_declared(package) || package.targets.iter().any(Target::is_bench)
-    });
+    candidates.retain(|package| is_solver(package) || package.targets.iter().any(Target::is_bench));
     // Cargo would first build xtask with every optimisation, which takes minutes.
     if arguments.solvers.is_empty() {
         candidates.retain(|package| package.name != env!("CARGO_PKG_NAME"));
     }
-    for package in selection::choose(&candidates, &arguments.solvers)? {
+    let candidates: Vec<_> = candidates.into_iter().map(Listed::of).collect();
+    for listed in selection::choose(&candidates, &arguments.solvers, None)? {
+        let package = listed.package;
         ui::result(ui::GOOD, "Timing", &package.name);
-        if Solver::is_declared(package) {
+        if is_solver(package) {
             let only = arguments.only.as_deref().unwrap_or_default();
-            bench_solver(&workspace, &Solver::new(&workspace, package)?, only)?;
+            bench_solver(&workspace, &workspace.solver(listed)?, only)?;
         } else {
             bench_library(&workspace, package, arguments.only.as_deref())?;
         }
@@ -86,12 +88,10 @@ fn bench_solver(workspace: &Workspace, solver: &Solver, only: &str) -> Result<()
     let builder = Builder::new(workspace, &style)?;
     let limits = Limits { stack: Some(solver.stack_bytes()), ..LIMITS };
     let floor = Source { text: FLOOR_SOURCE, profile: &solver.profile, crate_flags: &[] };
+    let problem = problem::of(workspace, solver)?;
+    let judge = rules::judge(workspace, solver, &problem, builder.program(solver)?)?;
     let race = Race {
-        judge: Judge::new(
-            Program::new(builder.program(solver)?),
-            limits,
-            rules::of(workspace, solver)?,
-        ),
+        judge: Judge { limits, ..judge },
         floor: Program::new(builder.rustc.build("floor", &floor, solver.stack_bytes())?),
         kit: &kit,
     };

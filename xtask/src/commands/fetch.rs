@@ -22,12 +22,12 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let packages = match &arguments.solvers[..] {
-        [] => vec![workspace.choose_one(None)?.package],
+        [] => vec![workspace.choose_one(None)?.listed()],
         patterns => workspace.choose(patterns)?,
     };
     // The first failure ends it, since the cause is mostly a login that all of them need.
     for package in packages {
-        fetch(&workspace, &Solver::new(&workspace, package)?)
+        fetch(&workspace, &workspace.solver(package)?)
             .with_context(|| format!("cannot fetch the cases of {}", package.name))?;
     }
     Ok(())

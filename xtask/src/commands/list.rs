@@ -3,13 +3,12 @@
 use crate::submission::last_verdict;
 use crate::system::ui;
 use crate::workspace::Workspace;
-use crate::workspace::solver::Solver;
+use crate::workspace::listed::Listed;
 use anyhow::Result;
-use cargo_metadata::Package;
 use itertools::Itertools;
 use serde::Serialize;
 
-/// List the solvers, with their judges, their links and what `test` last said of them.
+/// List the solvers, with their judges, their links and what `test` last said of their code.
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// Solvers or contests [default: all]
@@ -22,23 +21,23 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
-    let packages = match &arguments.solvers[..] {
+    let solvers = match &arguments.solvers[..] {
         [] => workspace.solvers(),
         patterns => workspace.choose(patterns)?,
     };
-    let entries = packages.into_iter().map(|package| Entry::of(&workspace, package)).collect_vec();
+    let entries = solvers.into_iter().map(|listed| Row::of(&workspace, listed)).collect_vec();
     if arguments.json {
         ui::print(serde_json::to_string_pretty(&entries)?);
     } else {
         let headings = ["solver", "judge", "last verdict", "link"].map(String::from);
-        let rows = entries.into_iter().map(Entry::into_row);
+        let rows = entries.into_iter().map(Row::into_cells);
         ui::table(&std::iter::once(headings).chain(rows).collect_vec());
     }
     Ok(())
 }
 
 #[derive(Debug, Serialize)]
-struct Entry {
+struct Row {
     solver: String,
     judge: Option<String>,
     url: Option<String>,
@@ -46,22 +45,22 @@ struct Entry {
     unsolved: bool,
 }
 
-impl Entry {
+impl Row {
     /// One solver's broken metadata does not hide the others.
-    fn of(workspace: &Workspace, package: &Package) -> Self {
-        let solver = Solver::new(workspace, package);
+    fn of(workspace: &Workspace, listed: Listed) -> Self {
+        let solver = workspace.solver(listed);
         let solver = solver.inspect_err(|error| ui::warn(format!("{error:#}")));
         let settings = solver.map(|solver| solver.settings).unwrap_or_default();
         Self {
-            solver: package.name.to_string(),
+            solver: listed.name.into(),
             judge: settings.judge,
             url: settings.url,
-            verdict: last_verdict::read(workspace, &package.name),
+            verdict: last_verdict::read(workspace, listed.name),
             unsolved: settings.unsolved,
         }
     }
 
-    fn into_row(self) -> [String; 4] {
+    fn into_cells(self) -> [String; 4] {
         let cell = |text: Option<String>| text.unwrap_or("-".into()).replace(char::is_control, " ");
         let mark = if self.unsolved { " (unsolved)" } else { "" };
         [self.solver, cell(self.judge), cell(self.verdict) + mark, cell(self.url)]

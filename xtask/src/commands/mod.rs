@@ -6,6 +6,7 @@ pub mod bundle;
 pub mod completions;
 pub mod explain;
 pub mod fetch;
+mod flags;
 pub mod init;
 pub mod list;
 pub mod new;
@@ -15,14 +16,3 @@ pub mod stress;
 pub mod submit;
 pub mod test;
 pub mod update;
-
-use crate::judge::Profile;
-use crate::workspace::Workspace;
-use clap::error::ErrorKind;
-
-/// The judge that `--judge` names. clap cannot check the name, since the workspace defines judges
-/// too, but a wrong one is a usage error all the same.
-fn chosen_judge(workspace: &Workspace, flag: Option<&str>) -> Result<Option<Profile>, clap::Error> {
-    let judge = flag.map(|name| workspace.judges.named(name)).transpose();
-    judge.map_err(|error| clap::Error::raw(ErrorKind::InvalidValue, format!("{error}\n")))
-}

@@ -40,7 +40,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let (solver, case) = solver_and_case(&workspace, arguments)?;
-    Submission::remove_outdated(&workspace, solver.package)?;
+    Submission::remove_outdated(&workspace, solver.listed())?;
     let checks = if arguments.release { Checks::Off } else { Checks::On };
     let build = debug_build::build(&workspace, &solver, Cfgs::Local, checks, &arguments.features)?;
     if !build.warnings.is_empty() {
@@ -73,13 +73,15 @@ fn solver_and_case<'a>(
     arguments: &Arguments,
 ) -> Result<(Solver<'a>, Option<Case>)> {
     // Inside a solver's folder, a lone word is INPUT if it can be.
-    if let (Some(word), None, Some(package)) =
+    if let (Some(word), None, Some(here)) =
         (&arguments.solver, &arguments.input, workspace.solver_here())
     {
-        let solver = Solver::new(workspace, package)?;
+        let solver = workspace.solver(here)?;
         match find_case(workspace, &solver, word) {
             Ok(case) => return Ok((solver, case)),
-            Err(error) if workspace.choose_one(Some(word)).is_err() => return Err(error),
+            Err(error) if workspace.choose(std::slice::from_ref(word)).is_err() => {
+                return Err(error);
+            }
             Err(_) => {}
         }
     }

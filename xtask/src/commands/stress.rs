@@ -5,12 +5,10 @@ use crate::problem::{self, Problem};
 use crate::programs::diagnosis::Diagnoser;
 use crate::programs::helper::{self, Helper, Role};
 use crate::programs::kit::{BuildProfile, Kit};
-use crate::programs::rules;
 use crate::stress::{
     self, Ending, Failure, Finding, Generator, Reference, Search, Smallest, Trial,
 };
 use crate::submission::{Builder, Style, Submission};
-use crate::system::process::Program;
 use crate::system::ui;
 use crate::workspace::Workspace;
 use crate::workspace::settings::HelperName;
@@ -52,12 +50,12 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ui::xtask(),
         solver.name()
     );
-    Submission::remove_outdated(&workspace, solver.package)?;
+    Submission::remove_outdated(&workspace, solver.listed())?;
     let helpers = Helpers::prepare(&workspace, &solver, &problem, arguments)?;
     let (generator, reference) =
         (helpers.generator(&solver)?, helpers.reference(&solver, &problem)?);
-    let program = checked_program(&workspace, &solver)?;
-    let judge = rules::judge(&workspace, &solver, &problem, program)?;
+    let entries = Builder::new(&workspace, &Style::default())?.submitted(&solver)?;
+    let judge = entries[0].judge(&workspace, &solver, &problem)?.context("nothing to run")?;
 
     let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
     let search = Search {
@@ -84,12 +82,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     report_saved(&smallest);
     ui::result(ui::GOOD, "Replay", replay_command);
     bail!("{} fails on this input", solver.name())
-}
-
-/// A search takes long enough that the bundler's check may as well come first.
-fn checked_program(workspace: &Workspace, solver: &Solver) -> Result<Program> {
-    let style = Style::default();
-    Builder::new(workspace, &style)?.program(solver).map(Program::new)
 }
 
 /// A flag comes before the solver's metadata, and that before its kit.

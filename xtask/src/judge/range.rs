@@ -20,7 +20,7 @@ const CALLS_PER_PROCESS: usize = 10_000;
 
 /// The first n that a program gets wrong.
 #[derive(Debug)]
-pub enum Failure {
+pub enum Mismatch {
     Differs { n: i64, actual: String, expected: String },
     Fails { n: i64, fault: Fault },
 }
@@ -46,7 +46,7 @@ pub fn first_failure(
     judge: &Judge,
     range: RangeInclusive<i64>,
     expected: &[String],
-) -> Result<Option<Failure>> {
+) -> Result<Option<Mismatch>> {
     let mut n = *range.start();
     let mut expected = expected;
     while let Some(first_expected) = expected.first() {
@@ -61,8 +61,8 @@ pub fn first_failure(
         }
         if passed == 0 {
             return Ok(Some(match lines.into_iter().next() {
-                Some(actual) => Failure::Differs { n, actual, expected: first_expected.clone() },
-                None => Failure::Fails { n, fault: fault_of(&run) },
+                Some(actual) => Mismatch::Differs { n, actual, expected: first_expected.clone() },
+                None => Mismatch::Fails { n, fault: fault_of(&run) },
             }));
         }
         n += passed as i64;

@@ -68,7 +68,7 @@ pub fn build(
     features: &Features,
 ) -> Result<DebugBuild> {
     ui::progress("Compiling", solver.name());
-    if solver.is_only_a_function() {
+    if !solver.kind.has_main() {
         let function = function::require(workspace, solver)?;
         let build = if checks == Checks::On { Build::Checked } else { Build::Native };
         let NativeProgram { program, warnings } =
@@ -77,8 +77,10 @@ pub fn build(
     }
     let binary = solver.binary(None)?;
     let kind = if binary.is_example() { "example" } else { "bin" };
-    let mut arguments =
-        vec![format!("--package={}", solver.cargo_name()), format!("--{kind}={}", binary.name)];
+    let mut arguments = vec![
+        format!("--package={}", solver.package.name.as_str()),
+        format!("--{kind}={}", binary.name),
+    ];
     arguments.extend(features.flags_for(binary));
     arguments.push("--".into());
     arguments.extend(platform::stack_flags(solver.stack_bytes()));
@@ -121,7 +123,7 @@ fn cargo(workspace: &Workspace, checks: Checks, subcommand: &str) -> Command {
 fn remove_older_builds(workspace: &Workspace, solver: &Solver, checks: Checks) -> Result<()> {
     let record = workspace.scratch(&format!("{}-solvers.txt", checks.profile()));
     let earlier = fs::read_to_string(&record).unwrap_or_default();
-    let latest = std::iter::once(solver.cargo_name());
+    let latest = std::iter::once(solver.package.name.as_str());
     let latest_first = latest.chain(earlier.lines()).unique().collect_vec();
     let (kept, older) = latest_first.split_at(latest_first.len().min(KEPT_SOLVERS));
     for name in older {

@@ -1,6 +1,6 @@
 //! A solver's function.
 
-use crate::function::{Build, Function};
+use crate::function::{Build, Function, Signature};
 use crate::system::cargo_build::Features;
 use crate::system::ui;
 use crate::workspace::Workspace;
@@ -21,6 +21,12 @@ pub fn require<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Result<Func
     find(workspace, solver)?.with_context(|| {
         format!("{} is no function problem: its metadata names no `function`", solver.name())
     })
+}
+
+/// What a `.js` or a port is called with. With no `function`, a port takes the program's one number.
+pub fn signature(workspace: &Workspace, solver: &Solver) -> Result<Signature> {
+    let function = find(workspace, solver)?;
+    Ok(function.map_or_else(Signature::of_one_integer, |function| function.signature))
 }
 
 /// The function, optimised for this machine.

@@ -1,8 +1,8 @@
 //! Tells from a solver's source whether it has Cargo tests. Most have none, and finding that out
 //! from Cargo would take longer than their verdicts.
 
+use crate::system::cargo_build::folder_of;
 use crate::system::{files, tracker};
-use crate::workspace::solver::folder_of;
 use cargo_metadata::{Package, Target};
 use quote::ToTokens;
 use std::path::Path;

@@ -2,52 +2,49 @@
 
 use super::helper::{self, Role};
 use super::{function, scoring};
-use crate::function::{Signature, leetcode};
+use crate::function::leetcode;
 use crate::judge::{Comparison, JsonRules, Judge, Rules, TextRules, Tolerance, Validator};
-use crate::problem::{self, Judging, Problem, ValidatorSource};
-use crate::system::process::Program;
+use crate::problem::{Judging, Problem, ValidatorSource};
+use crate::system::process::{Limits, Program};
 use crate::workspace::Workspace;
-use crate::workspace::solver::Solver;
+use crate::workspace::solver::{Solver, SolverKind};
 use anyhow::Result;
 
-/// For the solver's own problem.
-pub fn of(workspace: &Workspace, solver: &Solver) -> Result<Rules> {
-    of_problem(workspace, solver, &problem::of(workspace, solver)?)
-}
-
-/// Holds `program` to the problem's limits and rules.
+/// Holds a build of the solver's Rust to the problem's limits and rules.
 pub fn judge(
     workspace: &Workspace,
     solver: &Solver,
     problem: &Problem,
     program: Program,
 ) -> Result<Judge> {
-    Ok(Judge::new(program, problem.limits(solver), of_problem(workspace, solver, problem)?))
+    if !solver.kind.has_main() {
+        return judge_of_function(workspace, solver, problem, program);
+    }
+    Ok(Judge::new(program, problem.limits(solver), of_binary(workspace, solver, problem)?))
 }
 
 /// For a program that calls a function: the `.js`, a port, or the Rust function itself.
-pub fn of_function(workspace: &Workspace, solver: &Solver, signature: &Signature) -> Result<Rules> {
-    let problem = problem::of(workspace, solver)?;
-    let comparison = match of_binary(workspace, solver, &problem)?.comparison {
-        Comparison::Text(mut text) if solver.settings.function.is_some() => {
-            if solver.settings.is_for_leetcode() {
+pub fn judge_of_function(
+    workspace: &Workspace,
+    solver: &Solver,
+    problem: &Problem,
+    program: Program,
+) -> Result<Judge> {
+    let signature = function::signature(workspace, solver)?;
+    let comparison = match of_binary(workspace, solver, problem)?.comparison {
+        Comparison::Text(mut text) if solver.kind != SolverKind::Program => {
+            if solver.kind == SolverKind::LeetCode {
                 text.tolerance
                     .get_or_insert(Tolerance { absolute: leetcode::TOLERANCE, relative: 0.0 });
             }
-            let (signature, any_order) =
-                (signature.clone(), solver.settings.any_order.unwrap_or_default());
-            Comparison::Json(JsonRules { signature, any_order, text })
+            let any_order = solver.settings.any_order.unwrap_or_default();
+            Comparison::Json(JsonRules { signature: signature.clone(), any_order, text })
         }
         other => other,
     };
-    Ok(Rules { signature: Some(signature.clone()), ..Rules::new(comparison) })
-}
-
-fn of_problem(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<Rules> {
-    if solver.is_only_a_function() {
-        return of_function(workspace, solver, &function::require(workspace, solver)?.signature);
-    }
-    of_binary(workspace, solver, problem)
+    // Node reserves gigabytes that it never touches.
+    let limits = Limits { reserved_memory: None, ..problem.limits(solver) };
+    Ok(Judge::new(program, limits, Rules { signature: Some(signature), ..Rules::new(comparison) }))
 }
 
 fn of_binary(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<Rules> {

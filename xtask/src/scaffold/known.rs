@@ -4,11 +4,12 @@ use super::blueprint::Blueprint;
 use crate::problem::numbered_cases::{NumberedCases, SAMPLE_STEM};
 use crate::workspace::Workspace;
 use crate::workspace::link::Link;
+use crate::workspace::listed::is_solver;
 use cargo_metadata::Package;
 
 /// A solver that has no link in its metadata counts if its name says that it is this problem's.
 pub fn with_link<'a>(workspace: &'a Workspace, link: &Link) -> Vec<&'a Package> {
-    let mut solvers = workspace.solvers();
+    let mut solvers = packages(workspace);
     solvers.retain(|package| match link_of(workspace, package) {
         Some(own) => link.is_same_page(&own),
         None => link.fits_package_name(&package.name, &workspace.judges),
@@ -20,7 +21,7 @@ pub fn with_link<'a>(workspace: &'a Workspace, link: &Link) -> Vec<&'a Package> 
 /// For a name such as `abc351-a`, when `atcoder-abc351-a` is there already.
 pub fn under_other_name<'a>(workspace: &'a Workspace, name: &str) -> Option<&'a Package> {
     let fits = |link: Link| link.fits_package_name(name, &workspace.judges);
-    let mut others = workspace.solvers().into_iter().filter(|package| package.name != name);
+    let mut others = packages(workspace).into_iter().filter(|package| package.name != name);
     others.find(|package| link_of(workspace, package).is_some_and(fits))
 }
 
@@ -43,6 +44,10 @@ pub fn for_import<'a>(
         if is_part_of_contest { is_untitled && cases_fit } else { is_untitled || cases_fit }
     };
     solvers.iter().find(is_same).or_else(|| solvers.iter().find(is_renamed)).copied()
+}
+
+fn packages(workspace: &Workspace) -> Vec<&Package> {
+    workspace.members().into_iter().filter(|member| is_solver(member)).collect()
 }
 
 fn link_of(workspace: &Workspace, package: &Package) -> Option<Link> {

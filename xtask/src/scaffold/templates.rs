@@ -2,13 +2,12 @@
 
 use crate::function::leetcode::{SOLUTION_FILE, stub};
 use crate::function::starter;
+use crate::system::cargo_build::folder_of;
 use crate::system::{files, tracker};
 use crate::workspace::Workspace;
-use crate::workspace::cargo_compete;
+use crate::workspace::listed::Listed;
 use crate::workspace::settings::Settings;
-use crate::workspace::solver::folder_of;
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::Package;
 use serde::Deserialize;
 use std::fs;
 use std::path::PathBuf;
@@ -80,9 +79,10 @@ impl Defaults {
 }
 
 /// Whether all of the solver's code is still a template, ours or the workspace's own.
-pub fn is_untouched(workspace: &Workspace, package: &Package) -> bool {
-    if cargo_compete::is_part(package) {
-        return cargo_compete::is_untouched(package);
+pub fn is_untouched(workspace: &Workspace, solver: Listed) -> bool {
+    let package = solver.package;
+    if let Some(problem) = solver.compete {
+        return problem.is_untouched(package);
     }
     if Settings::parse(&package.metadata["solver"]).is_ok_and(|settings| settings.is_for_leetcode())
     {

@@ -2,8 +2,8 @@
 
 use super::blueprint::Blueprint;
 use super::manifest::quoted;
+use crate::system::cargo_build::folder_of;
 use crate::workspace::Workspace;
-use crate::workspace::solver::folder_of;
 use cargo_metadata::Target;
 use std::collections::BTreeSet;
 use syn::visit::{self, Visit};

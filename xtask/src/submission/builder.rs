@@ -1,12 +1,12 @@
-//! Gives the commands a solver's bundle, or the program that a judge would make of it.
+//! Makes a solver's Rust bundle.
 
+use super::file::{Submission, latest_text};
+use super::language::Language;
 use super::recipe::Recipe;
 use super::rust::RustBundle;
 use super::style::Style;
-use super::{Language, Submission, latest_text};
-use crate::bundler::{self, Check};
+use crate::bundler;
 use crate::judge::Rustc;
-use crate::programs::function;
 use crate::system::ui;
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
@@ -46,42 +46,18 @@ impl<'a> Builder<'a> {
     ) -> Result<(Submission, RustBundle)> {
         ui::progress("Bundling", solver.name());
         let work = || {
-            let bundle = self.recipe(solver, target).make(Check::Full)?;
+            let bundle = self.recipe(solver, target).make()?;
             Ok((bundle.text(), bundle))
         };
         Submission::make(self.workspace, solver, Language::Rust, path, work)
     }
 
-    /// The solver's checked bundle, compiled with the judge's command.
-    pub fn program(&self, solver: &Solver) -> Result<PathBuf> {
-        Submission::remove_outdated(self.workspace, solver.package)?;
-        if !solver.has_bundle() {
-            return function::native_program(self.workspace, solver, &self.style.features);
-        }
-        let compiled = self.checked(solver)?;
-        compiled.bundle.warnings().for_each(ui::warn);
-        Ok(compiled.program)
-    }
-
-    /// A bundle for a quick verdict. It is a checked one only if that costs nothing, or is needed.
-    pub fn draft(&self, solver: &Solver) -> Result<Compiled> {
-        if self.recipe_for_judging(solver)?.is_checked_already()? {
-            return self.checked(solver);
-        }
-        // The check may mend a draft that is too long or does not compile. Or it says why not.
-        self.compile_and_save(solver, Check::Skip).or_else(|_| self.checked(solver))
-    }
-
-    pub fn checked(&self, solver: &Solver) -> Result<Compiled> {
-        self.compile_and_save(solver, Check::Full)
-    }
-
     /// What is judged is what gets pasted, so the saved submission is brought up to date too.
-    fn compile_and_save(&self, solver: &Solver, check: Check) -> Result<Compiled> {
+    pub(super) fn compiled_bundle(&self, solver: &Solver) -> Result<Compiled> {
         let recipe = self.recipe_for_judging(solver)?;
         let work = || {
             ui::progress("Bundling", solver.name());
-            let bundle = recipe.make(check)?;
+            let bundle = recipe.make()?;
             ui::progress("Compiling", solver.name());
             Ok((bundle.text(), (recipe.compile(&bundle)?, bundle)))
         };

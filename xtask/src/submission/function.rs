@@ -1,6 +1,8 @@
 //! The submissions for a judge that takes no Rust: the `.js` and the C++ port.
 
-use super::{Builder, Language, Submission};
+use super::builder::Builder;
+use super::file::Submission;
+use super::language::Language;
 use crate::function::{Function, Port, Signature};
 use crate::system::process::Program;
 use crate::system::tool::{Missing, Tool};

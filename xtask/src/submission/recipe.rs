@@ -2,7 +2,7 @@
 
 use super::rust::RustBundle;
 use super::style::Style;
-use crate::bundler::{self, Binary, Check, Compilation, CrateChoices, JudgeCrate, Options};
+use crate::bundler::{self, Binary, Compilation, CrateChoices, JudgeCrate, Options};
 use crate::function::Signature;
 use crate::function::leetcode::{SOLUTION_FILE, wrapping};
 use crate::judge::{Libraries, Rustc, Source};
@@ -30,19 +30,14 @@ pub struct Recipe<'a> {
 }
 
 impl Recipe<'_> {
-    /// Whether an earlier command has checked this very bundle.
-    pub fn is_checked_already(&self) -> Result<bool> {
-        Ok(self.workspace.store().find(&self.key(Check::Full))?.is_some())
-    }
-
     /// A bundle that fits the judge's limit.
-    pub fn make(&self, check: Check) -> Result<RustBundle> {
-        let bundle = self.workspace.store().value(&self.key(check), || {
+    pub fn make(&self) -> Result<RustBundle> {
+        let bundle = self.workspace.store().value(&self.key(), || {
             let (binary, called) = (self.binary(), self.called_by_judge()?);
             let packages = bundler::resolve(&binary)?;
             let (mut graph, crates) = bundler::inspect(&binary, &packages)?;
             graph.fragment = called.is_some().then(|| self.solver.folder().join(SOLUTION_FILE));
-            self.bundle(&graph, crates, called.as_ref(), check)
+            self.bundle(&graph, crates, called.as_ref())
         })?;
         bundle.check_size(&self.solver.profile)?;
         Ok(bundle)
@@ -53,7 +48,6 @@ impl Recipe<'_> {
         graph: &bundler::Graph,
         crates: CrateChoices,
         called: Option<&Signature>,
-        check: Check,
     ) -> Result<RustBundle> {
         let (profile, rustc) = (&self.solver.profile, self.rustc);
         let libraries = self.libraries();
@@ -71,11 +65,10 @@ impl Recipe<'_> {
             skipped_version_check.store(found.is_none(), Ordering::Relaxed);
             Ok(found.unwrap_or_default())
         };
-        let contents = bundler::bundle(graph, &self.options(check), &compiler, &reviewer)?;
+        let contents = bundler::bundle(graph, &self.options(), &compiler, &reviewer)?;
         Ok(RustBundle {
             name: if called.is_some() { self.solver.name() } else { &self.target.name }.into(),
             contents,
-            is_draft: check == Check::Skip,
             is_minified: self.minify,
             crates: self.wants_judge_crates().then_some(crates),
             skipped_version_check: skipped_version_check.into_inner(),
@@ -115,10 +108,10 @@ impl Recipe<'_> {
         format!("{} {layout:?}", self.target.src_path)
     }
 
-    fn key(&self, check: Check) -> Key {
+    fn key(&self) -> Key {
         let judge = (&self.solver.profile, self.wants_judge_crates(), &self.rustc.tool);
-        let settings = (self.binary(), self.options(check), judge, &self.solver.settings.function);
-        Key::new((self.slot(), check), settings).of_this_xtask()
+        let settings = (self.binary(), self.options(), judge, &self.solver.settings.function);
+        Key::new(self.slot(), settings).of_this_xtask()
     }
 
     fn binary(&self) -> Binary<'_> {
@@ -142,7 +135,7 @@ impl Recipe<'_> {
         }
     }
 
-    fn options(&self, check: Check) -> Options {
+    fn options(&self) -> Options {
         let (name, settings) = (&self.target.name, &self.solver.settings);
         let title = std::iter::once(name).chain(&settings.title).join(": ");
         // On LeetCode the submission is to be little more than what the user wrote.
@@ -153,7 +146,6 @@ impl Recipe<'_> {
             minify: self.minify,
             keep_unused: self.style.keep_unused,
             heading: heading.collect(),
-            check,
         }
     }
 

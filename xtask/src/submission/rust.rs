@@ -7,14 +7,11 @@ use anyhow::{Result, bail};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-const DRAFT_NOTICE: &str = "// DRAFT: not checked yet. Run `bundle` before you submit.";
-
 #[derive(Debug, Serialize, Deserialize)]
 pub struct RustBundle {
     /// Of the binary or the example.
     pub name: String,
     pub contents: Bundle,
-    pub is_draft: bool,
     pub(super) is_minified: bool,
     /// `None` unless the judge's crates were asked for.
     pub(super) crates: Option<CrateChoices>,
@@ -24,10 +21,7 @@ pub struct RustBundle {
 impl RustBundle {
     /// What is saved and judged.
     pub(super) fn text(&self) -> String {
-        if !self.is_draft {
-            return self.contents.source.clone();
-        }
-        format!("{DRAFT_NOTICE}\n{}", self.contents.source)
+        self.contents.source.clone()
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {

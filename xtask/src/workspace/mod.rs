@@ -2,6 +2,7 @@
 
 pub mod cargo_compete;
 pub mod link;
+pub mod listed;
 pub mod selection;
 pub mod settings;
 pub mod slug;
@@ -11,20 +12,25 @@ use crate::judge::Judges;
 use crate::system::process::{self, temporary};
 use crate::system::tool::Tool;
 use crate::system::tracker::{self, Store};
-use crate::system::transaction;
+use crate::system::{files, transaction, ui};
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use cargo_metadata::{Metadata, MetadataCommand, Package};
+use cargo_compete::ContestProblem;
+use cargo_metadata::{Metadata, MetadataCommand, Package, PackageId};
 use itertools::Itertools;
+use listed::{Listed, is_solver};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+const LAST_CONTEST_FILE: &str = "last-contest";
 
 #[derive(Debug)]
 pub struct Workspace {
     pub metadata: Metadata,
     pub judges: Judges,
-    /// The solutions of cargo-compete contests. Each has the id of its contest.
-    binary_solvers: Vec<Package>,
+    /// Of the cargo-compete contest whose folder the user is in, or else of all such contests.
+    contest_problems: Vec<(PackageId, ContestProblem)>,
 }
 
 impl Workspace {
@@ -58,9 +64,8 @@ impl Workspace {
         let judges = Judges::new(&metadata.workspace_metadata["judges"]).with_context(|| {
             format!("cannot use {}", metadata.workspace_root.join("Cargo.toml"))
         })?;
-        let here = manifest.unwrap_or(Path::new("."));
-        let binary_solvers = cargo_compete::solvers(&metadata, &judges, here);
-        Ok(Self { metadata, judges, binary_solvers })
+        let contest_problems = contest_problems(&metadata, manifest.unwrap_or(Path::new(".")));
+        Ok(Self { metadata, judges, contest_problems })
     }
 
     pub fn root(&self) -> &Path {
@@ -105,23 +110,35 @@ impl Workspace {
         members.sorted_by_key(|package| package.name.as_str()).collect()
     }
 
-    pub fn solvers(&self) -> Vec<&Package> {
-        let declared = self.members().into_iter().filter(|package| Solver::is_declared(package));
-        declared.chain(&self.binary_solvers).collect()
+    pub fn solvers(&self) -> Vec<Listed<'_>> {
+        let packages = self.members().into_iter().filter(|package| is_solver(package));
+        let problems = self.contest_problems.iter().map(|(contest, problem)| Listed {
+            name: &problem.program.name,
+            package: &self.metadata[contest],
+            compete: Some(problem),
+        });
+        packages.map(Listed::of).chain(problems).collect()
+    }
+
+    pub fn solver<'a>(&self, listed: Listed<'a>) -> Result<Solver<'a>> {
+        Solver::read(listed, &self.judges, self.root())
+    }
+
+    /// The members that are neither solvers nor contests.
+    pub fn libraries(&self) -> Vec<&Package> {
+        let mut members = self.members();
+        members.retain(|member| !is_solver(member) && !cargo_compete::is_contest(member));
+        members
     }
 
     /// The solvers that `patterns` name, or all of them.
-    pub fn choose(&self, patterns: &[String]) -> Result<Vec<&Package>> {
-        selection::choose(&self.solvers(), patterns).map_err(|error| {
-            let members = self.members();
-            let is_named = |member: &&&Package| patterns.contains(&member.name);
-            let is_library = |member: &&&Package| {
-                !Solver::is_declared(member) && !cargo_compete::is_part(member)
-            };
-            match members.iter().filter(is_named).find(is_library) {
-                Some(member) => anyhow!(
+    pub fn choose(&self, patterns: &[String]) -> Result<Vec<Listed<'_>>> {
+        let last_contest = fs::read_to_string(self.scratch(LAST_CONTEST_FILE)).ok();
+        selection::choose(&self.solvers(), patterns, last_contest.as_deref()).map_err(|error| {
+            match self.libraries().iter().find(|library| patterns.contains(&library.name)) {
+                Some(library) => anyhow!(
                     "{} is no solver: it has no [package.metadata.solver] table",
-                    member.name
+                    library.name
                 ),
                 None => error,
             }
@@ -133,18 +150,31 @@ impl Workspace {
         let Some(pattern) = pattern else {
             let choices =
                 || format!("name one of the solvers:{}", selection::list(&self.solvers()));
-            return Solver::new(self, self.solver_here().with_context(choices)?);
+            return self.solver(self.solver_here().with_context(choices)?);
         };
-        match self.choose(&[pattern.to_owned()])?[..] {
-            [only] => Solver::new(self, only),
-            ref several => {
-                bail!("`{pattern}` fits more than one solver:{}", selection::list(several))
-            }
+        let chosen = self.choose(&[pattern.to_owned()])?;
+        let [only] = chosen[..] else {
+            bail!("`{pattern}` fits more than one solver:{}", selection::list(&chosen))
+        };
+        if listed::is_letter(pattern) && pattern != only.name {
+            ui::status("Taking", only.name);
         }
+        self.solver(only)
     }
 
-    pub fn solver_here(&self) -> Option<&Package> {
-        selection::at_folder(&self.solvers(), Path::new("."))
+    pub fn solver_here(&self) -> Option<Listed<'_>> {
+        self.solvers_here().into_iter().exactly_one().ok()
+    }
+
+    /// Those of the solver's or the contest's folder that the user is in.
+    pub fn solvers_here(&self) -> Vec<Listed<'_>> {
+        selection::here(&self.solvers())
+    }
+
+    /// From now on, a problem's letter alone means that problem of this solver's contest.
+    pub fn remember_contest_of(&self, solver: Listed) -> Result<()> {
+        let Some((contest, _)) = solver.contest_and_letter() else { return Ok(()) };
+        files::save(&self.scratch(LAST_CONTEST_FILE), contest.as_bytes())
     }
 
     /// Depends on the members' manifests, any of which can keep the workspace from opening.
@@ -159,4 +189,18 @@ impl Workspace {
         command.arg(subcommand).current_dir(self.root());
         command
     }
+}
+
+fn contest_problems(metadata: &Metadata, here: &Path) -> Vec<(PackageId, ContestProblem)> {
+    let members = metadata.workspace_packages().into_iter();
+    let mut contests =
+        members.filter(|member| cargo_compete::is_contest(member)).map(Listed::of).collect_vec();
+    if let Some(current) = selection::at_folder(&contests, here) {
+        contests = vec![current];
+    }
+    let problems_of = |contest: Listed| {
+        let id = contest.package.id.clone();
+        std::iter::repeat(id).zip(cargo_compete::problems(contest.package))
+    };
+    contests.into_iter().flat_map(problems_of).collect()
 }

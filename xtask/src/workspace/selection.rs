@@ -1,97 +1,128 @@
-//! Which packages a name on the command line means.
+//! Which solvers a name on the command line means.
 
-use super::cargo_compete;
-use super::solver::folder_of;
+use super::listed::{self, Listed};
 use crate::system::ui;
 use anyhow::{Result, bail, ensure};
-use cargo_metadata::Package;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
 const MOST_LISTED: usize = 12;
 const MOST_SUGGESTED: usize = 5;
 
-/// The packages that `patterns` name, or all of them.
-pub fn choose<'a>(packages: &[&'a Package], patterns: &[String]) -> Result<Vec<&'a Package>> {
+/// The solvers that `patterns` name, or all of them. `last_contest` is the one that `new` made last.
+pub fn choose<'a>(
+    solvers: &[Listed<'a>],
+    patterns: &[String],
+    last_contest: Option<&str>,
+) -> Result<Vec<Listed<'a>>> {
     ensure!(
-        !packages.is_empty(),
+        !solvers.is_empty(),
         "no package here is a solver; `{} new NAME` makes one, and so does a \
          [package.metadata.solver] table in a package's Cargo.toml",
         ui::xtask()
     );
     if patterns.is_empty() {
-        return Ok(packages.to_vec());
+        return Ok(solvers.to_vec());
     }
-    let names = packages.iter().map(|package| package.name.as_str()).collect_vec();
+    let names = solvers.iter().map(|solver| solver.name).collect_vec();
     let mut chosen = Vec::new();
     for pattern in patterns {
         let as_grouped = pattern.replace(['/', '\\'], "-");
-        if is_path(pattern) && !names.contains(&as_grouped.as_str()) {
-            let found = at_path(packages, Path::new(pattern));
+        let is_whole_name = names.contains(&as_grouped.as_str());
+        if !is_whole_name && is_path(pattern) {
+            let found = at_path(solvers, Path::new(pattern));
             ensure!(
                 !found.is_empty(),
                 "`{pattern}` is not inside a solver's folder; name one of:{}",
-                list(packages)
+                list(solvers)
             );
             chosen.extend(found);
-        } else if let found @ [_, ..] = &with_alias(packages, pattern)[..] {
-            ensure!(found.len() == 1, "`{pattern}` fits more than one solver:{}", list(found));
-            chosen.extend(found);
+        } else if !is_whole_name && let Some(found) = by_letter(solvers, pattern, last_contest)? {
+            chosen.push(found);
         } else {
             let meant = names_meant(&names, &as_grouped)?;
-            chosen.extend(packages.iter().filter(|package| meant.contains(&package.name.as_str())));
+            chosen.extend(solvers.iter().filter(|solver| meant.contains(&solver.name)));
         }
     }
-    Ok(chosen.into_iter().unique_by(|package| (&package.id, &package.name)).collect())
+    Ok(chosen.into_iter().unique_by(|solver| (&solver.package.id, solver.name)).collect())
 }
 
-/// The package whose crate or fixtures hold `folder`, if it is one alone.
-pub fn at_folder<'a>(packages: &[&'a Package], folder: &Path) -> Option<&'a Package> {
-    around(packages, &folder.canonicalize().ok()?).into_iter().exactly_one().ok()
+/// The problem with this letter in the contest whose folder the user is in, or else in
+/// `last_contest`, or else in the only contest that has one.
+fn by_letter<'a>(
+    solvers: &[Listed<'a>],
+    letter: &str,
+    last_contest: Option<&str>,
+) -> Result<Option<Listed<'a>>> {
+    let contest_of = |solver: &Listed<'a>| Some(solver.contest_and_letter()?.0);
+    let exists = |contest: &&str| solvers.iter().any(|solver| contest_of(solver) == Some(contest));
+    let contest_here = here(solvers).iter().filter_map(contest_of).all_equal_value().ok();
+    let contest = contest_here.or(last_contest.filter(exists));
+
+    let is_meant = |solver: &Listed| {
+        solver.contest_and_letter().is_some_and(|(its_contest, its_letter)| {
+            its_letter.eq_ignore_ascii_case(letter) && contest.is_none_or(|it| it == its_contest)
+        })
+    };
+    match (&solvers.iter().copied().filter(is_meant).collect_vec()[..], contest) {
+        ([], Some(contest)) if listed::is_letter(letter) => {
+            bail!("{contest} has no problem `{letter}`; for another solver, type more of its name")
+        }
+        ([], _) => Ok(None),
+        ([only], _) => Ok(Some(*only)),
+        (several, _) => bail!("`{letter}` fits more than one solver:{}", list(several)),
+    }
 }
 
-/// The packages that `path` lies in, or else the group of those that lie in it.
-fn at_path<'a>(packages: &[&'a Package], path: &Path) -> Vec<&'a Package> {
+/// The solver whose folder the user is in, or those of the contest whose folder that is.
+pub fn here<'a>(solvers: &[Listed<'a>]) -> Vec<Listed<'a>> {
+    let Ok(folder) = Path::new(".").canonicalize() else { return Vec::new() };
+    let found = around(solvers, &folder);
+    // A contest's folder lies in `crates`, and holds the folders of its solvers.
+    if found.is_empty() && folder.ancestors().skip(1).any(|above| above.ends_with("crates")) {
+        return at_path(solvers, &folder);
+    }
+    found
+}
+
+/// The solver whose crate or fixtures hold `folder`, if it is one alone.
+pub fn at_folder<'a>(solvers: &[Listed<'a>], folder: &Path) -> Option<Listed<'a>> {
+    around(solvers, &folder.canonicalize().ok()?).into_iter().exactly_one().ok()
+}
+
+/// The solvers that `path` lies in, or else the group of those that lie in it.
+fn at_path<'a>(solvers: &[Listed<'a>], path: &Path) -> Vec<Listed<'a>> {
     let Ok(path) = path.canonicalize() else { return Vec::new() };
-    let mut found = around(packages, &path);
+    let mut found = around(solvers, &path);
     if found.is_empty() {
-        found.extend(packages.iter().filter(|package| real_folder(package).starts_with(&path)));
+        found.extend(solvers.iter().filter(|solver| real(solver.folder()).starts_with(&path)));
     }
     found
 }
 
 /// The solvers of a cargo-compete contest share a folder, and only their sources tell them apart.
-fn around<'a>(packages: &[&'a Package], path: &Path) -> Vec<&'a Package> {
-    let holds_crate = |package: &&Package| path.starts_with(real_folder(package));
-    let holds_fixtures = |package: &&Package| {
-        let fixtures = Path::new("fixtures").join(package.name.as_str());
+fn around<'a>(solvers: &[Listed<'a>], path: &Path) -> Vec<Listed<'a>> {
+    let holds_crate = |solver: &Listed| path.starts_with(real(solver.folder()));
+    let holds_fixtures = |solver: &Listed| {
+        let fixtures = Path::new("fixtures").join(solver.name);
         path.ancestors().any(|ancestor| ancestor.ends_with(&fixtures))
     };
-    let closeness = |package: &&Package| {
-        let mut sources = package.targets.iter().flat_map(|target| target.src_path.canonicalize());
-        (folder_of(package).components().count(), sources.any(|source| source == path))
-    };
-    let mut innermost = packages.iter().copied().filter(holds_crate).max_set_by_key(closeness);
+    let closeness =
+        |solver: &Listed| (solver.folder().components().count(), real(solver.code()) == path);
+    let mut innermost = solvers.iter().copied().filter(holds_crate).max_set_by_key(closeness);
     if innermost.is_empty() {
-        innermost.extend(packages.iter().copied().find(holds_fixtures));
+        innermost.extend(solvers.iter().copied().find(holds_fixtures));
     }
     innermost
 }
 
-fn real_folder(package: &Package) -> PathBuf {
-    folder_of(package).canonicalize().unwrap_or(folder_of(package).to_owned())
-}
-
-fn with_alias<'a>(packages: &[&'a Package], pattern: &str) -> Vec<&'a Package> {
-    let has_it = |package: &&Package| {
-        cargo_compete::alias(package).is_some_and(|alias| alias.eq_ignore_ascii_case(pattern))
-    };
-    packages.iter().copied().filter(has_it).collect()
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or(path.to_owned())
 }
 
 /// Their names, each on a line of its own after a message.
-pub fn list(packages: &[&Package]) -> String {
-    list_names(&packages.iter().map(|package| package.name.as_str()).collect_vec())
+pub fn list(solvers: &[Listed]) -> String {
+    list_names(&solvers.iter().map(|solver| solver.name).collect_vec())
 }
 
 fn list_names(names: &[&str]) -> String {

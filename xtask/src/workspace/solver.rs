@@ -1,9 +1,10 @@
-//! A package that solves a problem, with its checked settings.
+//! A solver with its checked settings.
 
-use super::Workspace;
-use super::cargo_compete;
+use super::cargo_compete::ContestProblem;
+use super::listed::Listed;
 use super::settings::Settings;
-use crate::judge::Profile;
+use crate::judge::{Judges, Profile};
+use crate::system::cargo_build::folder_of;
 use crate::system::process::Limits;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Package, Target};
@@ -13,51 +14,72 @@ use std::path::Path;
 const TABLE_HEADER: &str = "[package.metadata.solver]";
 const OUTPUT_LIMIT: u64 = 64 << 20;
 
+/// How the judge calls a solver.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SolverKind {
+    /// It has a `main`, which reads the input.
+    Program,
+    /// It has a `main`, and a `function` for a judge that takes no Rust.
+    ProgramWithFunction,
+    /// It has only that function.
+    Function,
+    /// Its function belongs to a type, and the judge adds a driver to its Rust.
+    LeetCode,
+}
+
+impl SolverKind {
+    fn of(package: &Package, settings: &Settings) -> Self {
+        match settings.function {
+            None => Self::Program,
+            Some(_) if settings.is_for_leetcode() => Self::LeetCode,
+            Some(_) if package.targets.iter().any(Target::is_bin) => Self::ProgramWithFunction,
+            Some(_) => Self::Function,
+        }
+    }
+
+    /// Without one, xtask supplies a `main` that calls the function.
+    pub fn has_main(self) -> bool {
+        match self {
+            Self::Program | Self::ProgramWithFunction => true,
+            Self::Function | Self::LeetCode => false,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct Solver<'a> {
+    name: &'a str,
     pub package: &'a Package,
+    pub compete: Option<&'a ContestProblem>,
+    pub kind: SolverKind,
     pub settings: Settings,
     pub profile: Profile,
 }
 
 impl<'a> Solver<'a> {
-    pub fn is_declared(package: &Package) -> bool {
-        package.metadata.get("solver").is_some()
-    }
-
-    /// Known even where the rest of its table is at fault.
-    pub fn is_unsolved(package: &Package) -> bool {
-        package.metadata["solver"]["unsolved"] == true
-    }
-
-    /// A package with no table gets the defaults.
-    pub fn new(workspace: &Workspace, package: &'a Package) -> Result<Self> {
-        let mut solver = Self::checked(workspace, package).with_context(|| {
-            format!("in [package.metadata.solver] of {}", package.manifest_path)
-        })?;
-        cargo_compete::complete(workspace, package, &mut solver.settings)?;
-        Ok(solver)
-    }
-
-    fn checked(workspace: &Workspace, package: &'a Package) -> Result<Self> {
-        let settings = match package.metadata.get("solver") {
-            Some(table) => Settings::parse(table)?,
-            None => Settings::default(),
+    /// A package with no table gets the defaults. `root` is the workspace's.
+    pub(super) fn read(listed: Listed<'a>, judges: &Judges, root: &Path) -> Result<Self> {
+        let Listed { name, package, compete } = listed;
+        let place = || format!("in [package.metadata.solver] of {}", package.manifest_path);
+        let settings = match (compete, package.metadata.get("solver")) {
+            (Some(problem), _) => problem.settings(package, judges, root)?,
+            (None, Some(table)) => Settings::parse(table).with_context(place)?,
+            (None, None) => Settings::default(),
         };
         let profile = match &settings.judge {
-            Some(name) => workspace.judges.named(name)?,
+            Some(name) => judges.named(name).with_context(place)?,
             None => Profile::for_edition(package.edition.as_str().parse()?),
         };
-        Ok(Self { package, settings, profile })
+        let kind = SolverKind::of(package, &settings);
+        Ok(Self { name, package, compete, kind, settings, profile })
     }
 
     pub fn name(&self) -> &'a str {
-        self.package.name.as_str()
+        self.name
     }
 
-    /// For Cargo's `--package`.
-    pub fn cargo_name(&self) -> &'a str {
-        cargo_compete::cargo_name(self.package)
+    pub fn listed(&self) -> Listed<'a> {
+        Listed { name: self.name, package: self.package, compete: self.compete }
     }
 
     pub fn folder(&self) -> &'a Path {
@@ -84,30 +106,9 @@ impl<'a> Solver<'a> {
         self.profile.stack.unwrap_or(self.memory_bytes())
     }
 
-    pub fn has_binary(&self) -> bool {
-        self.binaries().next().is_some()
-    }
-
-    /// Under cargo-compete, a solution may be an example.
-    fn binaries(&self) -> impl Iterator<Item = &'a Target> {
-        let takes_example = cargo_compete::alias(self.package).is_some();
-        let targets = self.package.targets.iter();
-        targets.filter(move |target| target.is_bin() || takes_example && target.is_example())
-    }
-
-    /// Whether it names a `function` that no binary calls, so that xtask must supply its `main`.
-    pub fn is_only_a_function(&self) -> bool {
-        self.settings.is_for_leetcode() || self.settings.function.is_some() && !self.has_binary()
-    }
-
-    /// Whether it has Rust to submit.
-    pub fn has_bundle(&self) -> bool {
-        self.settings.is_for_leetcode() || !self.is_only_a_function()
-    }
-
     /// The binary called `name`, or else what is usually bundled.
     pub fn bundled_target(&self, name: Option<&str>) -> Result<&'a Target> {
-        if name.is_some() || !self.settings.is_for_leetcode() {
+        if name.is_some() || self.kind != SolverKind::LeetCode {
             return self.binary(name);
         }
         let library = self.package.targets.iter().find(|target| target.is_lib());
@@ -129,7 +130,10 @@ impl<'a> Solver<'a> {
 
     /// The binary called `name`, or else the one that `cargo run` would take.
     pub fn binary(&self, name: Option<&str>) -> Result<&'a Target> {
-        let binaries = self.binaries().collect_vec();
+        if let Some(problem) = self.compete {
+            return Ok(&problem.program);
+        }
+        let binaries = self.package.targets.iter().filter(|target| target.is_bin()).collect_vec();
         let wanted = name.or(self.package.default_run.as_deref());
         let named = binaries.iter().find(|binary| binary.name == wanted.unwrap_or(self.name()));
         match (named, &binaries[..]) {
@@ -142,8 +146,4 @@ impl<'a> Solver<'a> {
             }
         }
     }
-}
-
-pub fn folder_of(package: &Package) -> &Path {
-    package.manifest_path.as_std_path().parent().unwrap_or(Path::new(""))
 }

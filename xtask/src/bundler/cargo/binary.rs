@@ -1,11 +1,11 @@
 //! What to bundle, and how Cargo is to build it.
 
-use crate::system::cargo_build::Features;
+use crate::system::cargo_build::{Features, folder_of};
 use crate::system::tool::Tool;
 use crate::system::tracker::Store;
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Package, Target};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 #[derive(Debug, Hash)]
@@ -48,13 +48,4 @@ impl Binary<'_> {
     pub(super) fn feature_flags(&self) -> Vec<String> {
         self.features.flags_for(self.target)
     }
-}
-
-pub fn folder_of(package: &Package) -> &Path {
-    package.manifest_path.as_std_path().parent().unwrap_or(Path::new(""))
-}
-
-/// Whether `target` is a root of a build, and not a library.
-pub fn is_program(target: &Target) -> bool {
-    target.is_bin() || target.is_example()
 }

@@ -3,13 +3,14 @@
 //! `cargo metadata` would not do: it joins the features of the whole workspace, and runs no build
 //! script.
 
-use super::binary::{Binary, is_program};
+use super::binary::Binary;
 use super::graph::Facts;
 use super::resolution::Packages;
 use crate::bundler::editions;
 use crate::bundler::proc_macros::{self, Call, wrapper};
 use crate::bundler::syntax::real_path;
 use crate::system::cargo_build::dep_info::{self, DepInfo};
+use crate::system::cargo_build::is_program;
 use crate::system::cargo_build::{Cargo, CargoRun};
 use crate::system::tracker::Key;
 use anyhow::{Context, Result};

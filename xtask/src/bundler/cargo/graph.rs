@@ -1,9 +1,9 @@
 //! The crates of one binary's build.
 
-use super::binary::folder_of;
 use crate::bundler::editions;
 use crate::bundler::proc_macros::{self, Call};
 use crate::bundler::syntax::{CrateId, MAIN};
+use crate::system::cargo_build::folder_of;
 use crate::system::tracker;
 use anyhow::{Context, Result};
 use cargo_metadata::{Package, Target};

@@ -1,6 +1,7 @@
 //! Runs `cargo metadata`, and keeps the packages that the binary may depend on.
 
-use super::binary::{Binary, folder_of};
+use super::binary::Binary;
+use crate::system::cargo_build::folder_of;
 use crate::system::tracker::Key;
 use crate::system::{cargo_build, process};
 use anyhow::{Context, Result, ensure};

@@ -1,11 +1,12 @@
 //! Builds the graph, from the binary down through its dependencies.
 
-use super::binary::{Binary, is_program};
+use super::binary::Binary;
 use super::check::CheckFindings;
 use super::graph::{Crate, Facts, Graph, Origin};
 use super::resolution::Packages;
 use crate::bundler::editions::Migration;
 use crate::bundler::syntax::CrateId;
+use crate::system::cargo_build::is_program;
 use anyhow::{Context, Result};
 use cargo_metadata::cargo_platform::Platform;
 use cargo_metadata::{DependencyKind, Node, NodeDep, Package, PackageId, Target, TargetKind};

@@ -36,11 +36,6 @@ pub fn review(
     report(checker, hazards)
 }
 
-/// The part of [`review`] that needs no compiler.
-pub fn review_draft(checker: &Checker, program: &Program) -> Result<Vec<String>> {
-    report(checker, unmended_in_older_crates(checker.tree, program))
-}
-
 fn report(checker: &Checker, hazards: Vec<(Location, Hazard)>) -> Result<Vec<String>> {
     let (tree, mut warnings) = (checker.tree, Vec::new());
     for (location, hazard) in hazards {

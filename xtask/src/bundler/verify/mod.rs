@@ -10,7 +10,6 @@
 //! generated   does so for procedural macros, as do `quoted_edits` and `panic_messages` for text
 //! linking     finds what acts in the bundle, though Cargo would not have linked it
 //! debugging   finds a `dbg!` that was left in
-//! draft       stands in for all this where a verdict is waiting
 //! environment finds an `env!` or an `option_env!` that only Cargo answers
 //! ```
 
@@ -19,7 +18,6 @@ mod candidates;
 mod compile;
 mod debugging;
 mod demand;
-mod draft;
 mod editions;
 mod environment;
 mod fallback;
@@ -40,7 +38,6 @@ mod trial;
 mod trim;
 
 pub use compile::{Checker, Compilation, Compiler, Reviewer};
-pub use draft::draft;
 
 use crate::bundler::print::Text;
 use crate::bundler::rewrite::{Layout, rewrite, rewrite_with_labels};
@@ -60,8 +57,6 @@ const NOT_CHECKED: &str = "could not check that shaking changed nothing";
 pub struct Verified {
     pub text: Text,
     pub warnings: Vec<String>,
-    /// Whether the shaker had dropped something that matters.
-    pub fell_back: bool,
 }
 
 /// The program with nothing shaken, once it has compiled.
@@ -114,8 +109,7 @@ fn untrimmed(trials: &Trials, overrides: Overrides) -> Result<Verified> {
             "{NOT_CHECKED}, as the unused code does not compile in a bundle ({cause})"
         ));
     }
-    let fell_back = !trial.overrides.restored.is_empty();
-    Ok(Verified { fell_back, ..finish(checker, &trial.kept, trial.compiled, warnings)? })
+    finish(checker, &trial.kept, trial.compiled, warnings)
 }
 
 /// `first` if it has no fault, or else a fallback.
@@ -190,5 +184,5 @@ fn finish(
     if checker.tree.graph[MAIN].facts.checks_overflow {
         warnings.push("the release profile checks for overflow, and a judge does not".into());
     }
-    Ok(Verified { text, warnings, fell_back: false })
+    Ok(Verified { text, warnings })
 }

@@ -40,8 +40,8 @@ static ALLOCATOR: std::alloc::System = std::alloc::System;
 
 #[test]
 fn a_sound_shaking_passes() {
-    let Verified { text, warnings, fell_back } = bundle_without(KIT, &[]);
-    assert!(!fell_back && !text.source.contains("impl Fallback"), "{}", text.source);
+    let Verified { text, warnings } = bundle_without(KIT, &[]);
+    assert!(!text.source.contains("impl Fallback"), "{}", text.source);
     assert!(warnings.is_empty() && !text.source.contains("spare"), "{warnings:?}");
 }
 
@@ -84,14 +84,18 @@ fn a_check_that_cannot_be_made_is_reported() {
 /// The fallback must be the very bundle that a sound shaker gives, before it is trimmed.
 #[track_caller]
 fn check_is_mended(lost_node: &str, warning: &str) {
-    let Verified { text, warnings, fell_back } = bundle_without(KIT, &[lost_node]);
-    assert!(fell_back);
+    let Verified { text, warnings } = bundle_without(KIT, &[lost_node]);
     let wanted = format!("fell back to keeping more of {warning}");
     assert!(warnings.len() == 1 && warnings[0].starts_with(&wanted), "{warnings:?}");
     let sound = with_checker(KIT, |checker, shaker| {
-        super::draft(checker, &shaker.shake(&Overrides::default()), Layout::Minified).unwrap()
+        let kept = shaker.shake(&Overrides::default());
+        checker.printer.print(&crate::bundler::rewrite::rewrite(
+            checker.names,
+            &kept,
+            Layout::Minified,
+        ))
     });
-    assert_eq!(text.source, sound.unwrap().0.source);
+    assert_eq!(text.source, sound.source);
 }
 
 fn bundle_without(kit: &str, lost_nodes: &[&str]) -> Verified {

@@ -2,8 +2,9 @@
 
 use crate::submission::Style;
 use crate::workspace::Workspace;
+use crate::workspace::listed::Listed;
+use crate::workspace::selection;
 use crate::workspace::solver::Solver;
-use crate::workspace::{cargo_compete, selection};
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::{Package, Target};
 use itertools::Itertools;
@@ -49,10 +50,13 @@ impl Arguments {
         Some(if path.is_dir() { path.join("Cargo.toml") } else { path.clone() })
     }
 
-    pub(super) fn packages<'a>(&self, workspace: &'a Workspace) -> Result<Vec<&'a Package>> {
+    pub(super) fn packages<'a>(&self, workspace: &'a Workspace) -> Result<Vec<Listed<'a>>> {
         let packages = self.all_packages(workspace)?;
         let takes_one = self.stdout || self.copy || self.output.is_some() || self.bin.is_some();
         if packages.len() > 1 && (takes_one || self.example.is_some()) {
+            if let Some(here) = workspace.solver_here().filter(|_| self.solvers.is_empty()) {
+                return Ok(vec![here]);
+            }
             let flags = if takes_one {
                 "--stdout, --output, --copy and --bin take"
             } else {
@@ -63,14 +67,14 @@ impl Arguments {
         Ok(packages)
     }
 
-    fn all_packages<'a>(&self, workspace: &'a Workspace) -> Result<Vec<&'a Package>> {
+    fn all_packages<'a>(&self, workspace: &'a Workspace) -> Result<Vec<Listed<'a>>> {
         let (binaries, crates): (Vec<_>, Vec<_>) =
-            workspace.solvers().into_iter().partition(|solver| cargo_compete::is_part(solver));
+            workspace.solvers().into_iter().partition(|solver| solver.compete.is_some());
         // Under cargo-compete, a binary is a solver.
         if self.solvers.is_empty()
-            && let Some(named) = binaries.iter().find(|it| Some(&*it.name) == self.bin.as_ref())
+            && let Some(named) = binaries.iter().find(|it| Some(it.name) == self.bin.as_deref())
         {
-            return Ok(vec![named]);
+            return Ok(vec![*named]);
         }
         let takes_binaries = !binaries.is_empty() && self.bin.is_none() && self.example.is_none();
         if takes_binaries {
@@ -81,20 +85,20 @@ impl Arguments {
             && (self.manifest_path.is_some() || !has_solvers)
             && let Some(current) = self.current_package(workspace)
         {
-            return Ok(vec![current]);
+            return Ok(vec![Listed::of(current)]);
         }
         // Examples are mostly kept in a library, which is no solver.
         if has_solvers && self.example.is_none() {
             return workspace.choose(&self.solvers);
         }
-        let mut packages = workspace.members();
+        let mut packages = workspace.members().into_iter().map(Listed::of).collect_vec();
         if self.example.is_some() && !self.solvers.is_empty() {
-            return selection::choose(&packages, &self.solvers);
+            return selection::choose(&packages, &self.solvers, None);
         }
-        packages.retain(|package| package.targets.iter().any(|target| self.asks_for(target)));
+        packages.retain(|it| it.package.targets.iter().any(|target| self.asks_for(target)));
         let wanted = if self.example.is_some() { "an example" } else { "a binary" };
         ensure!(!packages.is_empty(), "no package here has such {wanted} to bundle");
-        selection::choose(&packages, &self.solvers)
+        selection::choose(&packages, &self.solvers, None)
     }
 
     /// The package of `--manifest-path`, or else of the nearest manifest, as Cargo chooses.
@@ -129,10 +133,10 @@ impl Arguments {
     }
 
     /// The name of the package's submission, without its ending.
-    pub(super) fn file_stem<'a>(&'a self, package: &'a Package) -> &'a str {
-        let exists = || package.targets.iter().any(|target| self.asks_for(target));
+    pub(super) fn file_stem<'a>(&'a self, solver: &Solver<'a>) -> &'a str {
+        let exists = || solver.package.targets.iter().any(|target| self.asks_for(target));
         let named = self.example.as_deref().or(self.bin.as_deref());
-        named.filter(|_| exists()).unwrap_or(&package.name)
+        named.filter(|_| exists()).unwrap_or(solver.name())
     }
 
     pub(super) fn is_example(&self) -> bool {

@@ -1,14 +1,16 @@
 //! Makes the submissions of one solver that the flags ask for.
 
-use super::Arguments;
+use super::arguments::Arguments;
 use crate::function::leetcode::SOLUTION_FILE;
 use crate::function::{self, Signature};
 use crate::judge::Profile;
 use crate::submission::{Builder, CompiledPort, Language, RustBundle, Submission};
+use crate::system::cargo_build::folder_of;
 use crate::system::tool::Missing;
 use crate::system::{files, parallel};
 use crate::workspace::Workspace;
-use crate::workspace::solver::{Solver, folder_of};
+use crate::workspace::listed::Listed;
+use crate::workspace::solver::{Solver, SolverKind};
 use crate::{bundler, programs};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Package;
@@ -40,12 +42,12 @@ pub struct OtherLanguages {
 }
 
 impl<'a> Maker<'a> {
-    pub fn make(&self, package: &'a Package) -> Result<Made<'a>> {
-        self.clear_output(package)?;
-        Submission::remove_outdated(self.workspace, package)?;
-        let mut solver = Solver::new(self.workspace, package)?;
+    pub fn make(&self, listed: Listed<'a>) -> Result<Made<'a>> {
+        self.clear_output(listed.package)?;
+        Submission::remove_outdated(self.workspace, listed)?;
+        let mut solver = self.workspace.solver(listed)?;
         solver.profile = self.judge.unwrap_or(solver.profile);
-        let has_rust = solver.has_bundle() || self.arguments.is_example();
+        let has_rust = solver.kind != SolverKind::Function || self.arguments.is_example();
         ensure!(
             has_rust || self.arguments.bin.is_none(),
             "{} has no binary to bundle",
@@ -54,7 +56,7 @@ impl<'a> Maker<'a> {
         let (rust, others) = parallel::join(
             || has_rust.then(|| self.rust(&solver)).transpose(),
             || {
-                if self.writes_other_languages() && !solver.settings.is_for_leetcode() {
+                if self.writes_other_languages() && solver.kind != SolverKind::LeetCode {
                     self.other_languages(&solver)
                 } else if has_rust {
                     Ok(OtherLanguages::default())
@@ -67,7 +69,7 @@ impl<'a> Maker<'a> {
     }
 
     fn rust(&self, solver: &Solver) -> Result<(Submission, RustBundle)> {
-        let path = self.destination(Language::Rust, self.arguments.file_stem(solver.package));
+        let path = self.destination(Language::Rust, self.arguments.file_stem(solver));
         self.builder.bundle(solver, self.arguments.target(solver)?, path)
     }
 

@@ -14,7 +14,7 @@ use make::Maker;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(arguments.manifest().as_deref())?;
-    let judge = super::chosen_judge(&workspace, arguments.judge.as_deref())?;
+    let judge = super::flags::chosen_judge(&workspace, arguments.judge.as_deref())?;
     let packages = arguments.packages(&workspace)?;
     let builder = Builder::new(&workspace, &arguments.style)?;
     let maker = Maker { arguments, workspace: &workspace, builder, judge };
@@ -29,7 +29,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         |(package, made)| {
             if let Err(error) = made.and_then(|made| report::show(made, arguments)) {
                 ui::error(&error);
-                failed.push(package.name.as_str());
+                failed.push(package.name);
             }
         },
     )?;

@@ -1,13 +1,13 @@
 //! What `bundle` says of one solver's submissions.
 
-use super::Arguments;
+use super::arguments::Arguments;
 use super::make::{Made, OtherLanguages};
 use crate::judge::Profile;
 use crate::submission::{Language, RustBundle, Submission};
 use crate::system::tool::Tool;
-use crate::system::{platform, ui};
+use crate::system::ui;
 use crate::workspace::solver::Solver;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use std::io::Write;
 
 pub fn show(Made { solver, rust, others }: Made, arguments: &Arguments) -> Result<()> {
@@ -26,8 +26,10 @@ pub fn show(Made { solver, rust, others }: Made, arguments: &Arguments) -> Resul
     }
     let takes_rust = solver.profile.takes_rust && has_rust;
     written.retain(|submission| (submission.language == Language::Rust) == takes_rust);
-    ensure!(has_rust || !arguments.copy || !written.is_empty(), "there is nothing to copy");
-    announce(&written, &solver, arguments);
+    announce(&written, &solver);
+    if arguments.copy {
+        written.first().context("there is nothing to copy")?.copy()?;
+    }
     Ok(())
 }
 
@@ -79,31 +81,18 @@ fn show_saved(verb: &str, submission: &Submission) {
     }
 }
 
-/// Names the files that the judge takes, and copies the first if that was asked for.
-fn announce(to_submit: &[Submission], solver: &Solver, arguments: &Arguments) {
+/// Names the files that the judge takes.
+fn announce(to_submit: &[Submission], solver: &Solver) {
     let judge = &solver.profile;
-    let Some(first) = to_submit.first() else {
-        if solver.settings.function.is_none() {
-            let advice =
-                "submit a C++ `port`, or make this a `function`: see docs/function-problems.md";
-            ui::warn(format!("{} takes no Rust; {advice}", judge.name));
-        }
-        return;
-    };
+    if to_submit.is_empty() && solver.settings.function.is_none() {
+        let advice = "give it a `function` or a C++ `port` in its [package.metadata.solver]";
+        ui::warn(format!("{} takes no Rust; {advice}", judge.name));
+    }
     let remark =
         if judge.takes_rust { String::new() } else { format!(" ({} takes no Rust)", judge.name) };
     for submission in to_submit {
         let (path, language) = (submission.shown_path(), submission.language.name(solver));
         ui::result(ui::GOOD, "Submit", format!("{path} as {language}{remark}"));
-    }
-    if !arguments.copy {
-        return;
-    }
-    if platform::copy(&first.text) {
-        ui::result(ui::GOOD, "Copied", "to the clipboard");
-    } else {
-        let path = first.shown_path();
-        ui::warn(format!("no clipboard was found (on Linux: wl-copy, xclip or xsel); copy {path}"));
     }
 }
 

@@ -27,6 +27,9 @@ pub fn solvers(workspace: &Workspace, blueprints: &[Blueprint]) -> Result<()> {
 pub fn finish(created: &[Blueprint]) -> Result<()> {
     let Some(first) = created.first() else { return Ok(()) };
     let workspace = Workspace::open(None)?;
+    let mut solvers = workspace.solvers();
+    solvers.retain(|solver| created.iter().any(|blueprint| blueprint.name == solver.name));
+    solvers.iter().try_for_each(|&solver| workspace.remember_contest_of(solver))?;
     report::next_steps(&workspace, first);
     Ok(())
 }

@@ -7,7 +7,7 @@ use crate::scaffold::companion::{Listener, Payload};
 use crate::scaffold::{Blueprint, known};
 use crate::system::ui;
 use crate::workspace::Workspace;
-use crate::workspace::solver::Solver;
+use crate::workspace::listed::Listed;
 use anyhow::{Result, ensure};
 use std::collections::HashMap;
 
@@ -62,7 +62,7 @@ fn import(payload: &Payload, flags: &Arguments, created: &mut Vec<Blueprint>) ->
         return Ok(name);
     };
     report::found(package);
-    if let Ok(solver) = Solver::new(&workspace, package) {
+    if let Ok(solver) = workspace.solver(Listed::of(package)) {
         report::other_settings(&blueprint.settings, &solver);
     }
     blueprint.warnings.iter().for_each(ui::warn);

@@ -19,7 +19,7 @@ use std::fs;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open_resolved(None)?;
-    super::chosen_judge(&workspace, arguments.judge.as_deref())?;
+    super::flags::chosen_judge(&workspace, arguments.judge.as_deref())?;
     if arguments.listen {
         return listen::run(arguments);
     }

@@ -11,7 +11,7 @@ use crate::problem::scores::{self, Bests, Recorder, RunHeading};
 use crate::problem::{self, Problem};
 use crate::programs::rules;
 use crate::submission::{Builder, Style};
-use crate::system::process::{self, Program};
+use crate::system::process::{self};
 use crate::system::{parallel, ui};
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
@@ -89,7 +89,7 @@ fn score(
 
     let judge = Judge {
         variables: arguments.env.clone(),
-        ..rules::judge(workspace, solver, &problem, Program::new(program))?
+        ..rules::judge(workspace, solver, &problem, program)?
     };
     let runner = Runner { judge, folder: workspace.output("scores").join(solver.name()) };
     let heading = heading(solver, arguments, cases.len());

@@ -4,24 +4,28 @@ use super::options::Tester;
 use super::report::{Event, Failure, Report};
 use crate::programs::own_tests;
 use crate::system::cargo_build::Cargo;
+use crate::system::cargo_build::folder_of;
 use crate::system::process::{Job, Limits, Streams};
 use crate::system::{parallel, tracker, ui};
-use crate::workspace::solver::{Solver, folder_of};
+use crate::workspace::cargo_compete;
+use crate::workspace::listed::{Listed, is_solver};
 use anyhow::Result;
 use cargo_metadata::Package;
 use itertools::Itertools;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-pub fn run(tester: &Tester, package: &Package, report: &Report) {
+/// True in any case of doubt.
+pub fn may_exist(package: &Package) -> bool {
     // Cargo would compile the whole contest, unfinished solutions too.
-    if crate::workspace::cargo_compete::is_part(package) {
-        return;
+    if cargo_compete::is_contest(package) {
+        return false;
     }
     tracker::depend_on_names_below(folder_of(package), ".rs");
-    if Solver::is_declared(package) && !own_tests::may_exist(package) {
-        return;
-    }
+    !is_solver(package) || own_tests::may_exist(package)
+}
+
+pub fn run(tester: &Tester, package: &Package, report: &Report) {
     if let Err(error) = build_and_run(tester, package, report) {
         report.error(&format!("the Cargo tests of {}", package.name), &error);
     }
@@ -32,7 +36,7 @@ fn build_and_run(tester: &Tester, package: &Package, report: &Report) -> Result<
     ui::status("Compiling", format!("the Cargo tests of {}", package.name));
     let (workspace, store) = (tester.workspace, &tester.workspace.store());
     let mut selection = vec![format!("--package={}", package.name)];
-    if Solver::is_declared(package) {
+    if is_solver(package) {
         selection.extend(tester.arguments.style.features.flags());
     }
     let command = &|subcommand: &str| cargo(tester, subcommand);
@@ -55,8 +59,8 @@ fn build_and_run(tester: &Tester, package: &Package, report: &Report) -> Result<
         // xtask's own tests spend much of their time waiting for other programs.
         cargo.args(["--", "--test-threads", &(2 * parallel::cores()).to_string()]);
     }
-    if Solver::is_declared(package) {
-        limits.time = Solver::new(tester.workspace, package)?.settings.cargo_test_limit();
+    if is_solver(package) {
+        limits.time = workspace.solver(Listed::of(package))?.settings.cargo_test_limit();
     }
     let (output, writer) = std::io::pipe()?;
     let streams =
@@ -69,8 +73,7 @@ fn build_and_run(tester: &Tester, package: &Package, report: &Report) -> Result<
     let run = running.finish()?;
 
     if log.passed > 0 {
-        report
-            .send(Event::PassedCargoTests { count: log.passed, package: package.name.to_string() });
+        report.send(Event::PassedCargoTests(log.passed));
     }
     if log.ignored > 0 {
         let reason = format!("{} ignored Cargo tests of {}", log.ignored, package.name);
@@ -121,7 +124,7 @@ impl Log {
             );
         } else if let Some(program) = trimmed.strip_prefix("Running ") {
             // The long suites of the libraries and xtask show progress in a log file too.
-            if !Solver::is_declared(package) {
+            if !is_solver(package) {
                 let source = program.split(" (").next().unwrap_or(program);
                 ui::status("Running", format!("{}: {source}", package.name));
             }

@@ -5,7 +5,7 @@ use super::options::Tester;
 use super::report::{Event, Failure, Report};
 use crate::judge::cases::{Case, Expected};
 use crate::judge::{Judge, Outcome, Verdict};
-use crate::submission::Language;
+use crate::submission::Entry;
 use crate::system::{parallel, ui};
 use crate::workspace::solver::Solver;
 use anyhow::Result;
@@ -17,8 +17,8 @@ const MEMORY_FOR_ALL: u64 = 2 << 30;
 pub fn judge_all(
     tester: &Tester,
     solver: &Solver,
+    entry: &Entry,
     judge: &Judge,
-    language: Language,
     cases: &[Case],
     report: &Report,
 ) -> Result<()> {
@@ -26,7 +26,7 @@ pub fn judge_all(
     let workers =
         if judge.can_run_in_parallel() { tester.cases_at_once.min(fitting_in_memory) } else { 1 };
     let runner = Runner { tester, judge, has_timed_out: AtomicBool::new(false) };
-    let explainer = Explainer::new(tester, solver, judge, language);
+    let explainer = Explainer::new(tester, solver, judge, entry);
     let cases: Vec<&Case> = cases.iter().collect();
     parallel::in_order(
         &cases,

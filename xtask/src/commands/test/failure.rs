@@ -6,7 +6,7 @@ use crate::judge::cases::{Case, Expected};
 use crate::judge::{Comparison, Judge, Outcome, Verdict, excerpt};
 use crate::programs::diagnosis::Diagnoser;
 use crate::programs::mixed_output;
-use crate::submission::Language;
+use crate::submission::{Entry, Language};
 use crate::system::ui;
 use crate::workspace::solver::Solver;
 
@@ -17,7 +17,7 @@ pub struct Explainer<'a> {
     tester: &'a Tester<'a>,
     solver: &'a Solver<'a>,
     judge: &'a Judge,
-    language: Language,
+    entry: &'a Entry,
     diagnoser: Diagnoser<'a>,
 }
 
@@ -26,13 +26,13 @@ impl<'a> Explainer<'a> {
         tester: &'a Tester<'a>,
         solver: &'a Solver<'a>,
         judge: &'a Judge,
-        language: Language,
+        entry: &'a Entry,
     ) -> Self {
         Self {
             tester,
             solver,
             judge,
-            language,
+            entry,
             diagnoser: Diagnoser::new(
                 tester.workspace,
                 solver,
@@ -52,7 +52,7 @@ impl<'a> Explainer<'a> {
             }
             None => {}
         }
-        if self.language == Language::Cpp {
+        if self.entry.language == Language::Cpp {
             // A run of the Rust would say nothing about a port.
             if !outcome.run.stderr.is_empty() {
                 report.section("stderr", excerpt::end(&outcome.run.stderr));
@@ -73,15 +73,13 @@ impl<'a> Explainer<'a> {
         }
         // For a solver with a binary, that is what was run, and not the function.
         if diagnosis.passes_with_checks
-            && self.language == Language::JavaScript
-            && !self.solver.has_binary()
+            && self.entry.language == Language::JavaScript
+            && !self.entry.is_stand_in()
+            && !self.solver.kind.has_main()
         {
             report.section("natively", WEBASSEMBLY_DIFFERS);
         }
-        if diagnosis.passes_with_checks
-            && self.language == Language::Rust
-            && self.solver.has_bundle()
-        {
+        if diagnosis.passes_with_checks && self.entry.language == Language::Rust {
             let cause = self.diagnoser.explain_disagreement(
                 &input,
                 answer.as_deref(),

@@ -1,30 +1,32 @@
 //! `cargo xtask test`: first every verdict, and then the Cargo tests.
 
+mod calls;
 mod cargo_tests;
 mod cases;
 mod failure;
-mod function;
 mod machine;
 mod options;
 mod range;
 mod report;
 mod scope;
 mod solver;
+mod tally;
 mod watch;
 
 pub use options::Arguments;
 
 use crate::scaffold::is_untouched;
-use crate::submission::{Builder, Style, Submission};
-use crate::system::{parallel, tracker, ui};
-use crate::workspace::Workspace;
+use crate::submission::{Builder, Language, Style, Submission, last_verdict};
+use crate::system::{parallel, tracker};
+use crate::workspace::listed::Listed;
 use crate::workspace::solver::Solver;
-use anyhow::Result;
-use cargo_metadata::Package;
+use crate::workspace::{Workspace, selection};
+use anyhow::{Context, Result, bail, ensure};
 use machine::Machine;
 use options::Tester;
-use report::{Event, Report, Standing, Tally};
+use report::{Event, Report};
 use scope::Scope;
+use tally::Tally;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if let Some(journal) = &arguments.journal {
@@ -32,109 +34,111 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     let workspace = Workspace::open(None)?;
     workspace.depend_on_members();
-    let Scope { solvers, dependents, libraries } = Scope::of(&workspace, arguments)?;
+    let scope = Scope::of(&workspace, arguments)?;
     if arguments.watch {
         return watch::run();
     }
-    if let Some(here) = workspace.solver_here().filter(|_| arguments.is_everything()) {
-        ui::status("Testing", format!("everything; `test .` takes {} alone", here.name));
+    if !arguments.copy {
+        return test_all(&workspace, &scope, arguments)?.finish();
     }
-    let mut tally = Tally::default();
-    let is_one_solver = !arguments.is_everything() && solvers.len() == 1 && dependents.is_empty();
-    let mut judged = [&solvers[..], &dependents[..]].concat();
-    if !is_one_solver {
-        judged = without_untouched(&workspace, judged, arguments, &mut tally);
-    }
-    let standing = |package: &Package| match Solver::is_unsolved(package) && !is_one_solver {
-        true => Standing::Attempt,
-        false => Standing::Counts,
+    let Some(listed) = scope.lone_solver() else {
+        bail!("--copy takes one solver; name one of:{}", selection::list(&scope.solvers))
     };
+    let mut tally = test_all(&workspace, &scope, arguments)?;
+    tally.finish().context("nothing was copied")?;
+    let file = file_to_submit(&workspace, &workspace.solver(listed)?, &mut tally);
+    file.context("nothing was copied")?.copy()
+}
 
+/// What `submit` learns from a `test` of one solver.
+#[derive(Debug)]
+pub struct Tested {
+    pub verdict: Result<()>,
+    pub file: Result<Submission>,
+}
+
+pub fn test_one(workspace: &Workspace, solver: &Solver, style: &Style) -> Result<Tested> {
+    let mut arguments = Arguments::default();
+    arguments.style = style.clone();
+    let scope = Scope { solvers: vec![solver.listed()], ..Scope::default() };
+    let mut tally = test_all(workspace, &scope, &arguments)?;
+    Ok(Tested { verdict: tally.finish(), file: file_to_submit(workspace, solver, &mut tally) })
+}
+
+fn test_all(workspace: &Workspace, scope: &Scope, arguments: &Arguments) -> Result<Tally> {
+    let mut tally = Tally::default();
+    let mut judged = [&scope.solvers[..], &scope.dependents[..]].concat();
+    if scope.lone_solver().is_none() {
+        judged.retain(|&solver| take_part(workspace, solver, arguments, &mut tally));
+    }
     let tester = Tester {
-        workspace: &workspace,
-        builder: Builder::new(&workspace, &arguments.style)?,
+        workspace,
+        builder: Builder::new(workspace, &arguments.style)?,
         arguments,
         machine: Machine::default(),
         // Several solvers keep the cores busy already.
         cases_at_once: if judged.len() == 1 { parallel::cores() } else { 1 },
-        takes_drafts: !arguments.is_everything() && dependents.is_empty(),
     };
     parallel::in_order(
         &judged,
         parallel::cores(),
-        |package, events| solver::test(&tester, package, &Report::new(events, standing(package))),
-        |event| tally.show(event),
+        |&listed, events| solver::test(&tester, listed, &Report { name: listed.name, events }),
+        |(name, event)| tally.show(&name, event),
     )?;
 
-    if arguments.runs_cargo_tests() {
-        let mut tested = judged;
-        tested.retain(|package| solvers.contains(package) && !tally.failed_to_build(package));
-        tested.extend(libraries);
-        parallel::in_order(
-            &tested,
-            1,
-            |package, events| {
-                cargo_tests::run(&tester, package, &Report::new(events, standing(package)));
-            },
-            |event| tally.show(event),
-        )?;
-    }
-    tally.finish()
-}
-
-/// For `submit`: prints the verdicts of one solver's checked bundle, and adds each file that it
-/// judges to `judged`. Any failure is an error.
-pub fn judge_checked(
-    workspace: &Workspace,
-    package: &Package,
-    style: &Style,
-    judged: &mut Vec<Submission>,
-) -> Result<()> {
-    let mut arguments = Arguments::default();
-    arguments.style = style.clone();
-    let tester = Tester {
-        workspace,
-        builder: Builder::new(workspace, style)?,
-        arguments: &arguments,
-        machine: Machine::default(),
-        cases_at_once: parallel::cores(),
-        takes_drafts: false,
-    };
-    let mut tally = Tally::default();
+    let mut tested = judged.clone();
+    tested
+        .retain(|solver| scope.solvers.contains(solver) && !tally.of(solver.name).failed_to_build);
+    tested.extend(scope.libraries.iter().map(|library| Listed::of(library)));
+    tested.retain(|member| arguments.runs_cargo_tests() && cargo_tests::may_exist(member.package));
     parallel::in_order(
-        &[package],
+        &tested,
         1,
-        |package, events| solver::test(&tester, package, &Report::new(events, Standing::Counts)),
-        |event| match event {
-            Event::Judging(submission) => judged.push(submission),
-            other => tally.show(other),
+        |member, events| {
+            cargo_tests::run(&tester, member.package, &Report { name: member.name, events });
         },
+        |(name, event)| tally.show(&name, event),
     )?;
-    tally.finish()
-}
 
-/// A contest is imported whole and solved in part, which should not fail a run of everything.
-fn without_untouched<'a>(
-    workspace: &Workspace,
-    packages: Vec<&'a Package>,
-    arguments: &Arguments,
-    tally: &mut Tally,
-) -> Vec<&'a Package> {
-    let is_named = |package: &Package| {
-        let means_only_it = |pattern: &String| {
-            workspace
-                .choose_one(Some(pattern))
-                .is_ok_and(|solver| solver.package.name == package.name)
-        };
-        arguments.solvers.iter().any(means_only_it)
-    };
-    let mut begun = Vec::new();
-    for package in packages {
-        if is_untouched(workspace, package) && !is_named(package) {
-            tally.skip(&format!("{}, which is still the template", package.name));
-        } else {
-            begun.push(package);
+    // A verdict on other terms than the judge's says nothing of the solver.
+    let has_own_terms = arguments.picks_cases() || arguments.time_limit.milliseconds.is_some();
+    for solver in judged.iter().filter(|_| !has_own_terms) {
+        let standing = tally.of(solver.name);
+        let is_whole = || tested.contains(solver) || !cargo_tests::may_exist(solver.package);
+        if !standing.failures.is_empty() || is_whole() {
+            last_verdict::save(workspace, solver.name, &standing.verdict(), &standing.inputs)?;
         }
     }
-    begun
+    Ok(tally)
+}
+
+/// A contest is imported whole and solved in part, which should not fail a run of several solvers.
+fn take_part(
+    workspace: &Workspace,
+    solver: Listed,
+    arguments: &Arguments,
+    tally: &mut Tally,
+) -> bool {
+    let means_only_it = |pattern: &String| {
+        workspace.choose(std::slice::from_ref(pattern)).is_ok_and(|chosen| chosen == [solver])
+    };
+    tally.of(solver.name).is_attempt = solver.is_unsolved();
+    if is_untouched(workspace, solver) && !arguments.solvers.iter().any(means_only_it) {
+        let reason = format!("{}, which is still the template", solver.name);
+        tally.show(solver.name, Event::Skipped { count: 1, reason });
+        return false;
+    }
+    true
+}
+
+/// The file that was judged, and that the solver's judge takes.
+fn file_to_submit(workspace: &Workspace, solver: &Solver, tally: &mut Tally) -> Result<Submission> {
+    let judged = &tally.of(solver.name()).submissions;
+    let written_in = |language| judged.iter().find(|file| file.language == language);
+    let file = Language::taken_from(solver).into_iter().find_map(written_in);
+    let file =
+        file.with_context(|| format!("there is no file that {} takes", solver.profile.name))?;
+    let name = solver.name();
+    ensure!(file.is_current(workspace)?, "the sources of {name} changed while it was judged");
+    Ok(file.clone())
 }

@@ -1,6 +1,7 @@
 //! The flags of `test`, and what its steps share.
 
 use super::machine::Machine;
+use crate::commands::flags::TimeLimit;
 use crate::submission::{Builder, Style};
 use crate::workspace::Workspace;
 use std::path::PathBuf;
@@ -8,11 +9,12 @@ use std::path::PathBuf;
 /// Judge each bundle on its fixtures, then run the Cargo tests.
 ///
 /// Each case gets a verdict: AC, WA, RE, TLE, MLE, OLE or CE. The limits are those in the solver's
-/// [package.metadata.solver]. With no solver named, the tests of the libraries run too.
+/// [package.metadata.solver]. With no name, it takes the solver or the contest whose folder you are
+/// in, or else everything, with the tests of the libraries.
 /// A library that is named is tested, and every solver that depends on it is judged.
 #[derive(Debug, Default, clap::Args)]
 pub struct Arguments {
-    /// Solvers, contests or libraries [default: all]
+    /// Solvers, contests or libraries [default: those here, or else all]
     #[arg(value_name = "SOLVER")]
     pub(super) solvers: Vec<String>,
     /// Test everything, and xtask and judge-kit too
@@ -24,6 +26,9 @@ pub struct Arguments {
     /// Only judge one solver's bundle, on the cases in this folder or problem package
     #[arg(long, value_name = "DIR")]
     pub(super) fixtures: Option<PathBuf>,
+    /// Put the submission on the clipboard, if everything passes
+    #[arg(long, conflicts_with_all = ["workspace", "keep_unused", "case"])]
+    pub(super) copy: bool,
     /// Run again when anything that it read changes
     #[arg(long)]
     pub(super) watch: bool,
@@ -37,6 +42,8 @@ pub struct Arguments {
     #[arg(long)]
     bundles_only: bool,
     #[command(flatten)]
+    pub(super) time_limit: TimeLimit,
+    #[command(flatten)]
     pub(super) style: Style,
 }
 
@@ -44,10 +51,6 @@ impl Arguments {
     /// Whether the user has picked the cases, so that nothing else is checked.
     pub(super) fn picks_cases(&self) -> bool {
         self.fixtures.is_some() || self.case.is_some()
-    }
-
-    pub(super) fn is_everything(&self) -> bool {
-        self.solvers.is_empty() && !self.picks_cases()
     }
 
     pub(super) fn runs_cargo_tests(&self) -> bool {
@@ -61,6 +64,4 @@ pub struct Tester<'a> {
     pub arguments: &'a Arguments,
     pub machine: Machine,
     pub cases_at_once: usize,
-    /// Whether a draft of each bundle will do, for as long as it passes.
-    pub takes_drafts: bool,
 }

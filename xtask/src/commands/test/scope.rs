@@ -2,12 +2,14 @@
 
 use super::options::Arguments;
 use crate::scaffold::repository;
+use crate::system::cargo_build::folder_of;
 use crate::system::ui;
 use crate::workspace::Workspace;
-use crate::workspace::solver::{Solver, folder_of};
-use crate::workspace::{cargo_compete, selection};
-use anyhow::{Context, Result, ensure};
+use crate::workspace::listed::Listed;
+use crate::workspace::selection;
+use anyhow::{Result, ensure};
 use cargo_metadata::{DependencyKind, Package, Target};
+use itertools::Itertools;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
@@ -17,39 +19,53 @@ const TOOL_PACKAGES: [&str; 2] = ["xtask", "judge-kit"];
 #[derive(Debug, Default)]
 pub struct Scope<'a> {
     /// These are judged, and their Cargo tests run.
-    pub solvers: Vec<&'a Package>,
+    pub solvers: Vec<Listed<'a>>,
     /// The other solvers that use a library that was named. These are only judged.
-    pub dependents: Vec<&'a Package>,
+    pub dependents: Vec<Listed<'a>>,
     pub libraries: Vec<&'a Package>,
+    /// Whether nothing narrowed it down, even if the workspace has just one solver.
+    pub is_everything: bool,
 }
 
 impl<'a> Scope<'a> {
     pub fn of(workspace: &'a Workspace, arguments: &Arguments) -> Result<Self> {
-        if arguments.picks_cases() {
-            return Ok(Self { solvers: one_solver(workspace, arguments)?, ..Self::default() });
-        }
-        let mut libraries = workspace.members();
-        libraries.retain(|member| !Solver::is_declared(member) && !cargo_compete::is_part(member));
-        let is_meant_as_solver = |member: &&Package| {
-            member.targets.iter().any(Target::is_bin) && workspace.fixtures(&member.name).is_dir()
+        let here = workspace.solvers_here();
+        let scope = match &arguments.solvers[..] {
+            [] if here.is_empty() || arguments.workspace => Self::everything(workspace, arguments)?,
+            [] => Self { solvers: here, ..Self::default() },
+            patterns => Self::named(workspace, patterns)?,
         };
-        if arguments.is_everything() {
-            for member in libraries.iter().copied().filter(is_meant_as_solver) {
-                let name = &member.name;
-                ui::warn(format!("{name} has fixtures, but no [package.metadata.solver] table"));
-            }
-            let is_tool = |package: &Package| TOOL_PACKAGES.contains(&package.name.as_str());
-            libraries.retain(|library| arguments.workspace || !is_tool(library));
-            return Ok(Self {
-                solvers: all_solvers(workspace)?,
-                dependents: Vec::new(),
-                libraries,
-            });
+        if !arguments.picks_cases() {
+            return Ok(scope);
         }
+        let flag = if arguments.fixtures.is_some() { "--fixtures" } else { "--case" };
+        let choices = selection::list(&[&scope.solvers[..], &scope.dependents].concat());
+        ensure!(scope.solvers.len() == 1, "{flag} takes one solver; name one of:{choices}");
+        Ok(Self { solvers: scope.solvers, ..Self::default() })
+    }
 
-        libraries.retain(|member| !is_meant_as_solver(member));
+    pub fn lone_solver(&self) -> Option<Listed<'a>> {
+        let is_narrow = !self.is_everything && self.dependents.is_empty();
+        self.solvers.iter().copied().exactly_one().ok().filter(|_| is_narrow)
+    }
+
+    fn everything(workspace: &'a Workspace, arguments: &Arguments) -> Result<Self> {
+        let mut libraries = workspace.libraries();
+        for member in libraries.iter().filter(|member| is_meant_as_solver(workspace, member)) {
+            let name = &member.name;
+            ui::warn(format!("{name} has fixtures, but no [package.metadata.solver] table"));
+        }
+        let is_tool = |package: &Package| TOOL_PACKAGES.contains(&package.name.as_str());
+        libraries.retain(|library| arguments.workspace || !is_tool(library));
+        let solvers = all_solvers(workspace)?;
+        Ok(Self { solvers, dependents: Vec::new(), libraries, is_everything: !arguments.copy })
+    }
+
+    fn named(workspace: &'a Workspace, patterns: &[String]) -> Result<Self> {
+        let mut libraries = workspace.libraries();
+        libraries.retain(|member| !is_meant_as_solver(workspace, member));
         let (mut folders, mut solver_patterns) = (HashSet::new(), Vec::new());
-        for pattern in &arguments.solvers {
+        for pattern in patterns {
             match library_folder(workspace, &libraries, pattern) {
                 Some(folder) => drop(folders.insert(folder)),
                 None => solver_patterns.push(pattern.clone()),
@@ -63,13 +79,17 @@ impl<'a> Scope<'a> {
         let users = users_of(workspace, folders);
         let mut dependents = workspace.solvers();
         dependents.retain(|solver| {
-            users.iter().any(|user| user.id == solver.id) && !solvers.contains(solver)
+            users.iter().any(|user| user.id == solver.package.id) && !solvers.contains(solver)
         });
-        Ok(Self { solvers, dependents, libraries })
+        Ok(Self { solvers, dependents, libraries, is_everything: false })
     }
 }
 
-fn all_solvers(workspace: &Workspace) -> Result<Vec<&Package>> {
+fn is_meant_as_solver(workspace: &Workspace, member: &Package) -> bool {
+    member.targets.iter().any(Target::is_bin) && workspace.fixtures(&member.name).is_dir()
+}
+
+fn all_solvers(workspace: &Workspace) -> Result<Vec<Listed<'_>>> {
     // A new repository's first push should not fail its CI.
     if repository::was_made_by_init(workspace.root()) && workspace.solvers().is_empty() {
         ui::warn(format!("there is no solver yet; `{} new NAME` makes one", ui::xtask()));
@@ -78,29 +98,18 @@ fn all_solvers(workspace: &Workspace) -> Result<Vec<&Package>> {
     workspace.choose(&[])
 }
 
-fn one_solver<'a>(workspace: &'a Workspace, arguments: &Arguments) -> Result<Vec<&'a Package>> {
-    let mut packages = workspace.choose(&arguments.solvers)?;
-    let flag = if arguments.fixtures.is_some() { "--fixtures" } else { "--case" };
-    let choices = format!("{flag} takes one solver; name one of:{}", selection::list(&packages));
-    if arguments.solvers.is_empty() && packages.len() > 1 {
-        packages = vec![workspace.solver_here().context(choices.clone())?];
-    }
-    ensure!(packages.len() == 1, choices);
-    Ok(packages)
-}
-
 /// A library is meant by its whole name or by a path into it. One that lies outside the workspace
 /// is known only as a dependency.
 fn library_folder(workspace: &Workspace, libraries: &[&Package], pattern: &str) -> Option<PathBuf> {
-    let members = workspace.members();
+    let members = workspace.members().into_iter().map(Listed::of).collect_vec();
     let member = match selection::is_path(pattern) {
         true => selection::at_folder(&members, Path::new(pattern)),
         false => members.iter().find(|member| member.name == pattern).copied(),
     };
     if let Some(member) = member {
-        return libraries.contains(&member).then(|| folder_of(member).to_owned());
+        return libraries.contains(&member.package).then(|| member.folder().to_owned());
     }
-    let dependencies = members.iter().flat_map(|member| &member.dependencies);
+    let dependencies = members.iter().flat_map(|member| &member.package.dependencies);
     let mut named = dependencies.filter(|dependency| dependency.name == pattern);
     named.find_map(|dependency| dependency.path.clone()).map(PathBuf::from)
 }

@@ -11,7 +11,7 @@ use crate::system::tool::Tool;
 use crate::system::tracker::{self, Key};
 use crate::system::{platform, ui};
 use crate::workspace::Workspace;
-use crate::workspace::solver::Solver;
+use crate::workspace::solver::{Solver, SolverKind};
 use anyhow::Result;
 use cargo_metadata::{Dependency, DependencyKind};
 use std::env::consts::EXE_SUFFIX;
@@ -67,7 +67,7 @@ fn in_leetcode_wrapping(
     role: Role,
     source: &Path,
 ) -> Result<Option<String>> {
-    if role != Role::Reference || !solver.settings.is_for_leetcode() {
+    if role != Role::Reference || solver.kind != SolverKind::LeetCode {
         return Ok(None);
     }
     let text = tracker::read_to_string(source)?;
@@ -125,7 +125,7 @@ fn libraries<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Vec<UsableCra
         }
     }
     if let Some(own) = solver.package.targets.iter().find(|target| target.is_lib()) {
-        libraries.push(library(&own.name, solver.cargo_name(), None));
+        libraries.push(library(&own.name, solver.package.name.as_str(), None));
     }
     let has_io =
         |libraries: &[UsableCrate]| libraries.iter().any(|library| library.package == IO_PACKAGE);
@@ -138,7 +138,8 @@ fn libraries<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Vec<UsableCra
 /// The libraries are built even if the solver itself does not compile.
 fn build(cargo: &Cargo, solver: &Solver, libraries: &[UsableCrate]) -> Result<CargoRun> {
     let own = solver.package;
-    let mut arguments = vec!["--keep-going".into(), format!("--package={}", solver.cargo_name())];
+    let mut arguments =
+        vec!["--keep-going".into(), format!("--package={}", solver.package.name.as_str())];
     for library in libraries {
         match library.dependency {
             Some(dependency) if dependency.kind == DependencyKind::Development => {
@@ -149,7 +150,8 @@ fn build(cargo: &Cargo, solver: &Solver, libraries: &[UsableCrate]) -> Result<Ca
         }
     }
     // An edit of the solution must not have its checker compiled again.
-    let uses_own_library = libraries.iter().any(|library| library.package == solver.cargo_name());
+    let uses_own_library =
+        libraries.iter().any(|library| library.package == solver.package.name.as_str());
     cargo.build_depending_on("build", &arguments, |package, is_program| {
         !is_program && (uses_own_library || *package != own.id)
     })

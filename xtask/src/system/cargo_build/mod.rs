@@ -21,7 +21,7 @@ use crate::system::ui;
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::semver::VersionReq;
-use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, PackageId};
+use cargo_metadata::{Artifact, BuildScript, CompilerMessage, Message, Package, PackageId, Target};
 use itertools::Itertools;
 use std::path::Path;
 use std::process::Command;
@@ -172,6 +172,15 @@ pub fn extern_flags(name: &str, library: &Artifact) -> Vec<String> {
     let mut files = library.filenames.iter().collect_vec();
     files.retain(|file| file.extension().is_some_and(|ending| endings.contains(&ending)));
     files.iter().map(|file| format!("--extern={name}={file}")).collect()
+}
+
+pub fn folder_of(package: &Package) -> &Path {
+    package.manifest_path.as_std_path().parent().unwrap_or(Path::new(""))
+}
+
+/// Whether `target` is a root of a build, and not a library.
+pub fn is_program(target: &Target) -> bool {
+    target.is_bin() || target.is_example()
 }
 
 pub fn is_library(artifact: &Artifact) -> bool {

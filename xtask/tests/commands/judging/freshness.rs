@@ -61,18 +61,16 @@ fn a_source_that_is_replaced_during_bundle_is_bundled_again() {
 }
 
 #[test]
-fn a_draft_says_so_and_a_minified_file_stays_so_after_a_typo() {
-    let (scratch, name) = (Scratch::new(), "drafted");
+fn a_minified_file_stays_so_after_a_typo() {
+    let (scratch, name) = (Scratch::new(), "minified");
     scratch.solver(name, "", "fn main() { print!(\"\") }");
     scratch.case(name, "one", "", "");
     scratch.xtask(&["bundle", name, "--minify"]).expect(0, &[]);
-    assert!(!submission(&scratch, name).contains("DRAFT"));
     scratch.solver(name, "", "fn main() {");
-    scratch.xtask(&["test", name]).expect(1, &["CE drafted"]);
+    scratch.xtask(&["test", name]).expect(1, &["CE minified"]);
     scratch.solver(name, "", "fn main() { }");
-    scratch.xtask(&["test", name]).expect(0, &["bundle drafted` checks the bundle"]);
-    let draft = submission(&scratch, name);
-    assert!(draft.starts_with("// DRAFT") && draft.contains("fn main(){}"), "{draft}");
+    scratch.xtask(&["test", name]).expect(0, &[]);
+    assert!(submission(&scratch, name).contains("fn main(){}"));
 }
 
 #[test]
