@@ -132,7 +132,7 @@ fn run_on_case(
 ) -> Result<()> {
     let input = temporary::file(&case.read_input()?)?;
     ui::clear_progress();
-    let files = &problem.files;
+    let files = &problem.settings.files();
     let folder = || files.folder_for(input.path(), case.rules.files.as_deref());
     let job = |limits| Job::new(program, limits).arguments(&case.rules.arguments);
     let exit = if *files == NamedFiles::default() && case.rules.files.is_none() {

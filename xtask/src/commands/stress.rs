@@ -126,7 +126,7 @@ impl Helpers {
 
     fn reference(&self, solver: &Solver, problem: &Problem) -> Result<Reference<'_>> {
         match &self.reference {
-            Some(helper) => Ok(Reference::Outside(helper.clone(), problem.files.clone())),
+            Some(helper) => Ok(Reference::Outside(helper.clone(), problem.settings.files())),
             None if problem.is_interactive() => Ok(Reference::None),
             None => self.kit_for(Role::Reference, solver).map(Reference::Kit),
         }

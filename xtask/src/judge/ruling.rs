@@ -4,7 +4,7 @@ use super::excerpt;
 use super::validator::{Protocol, Validator, ValidatorFiles};
 use super::verdict::Fault;
 use crate::system::process::{Exit, Program, Run};
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use std::path::Path;
 
 const MESSAGE_FILES: [&str; 3] = ["teammessage.txt", "judgemessage.txt", "judgeerror.txt"];
@@ -35,6 +35,25 @@ pub enum Cause {
     MaybeTheOutput,
     /// Such as a syntax error, or a module that is not installed.
     LikelyItself,
+}
+
+impl Validator {
+    /// Runs it as a checker.
+    pub fn check(
+        &self,
+        input: &Path,
+        expected: &[u8],
+        actual: &[u8],
+        files: &ValidatorFiles,
+    ) -> Result<Ruling> {
+        let stdin = match self.protocol {
+            Protocol::Testlib => input.to_owned(),
+            Protocol::Kattis => files.output(),
+        };
+        let job = self.job(input, Some(expected), actual, files)?.input(&stdin);
+        let run = job.run().context("cannot start the checker")?;
+        of(self, "the checker", &run, files)
+    }
 }
 
 /// A failure that is surely the validator's own is an error. `name` is such as "the checker".

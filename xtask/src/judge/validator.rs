@@ -1,8 +1,7 @@
 //! Checkers and interactors: how each protocol calls one.
 
-use super::ruling::{self, Ruling};
 use crate::system::process::{Job, Limits, Program, temporary};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use serde::Deserialize;
 use std::ffi::OsString;
 use std::fs;
@@ -72,23 +71,6 @@ impl ValidatorFiles {
 }
 
 impl Validator {
-    /// Runs it as a checker.
-    pub fn check(
-        &self,
-        input: &Path,
-        expected: &[u8],
-        actual: &[u8],
-        files: &ValidatorFiles,
-    ) -> Result<Ruling> {
-        let stdin = match self.protocol {
-            Protocol::Testlib => input.to_owned(),
-            Protocol::Kattis => files.output(),
-        };
-        let job = self.job(input, Some(expected), actual, files)?.input(&stdin);
-        let run = job.run().context("cannot start the checker")?;
-        ruling::of(self, "the checker", &run, files)
-    }
-
     pub fn job(
         &self,
         input: &Path,

@@ -8,7 +8,7 @@ use crate::system::{files, platform, tracker, ui};
 use anyhow::{Context, Result, bail, ensure};
 use flate2::read::DeflateDecoder;
 use itertools::Itertools;
-use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
+use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipFileHeaderRecord};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -16,22 +16,14 @@ use std::path::{Path, PathBuf};
 const MOST_GIB: u64 = 2;
 const MOST_FILES: usize = 100_000;
 
-struct Entry {
-    name: String,
-    place: ZipArchiveEntryWayfinder,
-    method: CompressionMethod,
-    is_link: bool,
-    is_executable: bool,
-}
-
 /// What has been unpacked, or is about to be.
 #[derive(Default)]
-struct Size {
+struct UnpackedSize {
     bytes: u64,
     files: usize,
 }
 
-impl Size {
+impl UnpackedSize {
     fn add_file(&mut self, bytes: u64) -> Result<()> {
         self.bytes = self.bytes.saturating_add(bytes);
         self.files += 1;
@@ -57,17 +49,23 @@ pub fn unpack(zip: &Path) -> Result<PathBuf> {
 fn unpack_into(zip: &Path, folder: &Path) -> Result<()> {
     let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
     let archive = ZipArchive::from_file(File::open(zip)?, &mut buffer).context("it is no zip")?;
-    let mut size = Size::default();
+    let mut size = UnpackedSize::default();
     let mut links = Vec::new();
     fs::create_dir_all(folder)?;
-    for entry in list(&archive, &mut buffer, &mut size)? {
-        let path = folder.join(inside(&entry.name)?);
-        extract(&archive, &entry, &path).with_context(|| format!("in {:?}", entry.name))?;
-        if entry.is_link {
-            let target = fs::read_to_string(&path)?;
-            let start = if target.starts_with('/') { "" } else { &format!("{}/../", entry.name) };
-            let target = inside(&format!("{start}{target}"))
-                .with_context(|| format!("in the link {:?}", entry.name))?;
+    let mut headers = archive.entries(&mut buffer);
+    while let Some(header) = headers.next_entry()? {
+        size.add_file(header.uncompressed_size_hint())?;
+        let name = file_name(header.file_path().as_ref());
+        let path = folder.join(inside(&name)?);
+        if name.ends_with('/') {
+            continue;
+        }
+        extract(&archive, &header, &path).with_context(|| format!("in {name:?}"))?;
+        if header.mode().is_symlink() {
+            let target = file_name(&fs::read(&path)?);
+            let start = if target.starts_with('/') { "" } else { &format!("{name}/../") };
+            let target = inside(&format!("{start}{target}"));
+            let target = target.with_context(|| format!("in the link {name:?}"))?;
             fs::remove_file(&path)?;
             links.push((path, folder.join(target)));
         }
@@ -75,52 +73,41 @@ fn unpack_into(zip: &Path, folder: &Path) -> Result<()> {
     copy_links(links, &mut size)
 }
 
-/// The files, before any is unpacked, so that a refusal is quick.
-fn list(
-    archive: &ZipArchive<FileReader>,
-    buffer: &mut [u8],
-    size: &mut Size,
-) -> Result<Vec<Entry>> {
-    let (mut entries, mut headers) = (Vec::new(), archive.entries(buffer));
-    while let Some(header) = headers.next_entry()? {
-        size.add_file(header.uncompressed_size_hint())?;
-        ensure!(!header.flags().is_encrypted(), "it needs a password");
-        let name = String::from_utf8_lossy(header.file_path().as_ref()).replace('\\', "/");
-        inside(&name)?;
-        if !name.ends_with('/') {
-            entries.push(Entry {
-                name,
-                place: header.wayfinder(),
-                method: header.compression_method(),
-                is_link: header.mode().is_symlink(),
-                is_executable: header.mode().permissions() & 0o100 != 0,
-            });
-        }
+/// A zip does not say which old encoding a name is in, so its bytes are spelt out, as in a link.
+fn file_name(bytes: &[u8]) -> String {
+    // Some programs part folders with `\`, which is also the second byte of many Japanese letters.
+    let is_in_letter = bytes.contains(&b'/') && str::from_utf8(bytes).is_err();
+    let mut name = String::new();
+    for chunk in bytes.utf8_chunks() {
+        name += &chunk.valid().replace('\\', if is_in_letter { "%5C" } else { "/" });
+        name.extend(chunk.invalid().iter().map(|byte| format!("%{byte:02X}")));
     }
-    Ok(entries)
+    name
 }
 
-fn extract(archive: &ZipArchive<FileReader>, entry: &Entry, path: &Path) -> Result<()> {
-    let stored = archive.get_entry(entry.place)?;
-    let contents: Box<dyn Read> = match entry.method {
+fn extract(zip: &ZipArchive<FileReader>, header: &ZipFileHeaderRecord, path: &Path) -> Result<()> {
+    ensure!(!header.flags().is_encrypted(), "it needs a password");
+    ensure!(!path.exists(), "the zip has this name twice");
+    let stored = zip.get_entry(header.wayfinder())?;
+    let contents: Box<dyn Read> = match header.compression_method() {
         CompressionMethod::STORE => Box::new(stored.reader()),
         CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(stored.reader())),
         method => bail!("its compression is {method}; unpack it yourself, and name the folder"),
     };
     fs::create_dir_all(path.parent().unwrap_or(path))?;
     // A zip may hold more than it says.
-    let size = entry.place.uncompressed_size_hint();
+    let size = header.uncompressed_size_hint();
     let written =
         io::copy(&mut stored.verifying_reader(contents).take(size + 1), &mut File::create(path)?)?;
     ensure!(written == size, "its size is not the one that the zip states");
-    if entry.is_executable {
+    if header.mode().permissions() & 0o100 != 0 {
         platform::make_executable(path)?;
     }
     Ok(())
 }
 
 /// Each pair is a link and its target. A target that is or holds another link has to wait for it.
-fn copy_links(mut links: Vec<(PathBuf, PathBuf)>, size: &mut Size) -> Result<()> {
+fn copy_links(mut links: Vec<(PathBuf, PathBuf)>, size: &mut UnpackedSize) -> Result<()> {
     let is_ready = |target: &Path, links: &[(PathBuf, PathBuf)]| {
         target.exists()
             && !(target.is_dir() && links.iter().any(|(link, _)| link.starts_with(target)))
@@ -136,7 +123,7 @@ fn copy_links(mut links: Vec<(PathBuf, PathBuf)>, size: &mut Size) -> Result<()>
     }
 }
 
-fn count(path: &Path, size: &mut Size) -> Result<()> {
+fn count(path: &Path, size: &mut UnpackedSize) -> Result<()> {
     size.add_file(path.metadata()?.len())?;
     if path.is_dir() {
         for entry in fs::read_dir(path)? {
@@ -206,6 +193,20 @@ mod tests {
         unpack_into(file.path(), folder.path()).unwrap();
         assert_eq!(fs::read_to_string(folder.path().join("c/1.in")).unwrap(), "7");
         assert!(!folder.path().join("c").is_symlink());
+    }
+
+    #[test]
+    fn names_in_old_encodings_stay_apart() {
+        let mut bytes =
+            zip(&[("d/QA.in", FILE, "1"), ("d/QB.in", FILE, "2"), ("d/QC.in", FILE, "3")]);
+        // Two in CP949, and one in Shift JIS.
+        for (old, new) in [(b"QA", b"\xb0\xa1"), (b"QB", b"\xb0\xa2"), (b"QC", b"\x95\x5c")] {
+            replace(&mut bytes, old, new);
+        }
+        let folder = unpack(temporary::file(&bytes).unwrap().path()).unwrap();
+        let texts = files::shown_in(&folder).into_iter().flat_map(fs::read_to_string);
+        assert_eq!(texts.sorted().join(" "), "1 2 3");
+        assert!(refusal(&zip(&[("a", FILE, "1"), ("a", FILE, "2")])).contains("twice"));
     }
 
     #[test]

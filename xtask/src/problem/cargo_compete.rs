@@ -1,186 +1,201 @@
 //! A test suite of cargo-compete: one YAML file with the cases, or with patterns for their files.
 
-use super::{Judging, Problem, ValidatorSource, yaml};
-use crate::judge::cases::{Case, Expected};
-use crate::judge::{MOST_TIME_MS, Protocol, Spacing, TextRules, Tolerance};
+use super::description::{Judging, Problem, ValidatorSource};
+use super::yaml;
+use crate::judge::cases::Case;
+use crate::judge::{Protocol, Spacing, TextRules, Tolerance};
 use crate::system::process::temporary;
 use crate::system::{files, tracker, ui};
 use crate::workspace::settings::HelperName;
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::Value;
+use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 /// For a suite whose `timelimit` is null.
-const GENEROUS_TIME: Duration = Duration::from_secs(10);
+const GENEROUS_TIME_MS: u64 = 10_000;
 /// Runs the suite's command, which is `$0`, as a testlib checker. Any failure of it means WA, unless
 /// the shell could not start it.
 const CHECKER_SCRIPT: &str = r#"INPUT=$1 ACTUAL_OUTPUT=$2 EXPECTED_OUTPUT=$3 bash -c "$0" >&2
 case $? in 0) exit 0 ;; 126 | 127) exit 3 ;; *) exit 1 ;; esac"#;
+
+#[derive(Deserialize)]
+struct Suite {
+    r#type: SuiteType,
+    cases: Option<Vec<WrittenCase>>,
+    extend: Option<Vec<Extension>>,
+    #[serde(flatten)]
+    terms: Terms,
+}
+
+#[derive(Debug, PartialEq, Deserialize)]
+enum SuiteType {
+    Batch,
+    Interactive,
+    Unsubmittable,
+}
+
+/// A suite has these keys, and some of its cases may have them again.
+#[derive(Deserialize)]
+struct Terms {
+    timelimit: Option<String>,
+    r#match: Option<Matching>,
+}
+
+#[derive(Deserialize)]
+enum Matching {
+    Exact,
+    Lines,
+    SplitWhitespace,
+    Float { absolute_error: Option<f64>, relative_error: Option<f64> },
+    Checker { cmd: String, shell: String },
+}
+
+#[derive(Deserialize)]
+struct WrittenCase {
+    name: Option<String>,
+    r#in: String,
+    out: Option<String>,
+    #[serde(flatten)]
+    terms: Terms,
+}
+
+#[derive(Deserialize)]
+#[serde(tag = "type")]
+enum Extension {
+    Text {
+        path: PathBuf,
+        r#in: String,
+        out: String,
+        #[serde(flatten)]
+        terms: Terms,
+    },
+    SystemTestCases,
+}
 
 pub fn is_suite(path: &Path) -> bool {
     !path.is_dir() && path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml")
 }
 
 pub fn is_interactive(path: &Path) -> bool {
-    yaml::read(path).is_ok_and(|suite| suite["type"] == "Interactive")
+    matches!(yaml::read(path), Ok(Some(Suite { r#type: SuiteType::Interactive, .. })))
 }
 
 pub fn read(path: &Path) -> Result<Problem> {
     let mut problem = Problem { format: Some("cargo-compete test suite"), ..Problem::default() };
-    if !path.exists() {
-        problem.warnings.push(format!("there is no test suite {}", ui::path(path)));
-        return Ok(problem);
+    match yaml::read(path)? {
+        Some(suite) => fill(&mut problem, suite, path.parent().unwrap_or(path))
+            .with_context(|| format!("in {}", ui::path(path)))?,
+        None => problem.warnings.push(format!("there is no test suite in {}", ui::path(path))),
     }
-    let suite = yaml::read(path)?;
-    let folder = path.parent().unwrap_or(Path::new(""));
-    fill(&mut problem, &suite, folder).with_context(|| format!("in {}", ui::path(path)))?;
     Ok(problem)
 }
 
-fn fill(problem: &mut Problem, suite: &Value, folder: &Path) -> Result<()> {
-    problem.time_limit = Some(time_limit(&suite["timelimit"])?.unwrap_or(GENEROUS_TIME));
-    match suite["type"].as_str().context("it has no `type`")? {
-        "Batch" => {}
-        kind @ ("Interactive" | "Unsubmittable") => {
-            problem.warnings.push(format!("a test suite of the type {kind} cannot be judged"));
-            return Ok(());
-        }
-        other => bail!("the type `{other}` is not supported"),
+fn fill(problem: &mut Problem, suite: Suite, folder: &Path) -> Result<()> {
+    problem.settings.time_limit_ms = suite.terms.time_limit_ms()?.or(Some(GENEROUS_TIME_MS));
+    problem.settings.check_limits()?;
+    problem.settings.interactive = suite.r#type == SuiteType::Interactive;
+    if suite.r#type != SuiteType::Batch {
+        problem.warnings.push(format!("a suite of the type {:?} cannot be judged", suite.r#type));
+        return Ok(());
     }
-    problem.judging = Some(judging(&suite["match"], folder)?);
+    problem.judging = Some(suite.terms.r#match.context("it has no `match`")?.judging(folder)?);
 
     let texts = temporary::folder()?.keep();
-    for (index, entry) in list(suite, "cases")?.iter().enumerate() {
-        let case = written_case(entry, index + 1, &texts)?;
-        add(problem, entry, vec![case])?;
+    for (number, case) in (1..).zip(suite.cases.unwrap_or_default()) {
+        let write = |ending: &str, text: String| {
+            let file = texts.join(format!("{number}.{ending}"));
+            fs::write(&file, text).map(|()| file)
+        };
+        let name = case.name.unwrap_or(format!("case-{number}"));
+        let answer = case.out.map(|text| write("out", text)).transpose()?;
+        case.terms.add(vec![Case::new(name, write("in", case.r#in)?, answer.into())], problem)?;
     }
-    for entry in list(suite, "extend")? {
-        match entry["type"].as_str().context("an `extend` has no `type`")? {
-            "Text" => add(problem, entry, cases_in_files(entry, folder)?)?,
-            "SystemTestCases" => problem.warnings.push(
+    for extension in suite.extend.unwrap_or_default() {
+        match extension {
+            Extension::Text { path, r#in, out, terms } => {
+                terms.add(cases_in_files(&folder.join(path), &r#in, &out)?, problem)?;
+            }
+            Extension::SystemTestCases => problem.warnings.push(
                 "`SystemTestCases` is not supported, so those cases are left out; \
                  give their folder to `test --fixtures`"
                     .to_owned(),
             ),
-            other => bail!("an `extend` of the type `{other}` is not supported"),
         }
     }
     Ok(())
 }
 
-fn list<'a>(suite: &'a Value, key: &str) -> Result<&'a [Value]> {
-    match &suite[key] {
-        Value::Null => Ok(&[]),
-        Value::Array(entries) => Ok(entries),
-        _ => bail!("`{key}` must be a list"),
+impl Terms {
+    fn time_limit_ms(&self) -> Result<Option<u64>> {
+        let Some(text) = &self.timelimit else { return Ok(None) };
+        let time = humantime::parse_duration(text).ok();
+        let time =
+            time.with_context(|| format!("`timelimit` is {text:?}, and no time such as 2s"))?;
+        Ok(Some(time.as_millis().try_into()?))
     }
-}
 
-/// Adds `cases` with the settings that their `entry` has of its own.
-fn add(problem: &mut Problem, entry: &Value, mut cases: Vec<Case>) -> Result<()> {
-    let own_limit = time_limit(&entry["timelimit"])?;
-    ensure!(
-        cases.is_empty() || own_limit.is_none() || own_limit == problem.time_limit,
-        "a `timelimit` for only some of the cases is not supported"
-    );
-    if !entry["match"].is_null() {
-        let has_checker = matches!(problem.judging, Some(Judging::Checker(_)));
+    /// Adds the `cases` that have these terms of their own.
+    fn add(&self, mut cases: Vec<Case>, problem: &mut Problem) -> Result<()> {
+        let own_limit = self.time_limit_ms()?;
         ensure!(
-            !has_checker && entry["match"].get("Checker").is_none(),
-            "a `Checker` for only some of the cases is not supported"
+            cases.is_empty() || own_limit.is_none() || own_limit == problem.settings.time_limit_ms,
+            "a `timelimit` for only some of the cases is not supported"
         );
-        let rules = text_rules(&entry["match"])?;
-        cases.iter_mut().for_each(|case| case.rules.text = Some(rules));
+        if let Some(matching) = &self.r#match {
+            let (Judging::Text(rules), Some(Judging::Text(_))) =
+                (matching.judging(Path::new(""))?, &problem.judging)
+            else {
+                bail!("a `Checker` for only some of the cases is not supported");
+            };
+            cases.iter_mut().for_each(|case| case.rules.text = Some(rules));
+        }
+        problem.cases.append(&mut cases);
+        Ok(())
     }
-    problem.cases.append(&mut cases);
-    Ok(())
 }
 
-fn time_limit(value: &Value) -> Result<Option<Duration>> {
-    if value.is_null() {
-        return Ok(None);
-    }
-    let sound = Duration::from_millis(1)..=Duration::from_millis(MOST_TIME_MS);
-    let limit = humantime::parse_duration(&yaml::text(value)).ok().filter(|it| sound.contains(it));
-    limit.map(Some).with_context(|| format!("`timelimit` is {value}, and not a time such as 2s"))
-}
-
-fn judging(matching: &Value, folder: &Path) -> Result<Judging> {
-    let Some(checker) = matching.get("Checker") else {
-        return text_rules(matching).map(Judging::Text);
-    };
-    let command = checker["cmd"].as_str().context("the `Checker` has no `cmd`")?;
-    ensure!(checker["shell"] == "Bash", "the shell {} is not supported", checker["shell"]);
-    let words = ["bash", "-c", CHECKER_SCRIPT, command];
-    // cargo-compete runs it in the contest's folder.
-    let contest = folder.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
-    Ok(Judging::Checker(ValidatorSource {
-        name: HelperName::Command(words.map(String::from).into()),
-        folder: contest.unwrap_or(folder).to_owned(),
-        protocol: Protocol::Testlib,
-        flags: Vec::new(),
-        include: Vec::new(),
-    }))
-}
-
-fn text_rules(matching: &Value) -> Result<TextRules> {
-    let rules = |spacing, tolerance| TextRules { spacing, ignore_case: false, tolerance };
-    if let Some(errors) = matching.get("Float") {
-        let error = |key: &str| match &errors[key] {
-            Value::Null => Ok(0.0),
-            value => {
-                let error = value.as_f64().filter(|error| *error > 0.0);
-                error.with_context(|| format!("`{key}` must be a number above 0"))
+impl Matching {
+    fn judging(&self, suite_folder: &Path) -> Result<Judging> {
+        let (spacing, tolerance) = match self {
+            Self::Exact => (Spacing::Exact, None),
+            Self::Lines => (Spacing::Lines, None),
+            Self::SplitWhitespace => (Spacing::Tokens, None),
+            Self::Float { absolute_error, relative_error } => {
+                let errors = [absolute_error, relative_error].map(|error| error.unwrap_or(0.0));
+                let is_sound = errors.iter().all(|error| (0.0..f64::INFINITY).contains(error));
+                ensure!(is_sound, "each error of `Float` must be a number above 0");
+                (Spacing::Lines, Some(Tolerance { absolute: errors[0], relative: errors[1] }))
+            }
+            Self::Checker { cmd, shell } => {
+                ensure!(shell == "Bash", "the shell {shell:?} is not supported");
+                // cargo-compete runs it in the contest's folder.
+                let contest =
+                    suite_folder.ancestors().find(|above| above.join("Cargo.toml").is_file());
+                return Ok(Judging::Checker(ValidatorSource {
+                    name: HelperName::Command(
+                        ["bash", "-c", CHECKER_SCRIPT, cmd].map(String::from).into(),
+                    ),
+                    folder: contest.unwrap_or(suite_folder).to_owned(),
+                    protocol: Protocol::Testlib,
+                    flags: Vec::new(),
+                    build: None,
+                }));
             }
         };
-        let (absolute, relative) = (error("absolute_error")?, error("relative_error")?);
-        return Ok(rules(Spacing::Lines, Some(Tolerance { absolute, relative })));
+        Ok(Judging::Text(TextRules { spacing, ignore_case: false, tolerance }))
     }
-    match matching.as_str() {
-        Some("Exact") => Ok(rules(Spacing::Exact, None)),
-        Some("Lines") => Ok(rules(Spacing::Lines, None)),
-        Some("SplitWhitespace") => Ok(rules(Spacing::Tokens, None)),
-        _ => bail!(
-            "`match` is {matching}; only Exact, Lines, SplitWhitespace, Float and Checker are \
-             supported"
-        ),
-    }
-}
-
-/// A case whose texts are in the suite. They are put in files in `folder`.
-fn written_case(entry: &Value, number: usize, folder: &Path) -> Result<Case> {
-    let name = match &entry["name"] {
-        Value::Null => format!("case-{number}"),
-        name => yaml::text(name),
-    };
-    let write = |key: &str| -> Result<Option<PathBuf>> {
-        let text = match &entry[key] {
-            Value::Null => return Ok(None),
-            // Any other number or word has lost its spelling.
-            value if value.is_string() || value.is_i64() => yaml::text(value),
-            _ => bail!("put the `{key}` of the case {name} in quotes, or after `|`"),
-        };
-        let file = folder.join(format!("{number}.{key}"));
-        fs::write(&file, text)?;
-        Ok(Some(file))
-    };
-    let input = write("in")?.with_context(|| format!("the case {name} has no `in`"))?;
-    let expected = expected(write("out")?);
-    Ok(Case::new(name, input, expected))
 }
 
 /// An input and an answer go together if their files have the same stem.
-fn cases_in_files(entry: &Value, suite_folder: &Path) -> Result<Vec<Case>> {
-    let text = |key| entry[key].as_str().with_context(|| format!("an `extend` has no `{key}`"));
-    let folder: PathBuf = suite_folder.join(text("path")?).components().collect();
+fn cases_in_files(folder: &Path, inputs: &str, answers: &str) -> Result<Vec<Case>> {
+    let folder: PathBuf = folder.components().collect();
     tracker::depend_on_names_below(&folder, "");
-    let mut answers = files_by_stem(&folder, text("out")?)?;
+    let mut answers = files_by_stem(&folder, answers)?;
     let mut cases = Vec::new();
-    for (name, input) in files_by_stem(&folder, text("in")?)? {
-        let expected = expected(answers.remove(&name));
+    for (name, input) in files_by_stem(&folder, inputs)? {
+        let expected = answers.remove(&name).into();
         cases.push(Case::new(name, input, expected));
     }
     match answers.values().next() {
@@ -212,13 +227,10 @@ fn files_by_stem(folder: &Path, pattern: &str) -> Result<BTreeMap<String, PathBu
     Ok(found)
 }
 
-fn expected(answer: Option<PathBuf>) -> Expected {
-    answer.map_or(Expected::Missing, |answer| Expected::Answer(vec![answer]))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::judge::cases::Expected;
 
     fn read_among(suite: &str, others: &[&str]) -> Result<Problem> {
         let folder = tempfile::tempdir()?;
@@ -247,28 +259,35 @@ mod tests {
         assert_eq!(sample.read_answer().unwrap().unwrap(), b"3");
         assert_eq!(unnamed.rules.text.unwrap().spacing, Spacing::Exact);
         assert!(matches!(&big.expected, Expected::Answer(files) if files[0].ends_with("big.ans")));
-        assert_eq!(problem.time_limit, Some(Duration::from_millis(2500)));
+        assert_eq!(problem.settings.time_limit_ms, Some(2500));
         let Some(Judging::Text(rules)) = problem.judging else { panic!() };
         assert_eq!(rules.tolerance, Some(Tolerance { absolute: 1e-8, relative: 0.0 }));
         assert!(problem.warnings[0].contains("SystemTestCases"));
     }
 
     #[test]
+    fn a_text_without_quotes_keeps_its_spelling() {
+        for word in ["007", "+5", "0x10", "-0", "1.50", "1e5", "True", "99999999999999999999999"] {
+            let suite =
+                format!("{{ type: Batch, match: Exact, cases: [{{ in: {word}, out: {word} }}] }}");
+            let case = read_among(&suite, &[]).unwrap().cases.remove(0);
+            assert_eq!(case.read_input().unwrap(), word.as_bytes());
+            assert_eq!(case.read_answer().unwrap().unwrap(), word.as_bytes());
+        }
+    }
+
+    #[test]
     fn what_is_not_supported_is_refused_by_name() {
         for (fields, cause) in [
-            ("type: Scored", "type `Scored`"),
-            ("type: Batch, match: Words", "`match` is \"Words\""),
+            ("type: Scored", "`Scored`"),
+            ("type: Batch, match: Words", "`Words`"),
             ("type: Batch, match: Lines, timelimit: soon", "`timelimit` is \"soon\""),
             ("type: Batch, match: { Checker: { cmd: x, shell: Fish } }", "shell \"Fish\""),
             (
                 "type: Batch, match: Lines, cases: [{ in: a, timelimit: 1s }]",
                 "`timelimit` for only",
             ),
-            (
-                "type: Batch, match: Lines, cases: [{ in: a, out: 1.50 }]",
-                "`out` of the case case-1",
-            ),
-            ("type: Batch, match: Lines, extend: [{ type: Zip }]", "type `Zip`"),
+            ("type: Batch, match: Lines, extend: [{ type: Zip }]", "`Zip`"),
         ] {
             let error = format!("{:#}", read_among(&format!("{{ {fields} }}"), &[]).unwrap_err());
             assert!(error.contains(cause), "{fields}: {error}");

@@ -7,7 +7,7 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, PartialEq)]
-pub enum Layout {
+pub enum HelperLayout {
     Rust(PathBuf),
     /// C or C++ sources that make one program.
     Native(Vec<PathBuf>),
@@ -17,7 +17,7 @@ pub enum Layout {
     Executable(PathBuf),
 }
 
-impl Layout {
+impl HelperLayout {
     pub fn of(path: &Path) -> Result<Self> {
         ensure!(path.exists(), "there is no file {}", ui::path(path));
         if path.is_dir() {
@@ -37,7 +37,7 @@ impl Layout {
         Some(match file.extension().and_then(OsStr::to_str)? {
             "rs" => Self::Rust(file.to_owned()),
             "c" | "cpp" | "cc" | "cxx" | "c++" | "C" => Self::Native(vec![file.to_owned()]),
-            "py" => Self::Python(file.to_owned()),
+            "py" | "py2" | "py3" => Self::Python(file.to_owned()),
             _ => return None,
         })
     }

@@ -1,56 +1,79 @@
 //! A problem's folder in Library Checker's repository, once its `generate.py` has made the cases.
 
-use super::package::{read_text, seconds};
-use super::{Judging, Problem, ValidatorSource};
+use super::description::{Judging, PackageBuild, Problem, ValidatorSource};
+use super::package::{Format, milliseconds, read_text};
 use crate::judge::Protocol;
 use crate::judge::cases::{Case, Expected, natural_order};
 use crate::system::files;
+use crate::workspace::settings::Settings;
 use anyhow::{Context, Result, ensure};
-use serde_json::Value;
+use serde::Deserialize;
 use std::path::Path;
 
-const MEMORY_BYTES: u64 = 1024 << 20;
+pub const FORMAT: Format = Format {
+    name: "Library Checker problem",
+    marks: &["info.toml"],
+    cases: "in",
+    no_cases: &["gen/*", "sol/*", "common/*"],
+    read,
+};
+
+const MEMORY_MB: u64 = 1024;
 /// Its longest answers are larger than what other judges allow.
 const OUTPUT_BYTES: u64 = 256 << 20;
 const HEADER: &str = "common/testlib.h";
 
-pub fn read(root: &Path) -> Result<Problem> {
-    let info: Value =
+#[derive(Deserialize)]
+struct InfoToml {
+    title: Option<String>,
+    /// In seconds.
+    timelimit: Option<f64>,
+    #[serde(default)]
+    tests: Vec<CaseBatch>,
+}
+
+/// The cases of one generator.
+#[derive(Deserialize)]
+struct CaseBatch {
+    number: Option<u32>,
+}
+
+fn read(root: &Path) -> Result<Problem> {
+    let info: InfoToml =
         toml::from_str(&read_text(&root.join("info.toml"))?).context("cannot read info.toml")?;
     let mut problem = Problem {
-        title: info["title"].as_str().map(String::from),
-        judge: Some("library-checker"),
-        time_limit: info.get("timelimit").map(|limit| seconds(&limit.to_string())).transpose()?,
-        memory_bytes: Some(MEMORY_BYTES),
+        cases: cases(root, &info.tests)?,
+        settings: Settings {
+            title: info.title,
+            judge: Some("library-checker".into()),
+            time_limit_ms: info.timelimit.map(milliseconds),
+            memory_limit_mb: Some(MEMORY_MB),
+            ..Settings::default()
+        },
         output_bytes: Some(OUTPUT_BYTES),
-        cases: cases(root, &info)?,
         ..Problem::default()
     };
-    problem.add_parts(root, ["info.toml", "in", "out"]);
-    // Its checker, and the headers that that may include.
-    let is_source = |path: &Path| {
-        path.ends_with("checker.cpp")
-            || path.extension().is_some_and(|kind| kind == "h" || kind == "hpp")
-    };
-    let sources = files::visible_entries(root)?;
-    problem.add_parts(
-        root,
-        sources.iter().filter(|path| is_source(path)).filter_map(|path| path.file_name()),
-    );
+    problem.add_parts(root, &["info.toml", "in", "out", "checker.cpp"]);
+    for path in files::visible_entries(root)? {
+        if path.extension().is_some_and(|kind| kind == "h" || kind == "hpp") {
+            problem.add_parts(root, &[path.strip_prefix(root)?]);
+        }
+    }
 
-    let mut checker = ValidatorSource::in_package(&root.join("checker.cpp"), Protocol::Testlib)?;
+    let mut build = PackageBuild { standard: "c++17".into(), ..PackageBuild::default() };
     // A copy has the common headers in itself, and the repository has them two folders up.
     let real_root = dunce::canonicalize(root)?;
     if let Some(repository) =
         real_root.ancestors().take(3).find(|folder| folder.join(HEADER).is_file())
     {
-        problem.add_parts(repository, ["common"]);
-        checker.include.push(repository.join("common"));
+        problem.add_parts(repository, &["common"]);
+        build.include.push(repository.join("common"));
     }
+    let checker = ValidatorSource::in_package(&root.join("checker.cpp"), Protocol::Testlib, build)?;
     Ok(Problem { judging: Some(Judging::Checker(checker)), ..problem })
 }
 
-fn cases(root: &Path, info: &Value) -> Result<Vec<Case>> {
+fn cases(root: &Path, batches: &[CaseBatch]) -> Result<Vec<Case>> {
     let advice = format!(
         "its cases have not all been made; run `./generate.py -p {}` in its repository",
         root.file_name().unwrap_or_default().display()
@@ -63,10 +86,7 @@ fn cases(root: &Path, info: &Value) -> Result<Vec<Case>> {
         ensure!(answer.is_file(), advice);
         cases.push(Case::new(name.to_owned(), input, Expected::Answer(vec![answer])));
     }
-    let generators = info["tests"].as_array().into_iter().flatten();
-    let listed = generators
-        .filter_map(|generator| generator["number"].as_u64())
-        .fold(0, u64::saturating_add);
+    let listed: u64 = batches.iter().filter_map(|batch| batch.number).map(u64::from).sum();
     ensure!(cases.len() as u64 >= listed.max(1), advice);
     cases.sort_by_cached_key(|case| natural_order(&case.name));
     Ok(cases)

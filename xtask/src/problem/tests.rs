@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::judge::cases::Expected;
+use crate::judge::{NamedFiles, TextRules};
 use crate::judge::{Spacing, Tolerance};
 use itertools::Itertools;
 use tempfile::TempDir;
@@ -32,7 +33,7 @@ fn names(problem: &Problem) -> String {
 }
 
 fn refusal(folder: &TempDir) -> String {
-    format!("{:#}", read(folder.path()).and_then(Problem::require_judging).unwrap_err())
+    format!("{:#}", read(folder.path()).and_then(Problem::ready).unwrap_err())
 }
 
 #[test]
@@ -47,6 +48,7 @@ fn only_a_kattis_in_file_is_a_case_and_only_ans_its_answer() {
     assert_eq!(names(&problem), "data/sample/1 data/secret/easy/2 data/secret/easy/10");
     let answer = folder.path().join("data/sample/1.ans");
     assert_eq!(problem.cases[0].expected, Expected::Answer(vec![answer]));
+    assert!(problem.strays.is_empty() && problem.warnings.is_empty(), "{problem:?}");
     assert_eq!(problem.cases[1].rules.files, Some(folder.path().join("data/secret/easy/2.files")));
 }
 
@@ -60,7 +62,7 @@ fn a_kattis_case_has_the_flags_of_the_nearest_group() {
                 "data/secret/b/test_group.yaml",
                 "output_validator_args: [float_relative_tolerance, 0.5]",
             ),
-            ("data/secret/b/2.yaml", "output_validator_args: []\nargs: [--fast]"),
+            ("data/secret/b/2.yaml", "output_validator_args: []\nargs: [--fast, 1.50]"),
         ],
         "data/secret/a/1.in data/secret/b/1.in data/secret/b/2.in",
     );
@@ -76,7 +78,7 @@ fn a_kattis_case_has_the_flags_of_the_nearest_group() {
     let [outer, group, own] = problem.cases.iter().map(|case| &case.rules).collect_array().unwrap();
     assert_eq!(outer.text, rules(Some(Tolerance { absolute: 0.01, relative: 0.0 })));
     assert_eq!(group.text, rules(Some(Tolerance { absolute: 0.0, relative: 0.5 })));
-    assert_eq!((own.text, own.arguments.join(" ")), (rules(None), "--fast".into()));
+    assert_eq!((own.text, own.arguments.join(" ")), (rules(None), "--fast 1.50".into()));
 }
 
 #[test]
@@ -87,7 +89,7 @@ fn a_kattis_time_limit_is_found_where_each_system_keeps_it() {
         ("domjudge-problem.ini", "name = x\ntimelimit='2.3' ; seconds"),
     ] {
         let problem = read(package(&[file], "problem.yaml").path()).unwrap();
-        assert_eq!(problem.time_limit, Some(Duration::from_millis(2300)), "{file:?}");
+        assert_eq!(problem.settings.time_limit_ms, Some(2300), "{file:?}");
     }
 }
 
@@ -119,10 +121,10 @@ fn what_a_kattis_package_needs_and_xtask_lacks_is_named() {
         ("validator_flags: ignore_order", "", "no flag `ignore_order`"),
         ("validator_flags: float_tolerance", "", "needs a number"),
         ("constants: { e: 1 }\nvalidator_flags: x {{e}}", "output_validator/v.py", "`constants`"),
-        ("limits: { memory: lots }", "", "`memory: \"lots\"`"),
-        ("limits: { time_limit: 0 }", "", "time limit must be from 1"),
+        ("limits: { memory: lots }", "", "limits.memory: invalid type"),
+        ("limits: { time_limit: 0 }", "", "must be from 1"),
         ("limits: [", "", "cannot read"),
-        ("just words", "", "no table"),
+        ("just words", "", "expected a table"),
     ] {
         let error =
             refusal(&package(&[("problem.yaml", description)], &format!("{KATTIS_CASE} {files}")));
@@ -135,10 +137,10 @@ fn a_polygon_package() {
     let folder = package(&[("problem.xml", POLYGON)], POLYGON_FILES);
     let problem = read(folder.path()).unwrap();
     assert_eq!(names(&problem), "tests/001 tests/002");
-    assert_eq!(problem.title.as_deref(), Some("Sum"));
-    assert_eq!(problem.time_limit, Some(Duration::from_millis(1500)));
-    assert_eq!(problem.memory_bytes, Some(64 << 20));
-    assert_eq!(problem.files, NamedFiles { input: Some("sum.in".into()), output: None });
+    assert_eq!(problem.settings.title.as_deref(), Some("Sum"));
+    assert_eq!(problem.settings.time_limit_ms, Some(1500));
+    assert_eq!(problem.settings.memory_limit_mb, Some(64));
+    assert_eq!(problem.settings.files(), NamedFiles { input: Some("sum.in".into()), output: None });
     let Some(Judging::Checker(checker)) = problem.judging else { panic!("it has a checker") };
     assert_eq!(checker.path(), Some(folder.path().join("files/check.py")));
 }
@@ -171,20 +173,75 @@ fn a_library_checker_problem_needs_its_cases_and_the_common_headers() {
 
     let folder = package(&[info], &format!("{files} math/sum/in/b.in math/sum/out/b.out"));
     let problem = read(&folder.path().join("math/sum")).unwrap();
-    assert_eq!((names(&problem), problem.time_limit), ("a b".into(), Some(Duration::from_secs(5))));
+    assert_eq!((names(&problem), problem.settings.time_limit_ms), ("a b".into(), Some(5000)));
     let parts = problem.parts.iter().map(|(_, name)| name.display()).join(" ");
     assert_eq!(parts, "info.toml in out checker.cpp params.h common");
 }
 
 #[test]
 fn cases_stored_among_the_users_own_do_not_come_twice() {
-    let folder = package(&[], "mine.in set/top.in set/data/secret/1.in");
-    let added = |stored: &str, is_package| {
-        let cases = added_cases(folder.path(), &folder.path().join(stored), is_package);
-        cases.unwrap().iter().map(|case| &case.name).join(" ")
+    let folder =
+        package(&[], "mine.in plain/1.in set/problem.yaml set/more/2.in set/data/secret/3.in");
+    let cases = |stored: &str, own: &str| {
+        let [stored, own] = [stored, own].map(|name| folder.path().join(name));
+        names(&of_solver::with_own_cases(&stored, &own).unwrap())
     };
-    assert_eq!(added("set/../set", false), "mine");
-    assert_eq!(added("set", true), "mine set/top");
-    assert_eq!(added("", true), "mine");
-    assert_eq!(added("absent.yml", true), "mine set/data/secret/1 set/top");
+    assert_eq!(cases("plain/../plain", ""), "1 mine set/data/secret/3 set/more/2");
+    assert_eq!(cases("set", ""), "data/secret/3 mine plain/1 more/2");
+    assert_eq!(cases("set", "set"), "data/secret/3 more/2");
+    assert_eq!(cases("absent.yml", "plain"), "1");
+}
+
+#[test]
+fn what_looks_like_a_case_is_judged_or_named() {
+    let files =
+        "problem.yaml data/1.in data/Secret/2.in data/secret/3.IN data/secret/4.ans extra/5.in";
+    let problem = read(package(&[], files).path()).unwrap().ready().unwrap();
+    assert_eq!(names(&problem), "data/1 data/Secret/2");
+    for file in ["3.IN", "4.ans", "5.in"] {
+        assert!(problem.warnings.concat().contains(file), "{:?}", problem.warnings);
+    }
+    let folder =
+        package(&[("problem.xml", POLYGON)], &format!("{POLYGON_FILES} tests/003 tests/003.a"));
+    assert!(read(folder.path()).unwrap().ready().unwrap().warnings[0].ends_with("003"));
+}
+
+#[test]
+fn time_limits_that_disagree_get_a_warning() {
+    let texts = [
+        ("problem.yaml", "limits: { time_limit: 2 }"),
+        (".timelimit", "2.0"),
+        ("domjudge-problem.ini", "timelimit=3"),
+    ];
+    assert!(read(package(&texts[..2], "").path()).unwrap().warnings.is_empty());
+    let problem = read(package(&texts, "").path()).unwrap();
+    assert_eq!(problem.settings.time_limit_ms, Some(2000));
+    assert!(problem.warnings[0].contains("3000 ms in domjudge-problem.ini"));
+}
+
+#[test]
+fn one_package_is_found_whatever_lies_around_it() {
+    let around = "README.txt __MACOSX/a/problem.yaml docs/notes.pdf x/y/a/problem.yaml x/y/a/old/problem.xml";
+    let folder = package(&[], around);
+    assert_eq!(find_package(folder.path(), |_| false).unwrap(), folder.path().join("x/y/a"));
+    let several = find_package(package(&[], "a/problem.xml b/info.toml").path(), |_| false);
+    assert!(several.unwrap_err().to_string().ends_with("a, b"));
+}
+
+#[test]
+fn a_polygon_checker_gets_the_standard_that_it_was_written_for() {
+    for (language, standard) in
+        [("cpp.g++11", "gnu++11"), ("cpp.gcc11-64-winlibs-g++20", "gnu++20")]
+    {
+        let xml = POLYGON.replace("<source ", &format!("<source type=\"{language}\" "));
+        let problem = read(package(&[("problem.xml", &xml)], POLYGON_FILES).path()).unwrap();
+        assert_eq!(problem.validators()[0].1.build.as_ref().unwrap().standard, standard);
+    }
+}
+
+#[test]
+fn aliases_cannot_fill_the_memory() {
+    let doubling = (1..60).map(|n| format!("k{n}: &a{n} [*a{0}, *a{0}]\n", n - 1)).join("");
+    let folder = package(&[("problem.yaml", &format!("k0: &a0 x\n{doubling}"))], "");
+    assert!(refusal(&folder).contains("repetition limit"));
 }

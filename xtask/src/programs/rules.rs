@@ -3,8 +3,8 @@
 use super::helper::{self, Role};
 use super::{function, scoring};
 use crate::function::leetcode;
-use crate::judge::{Comparison, JsonRules, Judge, Rules, TextRules, Tolerance, Validator};
-use crate::problem::{Judging, Problem, ValidatorSource};
+use crate::judge::{Comparison, JsonRules, Judge, Rules, TextRules, Tolerance};
+use crate::problem::{Judging, Problem};
 use crate::system::process::{Limits, Program};
 use crate::workspace::Workspace;
 use crate::workspace::solver::{Solver, SolverKind};
@@ -48,18 +48,7 @@ pub fn judge_of_function(
 }
 
 fn of_binary(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<Rules> {
-    let prepare = |role: Role, source: &ValidatorSource| -> Result<Validator> {
-        let ValidatorSource { name, folder, include, .. } = source;
-        let helper = helper::prepare_with_headers(workspace, solver, role, name, folder, include)?;
-        let validator = Validator {
-            program: helper.program,
-            folder: helper.folder,
-            protocol: source.protocol,
-            flags: source.flags.clone(),
-        };
-        validator.check_flags()?;
-        Ok(validator)
-    };
+    let prepare = |role, source| helper::validator(workspace, solver, role, source);
     let comparison = match &problem.judging {
         Some(Judging::Text(rules)) => Comparison::Text(*rules),
         Some(Judging::Checker(checker) | Judging::Interactor { checker: Some(checker), .. }) => {
@@ -81,7 +70,7 @@ fn of_binary(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Resul
     Ok(Rules {
         interactor,
         scorer,
-        files: problem.files.clone(),
+        files: problem.settings.files(),
         most_passes: problem.most_passes,
         ..Rules::new(comparison)
     })

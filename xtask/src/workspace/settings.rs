@@ -17,7 +17,7 @@ pub const DEFAULT_MEMORY_MB: u64 = 256;
 const DEFAULT_CARGO_TEST_MS: u64 = 60_000;
 const LOOSEST_TOLERANCE: f64 = 0.1;
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
     pub judge: Option<String>,
@@ -71,7 +71,7 @@ pub enum HelperName {
 }
 
 /// The solver's function again, in C++.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Port {
     pub source: String,

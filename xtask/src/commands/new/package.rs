@@ -16,7 +16,7 @@ pub fn apply(
     blueprint: &mut Blueprint,
 ) -> Result<()> {
     ensure!(path.exists(), "there is no folder or zip {}", ui::path(path));
-    let folder = problem::unpacked(path)?;
+    let folder = problem::find_package(path, tools::are_at)?;
     if tools::are_at(&folder) {
         return tools::apply(workspace, &folder, objective, blueprint);
     }
@@ -24,7 +24,7 @@ pub fn apply(
         objective.is_none(),
         "--objective needs a heuristic contest's tools, with src/bin/vis.rs"
     );
-    let problem = problem::read(&folder)?.require_judging()?;
+    let problem = problem::read(&folder)?.ready()?;
     ensure!(
         !problem.parts.is_empty(),
         "{} is no problem package: it has no problem.yaml, problem.xml, info.toml or src/bin/vis.rs; \
@@ -36,15 +36,9 @@ pub fn apply(
 
     // The limits go into the manifest, where the user can change them. The rest is read from the copy.
     blueprint.settings = Settings {
-        judge: blueprint.settings.judge.take().or(problem.judge.map(String::from)),
+        judge: blueprint.settings.judge.take().or(problem.settings.judge),
         url: blueprint.settings.url.take(),
-        interactive: problem.is_interactive(),
-        title: problem.title,
-        time_limit_ms: problem.time_limit.map(|time| time.as_millis() as u64),
-        memory_limit_mb: problem.memory_bytes.map(|bytes| bytes >> 20),
-        input_file: problem.files.input,
-        output_file: problem.files.output,
-        ..Settings::default()
+        ..problem.settings
     };
     (blueprint.fixtures, blueprint.warnings) = (problem.parts, problem.warnings);
     report::note_default_limits(workspace, blueprint, "the package states");

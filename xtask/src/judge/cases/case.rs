@@ -36,6 +36,12 @@ pub enum Expected {
     Missing,
 }
 
+impl From<Option<PathBuf>> for Expected {
+    fn from(answer: Option<PathBuf>) -> Self {
+        answer.map_or(Self::Missing, |file| Self::Answer(vec![file]))
+    }
+}
+
 impl Case {
     pub fn new(name: String, input: PathBuf, expected: Expected) -> Self {
         Self { name, input, expected, rules: CaseRules::default() }

@@ -4,9 +4,8 @@ mod case;
 mod names;
 
 pub use case::{Case, CaseRules, Expected, plain_text};
-pub use names::natural_order;
+pub use names::{natural_order, shown_path};
 
-use super::excerpt;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::collections::{BTreeMap, HashSet};
@@ -15,18 +14,18 @@ use std::path::{Path, PathBuf};
 
 /// Keeps a link to a parent folder from being followed for ever.
 const DEEPEST_FOLDER: usize = 8;
-/// Ours, that of a zip from macOS, and Polygon's.
+/// Ours, and Polygon's.
 const NO_CASES: [&str; 2] = ["snapshots", "statement-sections"];
 
 #[derive(Debug, Default)]
-pub struct Found {
+pub struct FoundCases {
     /// In natural order, with the refused inputs last.
     pub cases: Vec<Case>,
     /// Files that look like answers, and belong to no case.
     pub unused_answers: Vec<PathBuf>,
 }
 
-pub fn find(folder: &Path) -> Result<Found> {
+pub fn find(folder: &Path) -> Result<FoundCases> {
     let mut listing = Listing::default();
     let listed = listing.add_folder(folder, "");
     listed.with_context(|| format!("cannot read the folder {}", folder.display()))?;
@@ -53,7 +52,7 @@ impl Listing {
     fn add_folder(&mut self, folder: &Path, prefix: &str) -> std::io::Result<()> {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
-            let name = excerpt::escape(entry.file_name().as_encoded_bytes());
+            let name = shown_path(entry.file_name().as_ref());
             if crate::system::files::is_hidden(&entry.file_name())
                 || NO_CASES.contains(&name.as_str())
             {
@@ -80,10 +79,11 @@ impl Listing {
         names.iter().filter_map(|name| self.files.get(name)).cloned().collect()
     }
 
-    fn into_cases(self) -> Found {
+    fn into_cases(self) -> FoundCases {
         let answers: HashSet<PathBuf> =
             self.files.keys().flat_map(|file| self.answers_to(file)).collect();
-        let mut found = Found { cases: self.unreadable_folders.clone(), ..Found::default() };
+        let mut found =
+            FoundCases { cases: self.unreadable_folders.clone(), ..FoundCases::default() };
         for (file, path) in self.files.iter().filter(|(_, path)| !answers.contains(*path)) {
             let own_answers = self.answers_to(file);
             let expected = if !own_answers.is_empty() {

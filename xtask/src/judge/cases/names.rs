@@ -2,7 +2,9 @@
 //!
 //! A name here is a path below the folder of cases, with `/` between its parts.
 
+use crate::judge::excerpt;
 use itertools::Itertools;
+use std::path::Path;
 
 /// Each word that marks an input, and the words that stand in its place in the answer's name.
 const INPUT_WORDS: [(&str, &[&str]); 4] = [
@@ -11,6 +13,11 @@ const INPUT_WORDS: [(&str, &[&str]); 4] = [
     ("input", &["output", "answer"]),
     ("inputs", &["outputs", "answers"]),
 ];
+
+/// With `/` between its parts, and escapes for what is not UTF-8.
+pub fn shown_path(path: &Path) -> String {
+    path.iter().map(|part| excerpt::escape(part.as_encoded_bytes())).join("/")
+}
 
 /// Whether it is a case even with no answer beside it.
 pub fn is_surely_input(file: &str) -> bool {

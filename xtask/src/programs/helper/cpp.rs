@@ -1,7 +1,7 @@
 //! Helpers written in C or C++.
 
-use super::role::Role;
-use super::run_compiler;
+use super::program::{Role, run_compiler};
+use crate::problem::PackageBuild;
 use crate::system::cargo_build::dep_info;
 use crate::system::process::Limits;
 use crate::system::tool::Tool;
@@ -14,11 +14,6 @@ use itertools::Itertools;
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
-/// Without `ONLINE_JUDGE`, many a solution reads and overwrites files of its author's.
-const FLAGS: [&str; 2] = ["-O2", "-DONLINE_JUDGE"];
-const CPP_FLAGS: &[&str] = &["-std=c++20"];
-/// The C++ compiler takes C too, so there is only one to find.
-const C_FLAGS: &[&str] = &["-x", "c", "-std=gnu17"];
 /// The compiler reads these by itself.
 const HEADER_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
@@ -27,17 +22,21 @@ pub(super) fn compile(
     solver: &Solver,
     role: Role,
     sources: &[PathBuf],
-    include: &[PathBuf],
+    package: Option<&PackageBuild>,
 ) -> Result<PathBuf> {
+    // Without `ONLINE_JUDGE`, many a solution reads and overwrites files of its author's.
+    let usual =
+        PackageBuild { standard: "gnu++20".into(), defines_online_judge: true, include: vec![] };
+    let build = package.unwrap_or(&usual);
     // Problem setters write for GCC, with its `<bits/stdc++.h>`.
     let compiler = Tool::cpp_compiler(&["g++", "clang++", "c++"])?;
-    let header_folders = header_folders(solver, &sources[0], include);
-    let key = Key::new((solver.name(), role), (&compiler, FLAGS, sources, &header_folders));
+    let header_folders = header_folders(solver, &sources[0], &build.include);
+    let key = Key::new((solver.name(), role), (&compiler, build, sources, &header_folders));
     workspace.store().file(&key.with_suffix(EXE_SUFFIX), |program| {
         let mut linker = compiler.command();
         for (index, source) in sources.iter().enumerate() {
             let object = program.with_file_name(format!("{index}.o"));
-            compile_one(&compiler, source, &header_folders, &object)?;
+            compile_one(&compiler, build, source, &header_folders, &object)?;
             linker.arg(object);
         }
         for name in HEADER_VARIABLES {
@@ -50,6 +49,7 @@ pub(super) fn compile(
 
 fn compile_one(
     compiler: &Tool,
+    build: &PackageBuild,
     source: &Path,
     header_folders: &[PathBuf],
     object: &Path,
@@ -58,7 +58,10 @@ fn compile_one(
     let makefile = object.with_extension("d");
     let is_c = source.extension().is_some_and(|ending| ending == "c");
     let mut command = compiler.command();
-    command.args(FLAGS).args(if is_c { C_FLAGS } else { CPP_FLAGS });
+    // The C++ compiler takes C too, so there is only one to find.
+    let (language, standard) = if is_c { ("c", "gnu17") } else { ("c++", &*build.standard) };
+    command.args(["-O2", "-x", language, &format!("-std={standard}")]);
+    command.args(build.defines_online_judge.then_some("-DONLINE_JUDGE"));
     command.arg("-c").arg(source).arg("-o").arg(object).args(["-MD", "-MF"]).arg(&makefile);
     for folder in header_folders {
         command.arg("-I").arg(folder);

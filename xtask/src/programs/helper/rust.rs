@@ -1,7 +1,6 @@
 //! Helpers written in Rust: one file, compiled by rustc against the solver's dependencies.
 
-use super::role::Role;
-use super::run_compiler;
+use super::program::{Role, run_compiler};
 use crate::function::leetcode::wrapping;
 use crate::programs::{debug_build, function};
 use crate::system::cargo_build::dep_info::DepInfo;

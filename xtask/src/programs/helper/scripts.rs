@@ -1,7 +1,6 @@
 //! Helpers that are a folder with a `build` script, which makes `run`, or with only `run`.
 
-use super::role::Role;
-use super::{Helper, command, run_compiler};
+use super::program::{Helper, Role, command, run_compiler};
 use crate::judge::cases::plain_text;
 use crate::system::process::Program;
 use crate::system::tracker::{self, Key};

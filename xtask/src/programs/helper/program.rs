@@ -1,0 +1,67 @@
+//! A helper that is ready to run, and the steps that all languages share.
+
+use crate::system::process::{self, Job, Limits, Program};
+use crate::system::tool::find_program;
+use crate::system::tracker;
+use anyhow::{Context, Result, ensure};
+use std::ffi::OsStr;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Role {
+    Checker,
+    Interactor,
+    Reference,
+    Generator,
+    Scorer,
+    Tester,
+}
+
+/// As its key in the metadata.
+impl fmt::Display for Role {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&format!("{self:?}").to_lowercase())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Helper {
+    pub program: Program,
+    /// Where it runs, so that a command can name files beside it.
+    pub folder: PathBuf,
+}
+
+impl Helper {
+    pub fn job(&self, limits: Limits) -> Job {
+        Job::new(&self.program, limits).folder(&self.folder)
+    }
+}
+
+pub fn command(words: &[impl AsRef<OsStr>], folder: &Path) -> Result<Program> {
+    let (name, arguments) = words.split_first().context("the command is empty")?;
+    let name = Path::new(name);
+    let path = find_program(name, folder)
+        .with_context(|| format!("{} was not found; is it installed?", name.display()))?;
+    let files = words.iter().map(|word| folder.join(word.as_ref())).filter(|file| file.is_file());
+    files.for_each(|file| depend_on_program(&file));
+    Ok(arguments.iter().fold(Program::new(path), Program::argument))
+}
+
+/// Python does not tell what a script imports, which may be any module beside it.
+pub fn depend_on_program(file: &Path) {
+    if file.is_dir() {
+        return tracker::depend_on_files_below(file, ".py");
+    }
+    tracker::depend_on_file(file);
+    if file.extension().is_some_and(|ending| ending == "py") {
+        tracker::depend_on_files_below(file.parent().unwrap_or(file), ".py");
+    }
+}
+
+pub fn run_compiler(command: &Command) -> Result<()> {
+    let run = process::output(command)?;
+    ensure!(run.succeeded(), "it does not compile:\n{}", run.stderr_text().trim_end());
+    Ok(())
+}
