@@ -45,7 +45,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let solver = workspace.choose_one(arguments.solver.as_deref())?;
     let problem = problem::of(&workspace, &solver)?;
     ensure!(
-        !solver.settings.lacks_interactor() || problem.is_interactive(),
+        !problem.lacks_interactor(),
         "this interactive problem has no interactor; `{} add interactor {}` starts one",
         ui::xtask(),
         solver.name()

@@ -78,10 +78,6 @@ pub fn is_suite(path: &Path) -> bool {
     !path.is_dir() && path.extension().is_some_and(|ending| ending == "yml" || ending == "yaml")
 }
 
-pub fn is_interactive(path: &Path) -> bool {
-    matches!(yaml::read(path), Ok(Some(Suite { r#type: SuiteType::Interactive, .. })))
-}
-
 pub fn read(path: &Path) -> Result<Problem> {
     let mut problem = Problem { format: Some("cargo-compete test suite"), ..Problem::default() };
     match yaml::read(path)? {

@@ -87,6 +87,11 @@ impl Problem {
         matches!(self.judging, Some(Judging::Interactor { .. } | Judging::Tester(_)))
     }
 
+    /// Whether it is interactive, and nothing here can play the other side.
+    pub fn lacks_interactor(&self) -> bool {
+        self.settings.interactive && !self.is_interactive()
+    }
+
     pub fn is_scored(&self) -> bool {
         matches!(self.judging, Some(Judging::Scorer(_) | Judging::Tester(_)))
     }

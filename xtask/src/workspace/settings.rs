@@ -146,11 +146,6 @@ impl Settings {
         self.function.as_ref().is_some_and(|function| function.contains("::"))
     }
 
-    /// Whether the problem is interactive, and nothing here can play the other side.
-    pub fn lacks_interactor(&self) -> bool {
-        self.interactive && self.interactor.is_none() && self.tester.is_none()
-    }
-
     pub fn check_limits(&self) -> Result<()> {
         for (key, value, most) in [
             ("time-limit-ms", self.time_limit_ms, MOST_TIME_MS),

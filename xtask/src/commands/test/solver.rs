@@ -37,7 +37,7 @@ fn judge_entries(tester: &Tester, solver: &Solver, report: &Report) -> Result<()
     let Some(Some(first)) = next_entry() else { return Ok(()) };
 
     let problem = problem::chosen(workspace, solver, arguments.fixtures.as_deref())?;
-    if solver.settings.lacks_interactor() && !problem.is_interactive() {
+    if problem.lacks_interactor() {
         report.skip("the cases: this interactive problem names no `interactor`");
         return Ok(());
     }

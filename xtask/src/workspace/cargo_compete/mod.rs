@@ -71,7 +71,6 @@ impl ContestProblem {
         settings.memory_limit_mb = Some(MEMORY_LIMIT_MB);
         settings.judge = judge.map(|judge| judge.name.into());
         settings.judge_crates = judge.is_some_and(|judge| !judge.crates.is_empty());
-        settings.interactive = crate::problem::cargo_compete::is_interactive(&suite);
         settings.fixtures = Some(suite);
         Ok(settings)
     }
