@@ -1,64 +1,64 @@
 //! Reads the signature that a user gives to `new`: Rust, or the C++ line from the problem's page.
 
-use super::signature::{Form, Parameter, Signature, rust_name};
+use super::signature::{Signature, read_free_function, rust_name};
 use super::types::Type;
 use anyhow::{Context, Result, bail, ensure};
+use heck::ToSnakeCase;
 use itertools::Itertools;
 
-const CPP_EXAMPLE: &str = "int solution(vector<int> numbers)";
+const EXAMPLES: &str = "`int solution(vector<int> numbers)` or `fn solution(n: i32) -> i32`";
 
+/// `pub fn`, and a body after it, are optional.
 pub fn parse_signature(text: &str) -> Result<Signature> {
     // A page may space its code with no-break spaces, and has other lines above the function.
     let is_preamble =
         |line: &str| ["#", "//", "using "].iter().any(|start| line.starts_with(start));
     let lines = text.lines().filter(|line| !is_preamble(line.trim_start()));
     let text = lines.flat_map(str::split_whitespace).join(" ");
-    let head = text.split(['{', ';']).next().unwrap_or_default();
+    let head = text.split(['{', ';']).next().unwrap_or_default().trim();
     let is_rust = head.contains("->") || head.split(' ').any(|word| word == "fn");
-    if is_rust { Signature::from_rust(head) } else { parse_cpp(head) }
+    let rust = if is_rust { head.into() } else { cpp_to_rust(head)? };
+    let rust = format!("fn {}", rust.trim_start_matches("pub ").trim_start_matches("fn "));
+    let written = syn::parse_str(&rust).with_context(|| format!("Rust cannot read `{rust}`"))?;
+    let signature = read_free_function(&written)?;
+    let repeated = signature.parameters.iter().map(|each| &each.name).duplicates().next();
+    ensure!(repeated.is_none(), "two parameters are called `{}`", repeated.iter().format(""));
+    Ok(signature)
 }
 
-fn parse_cpp(head: &str) -> Result<Signature> {
-    let parts = head.trim().strip_suffix(')').and_then(|rest| rest.split_once('('));
-    let (function, list) = parts.with_context(|| {
-        format!("wanted a signature such as `{CPP_EXAMPLE}` or `fn solution(n: i32) -> i32`")
-    })?;
+fn cpp_to_rust(head: &str) -> Result<String> {
+    let parts = head.strip_suffix(')').and_then(|rest| rest.split_once('('));
+    let (function, list) =
+        parts.with_context(|| format!("wanted a signature such as {EXAMPLES}"))?;
     let (result, name) = parse_declaration(function)?;
-    ensure!(rust_name(name) == name, "a Rust function cannot be called `{name}`");
-    ensure!(!list.trim().is_empty(), "`{name}` must take at least one argument");
-
-    let mut parameters: Vec<Parameter> = Vec::new();
-    for declaration in split_parameters(list) {
-        let (kind, cpp_name) = parse_declaration(declaration)?;
-        let mut name = rust_name(&snake_case(cpp_name));
-        // `N` and `n` are two names in C++.
-        while parameters.iter().any(|earlier| earlier.name == name) {
-            name.push('_');
-        }
-        parameters.push(Parameter { name, kind, is_borrowed: false });
-    }
-    Ok(Signature { name: name.to_owned(), parameters, result, form: Form::Free })
-}
-
-/// Splits at each comma that is outside angle brackets.
-fn split_parameters(list: &str) -> impl Iterator<Item = &str> {
     let mut depth = 0;
-    list.split(move |character| {
+    let declarations = list.split_terminator(|character| {
         depth += i32::from(character == '<') - i32::from(character == '>');
         character == ',' && depth == 0
-    })
+    });
+    let mut parameters: Vec<(String, Type)> = Vec::new();
+    for declaration in declarations {
+        let (kind, cpp_name) = parse_declaration(declaration)?;
+        let mut name = rust_name(&cpp_name.to_snake_case());
+        // `N` and `n` are two names in C++.
+        while parameters.iter().any(|(earlier, _)| *earlier == name) {
+            name.push('_');
+        }
+        parameters.push((name, kind));
+    }
+    let list = parameters.iter().map(|(name, kind)| format!("{name}: {kind}")).join(", ");
+    Ok(format!("{name}({list}) -> {result}"))
 }
 
 /// A type and then a name, such as `const vector<int> &numbers`.
 fn parse_declaration(declaration: &str) -> Result<(Type, &str)> {
     let declaration = declaration.trim();
-    let is_name_character = |character: char| character.is_ascii_alphanumeric() || character == '_';
-    let written_type = declaration.trim_end_matches(is_name_character);
+    let written_type =
+        declaration.trim_end_matches(|last: char| last.is_alphanumeric() || last == '_');
     let name = &declaration[written_type.len()..];
-    let is_name = name.starts_with(|first: char| !first.is_ascii_digit());
     ensure!(
-        is_name && !written_type.is_empty() && !["int", "long"].contains(&name),
-        "wanted a type and a name, as in `{CPP_EXAMPLE}`, and found `{declaration}`"
+        !written_type.is_empty() && !["", "int", "long"].contains(&name),
+        "wanted a type and a name, as in {EXAMPLES}, and found `{declaration}`"
     );
     let by_value = written_type.trim().trim_end_matches('&').trim_start_matches("const ");
     Ok((parse_type(by_value)?, name))
@@ -66,37 +66,19 @@ fn parse_declaration(declaration: &str) -> Result<(Type, &str)> {
 
 fn parse_type(written: &str) -> Result<Type> {
     let written = written.trim().trim_start_matches("std::");
-    let item = written
-        .strip_prefix("vector")
-        .and_then(|rest| rest.trim_start().strip_prefix('<')?.strip_suffix('>'));
-    if let Some(item) = item {
-        return Ok(Type::Vec(Box::new(parse_type(item)?)));
-    }
-    Ok(match written {
-        "int" => Type::I32,
-        "long long" | "long long int" => Type::I64,
-        "double" => Type::F64,
-        "bool" => Type::Bool,
-        "string" => Type::String,
+    let generic = written.strip_suffix('>').and_then(|rest| rest.split_once('<'));
+    Ok(match (written, generic) {
+        (_, Some(("vector" | "vector ", item))) => Type::Vec(parse_type(item)?.into()),
+        ("int", _) => Type::I32,
+        ("long long" | "long long int", _) => Type::I64,
+        ("double", _) => Type::F64,
+        ("bool", _) => Type::Bool,
+        ("string", _) => Type::String,
         _ => bail!(
             "the type `{written}` is not supported; \
              a function problem takes int, long long, double, bool, string, and vector of any"
         ),
     })
-}
-
-/// `maxWeight` becomes `max_weight`, and `N` becomes `n`.
-fn snake_case(name: &str) -> String {
-    let mut snake = String::new();
-    let mut follows_lower_case = false;
-    for character in name.chars() {
-        if follows_lower_case && character.is_ascii_uppercase() {
-            snake.push('_');
-        }
-        follows_lower_case = character.is_ascii_lowercase();
-        snake.push(character.to_ascii_lowercase());
-    }
-    snake
 }
 
 #[cfg(test)]

@@ -1,9 +1,6 @@
 //! The examples on a problem's page, as fixtures.
 
 use super::order::AnyOrder;
-use super::signature::{Form, Signature};
-use super::{leetcode, literal, table};
-use anyhow::Result;
 
 #[derive(Debug, Default)]
 pub struct Examples {
@@ -21,11 +18,8 @@ pub struct Example {
 }
 
 impl Examples {
-    pub fn read(page: &str, signature: &Signature) -> Result<Self> {
-        let page = literal::plain_spacing(page);
-        match signature.form {
-            Form::Free => table::read(&page, signature),
-            _ => leetcode::page::read(&page, signature),
-        }
+    /// Each argument gets a line.
+    pub(super) fn add(&mut self, arguments: Vec<String>, answer: String) {
+        self.cases.push(Example { input: arguments.join("\n") + "\n", answer: answer + "\n" });
     }
 }

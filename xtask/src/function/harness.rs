@@ -12,8 +12,8 @@ use std::fs;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
-pub(super) const NATIVE: &str = include_str!("../../templates/function/native.rs");
-const WASM: &str = include_str!("../../templates/function/wasm.rs");
+pub(super) const NATIVE: &str = template!("native.rs");
+const WASM: &str = template!("wasm.rs");
 
 /// Has the native program take one call after another from its input.
 pub const MANY_CALLS_FLAG: &str = "--many";

@@ -15,8 +15,8 @@ use std::fs;
 /// The line by which a file is known as an earlier submission.
 pub const MARK: &str = "// Made by `cargo xtask bundle`: the Rust below, compiled to WebAssembly.";
 
-const WRAPPER: &str = include_str!("../../templates/function/wrapper.js");
-const DRIVER: &str = include_str!("../../templates/function/driver.cjs");
+const WRAPPER: &str = template!("wrapper.js");
+const DRIVER: &str = template!("driver.cjs");
 const SUBMISSION_FILE: &str = "solution.js";
 const DRIVER_FILE: &str = "driver.cjs";
 
@@ -133,17 +133,14 @@ fn codec(kind: &Type) -> String {
 /// A submission holds only the codecs that its signature uses.
 fn codec_definitions(kind: &Type) -> Vec<&'static str> {
     vec![match kind {
-        Type::I32 => include_str!("../../templates/function/types/i32.js"),
-        Type::I64 => include_str!("../../templates/function/types/i64.js"),
-        Type::F64 => include_str!("../../templates/function/types/f64.js"),
-        Type::Bool => include_str!("../../templates/function/types/bool.js"),
-        Type::String => include_str!("../../templates/function/types/string.js"),
-        Type::Vec(item) if **item == Type::I32 => {
-            include_str!("../../templates/function/types/i32_vec.js")
-        }
+        Type::I32 => template!("types/i32.js"),
+        Type::I64 => template!("types/i64.js"),
+        Type::F64 => template!("types/f64.js"),
+        Type::Bool => template!("types/bool.js"),
+        Type::String => template!("types/string.js"),
+        Type::Vec(item) if **item == Type::I32 => template!("types/i32_vec.js"),
         Type::Vec(item) => {
-            let vec = include_str!("../../templates/function/types/vec.js");
-            return [codec_definitions(item), vec![vec]].concat();
+            return [codec_definitions(item), vec![template!("types/vec.js")]].concat();
         }
         other => unreachable!("the signature of a .js cannot have {other}"),
     }]
@@ -164,7 +161,7 @@ mod tests {
     #[test]
     fn parameters_get_names_that_javascript_takes() {
         let text = "fn solution(new: i32, new_: i32, loadRust: i32, 수: i32) -> i32";
-        let names = parameter_names(&Signature::from_rust(text).unwrap());
+        let names = parameter_names(&crate::function::parse_signature(text).unwrap());
         assert_eq!(names, ["new_", "new__", "loadRust_", "수"]);
     }
 }

@@ -4,7 +4,7 @@
 //! braces around a list, or full-width commas. The value's type says what is meant.
 
 use super::types::Type;
-use super::value::{Value, misfit};
+use super::value::Value;
 use anyhow::Result;
 
 pub const QUOTES: [char; 6] = ['"', '“', '”', '\'', '‘', '’'];
@@ -16,16 +16,6 @@ const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
 /// marks of direction, and what stands for a picture.
 const INVISIBLE: [char; 8] =
     ['\u{8}', '\u{ad}', '\u{200b}', '\u{2060}', '\u{feff}', '\u{200e}', '\u{200f}', '\u{fffc}'];
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Token<'a> {
-    Open,
-    Close,
-    Comma,
-    /// What stands between the quotes.
-    Quoted(&'a str),
-    Bare(&'a str),
-}
 
 /// The text with plain line ends and spaces. A page uses no-break spaces to show a run of plain
 /// ones, in strings too.
@@ -41,10 +31,9 @@ pub fn parse(text: &str, kind: &Type) -> Result<Value> {
     let json = match kind {
         Type::String | Type::Char if is_bare => serde_json::to_string(text)?,
         // LeetCode writes a `u32` as its bits.
-        Type::U32 if text.len() == 32 => match u32::from_str_radix(text, 2) {
-            Ok(bits) => bits.to_string(),
-            Err(_) => return Err(misfit(text, kind)),
-        },
+        Type::U32 if text.len() == 32 => {
+            u32::from_str_radix(text, 2).map_or(text.into(), |bits| bits.to_string())
+        }
         _ => to_json(text, kind),
     };
     Value::parse(&json, kind)
@@ -54,45 +43,62 @@ pub fn parse(text: &str, kind: &Type) -> Result<Value> {
 pub fn to_json(text: &str, kind: &Type) -> String {
     // Beside strings in quotes, a bare word is a slip or a remark such as `...`.
     let has_bare_strings = kind.element().is_text() && !text.contains(QUOTES);
-    let (mut json, mut rest) = (String::new(), text);
-    while let Some((token, after)) = split_token(rest, Place::InList) {
-        let spaces = &rest[..rest.len() - rest.trim_start().len()];
-        json += if spaces.is_empty() { "" } else { " " };
-        match token {
-            Token::Open => json.push('['),
-            Token::Close => {
+    let mut json = String::new();
+    for piece in pieces(text).map(str::trim) {
+        match split_quoted(piece) {
+            Some((contents, _)) => json += &quoted_json(contents),
+            None if piece.starts_with(OPENING_BRACKETS) => json.push('['),
+            None if piece.starts_with(CLOSING_BRACKETS) => {
                 json.truncate(json.trim_end().strip_suffix(',').unwrap_or(&json).len());
                 json.push(']');
             }
-            Token::Comma => json.push(','),
-            Token::Quoted(contents) => json += &quoted_json(contents),
-            Token::Bare(word) if has_bare_strings => {
-                json += &serde_json::Value::from(word).to_string();
-            }
-            Token::Bare(word) => json += &bare_json(word),
+            None if piece.starts_with(COMMAS) => json.push(','),
+            None if piece.is_empty() => json.push(' '),
+            None if has_bare_strings => json += &serde_json::Value::from(piece).to_string(),
+            None => json += &bare_json(piece),
         }
-        rest = after;
     }
-    json + rest
+    json
 }
 
 /// The value at the start of `text`, and what follows it. A list may go on over several lines.
 pub fn split_value(text: &str) -> Option<(&str, &str)> {
-    let (mut depth, mut rest) = (0_usize, text);
-    loop {
-        let (token, after) =
-            split_token(rest, if depth > 0 { Place::InList } else { Place::Alone })?;
-        rest = after;
-        match token {
-            Token::Open => depth += 1,
-            Token::Close => depth = depth.checked_sub(1)?,
-            Token::Comma if depth == 0 => return None,
-            _ => {}
+    let (mut depth, mut length) = (0_usize, 0);
+    for piece in pieces(text) {
+        depth += usize::from(piece.starts_with(OPENING_BRACKETS));
+        depth = depth.checked_sub(usize::from(piece.starts_with(CLOSING_BRACKETS)))?;
+        if length == 0 && depth == 0 && split_quoted(piece).is_none() {
+            // Outside a list, a bare word holds no space.
+            let word = piece.split([' ', '\t', '\n', '\u{3000}', '(', '（', ',', '，']).next()?;
+            let is_value = !word.is_empty() && !word.starts_with(QUOTES);
+            return is_value.then(|| text.split_at(word.len()));
         }
+        length += piece.len();
         if depth == 0 {
-            return Some((text[..text.len() - rest.len()].trim_start(), rest));
+            return Some(text.split_at(length));
         }
     }
+    None
+}
+
+/// Cuts a text into strings in quotes, brackets, commas, blanks, and the bare words between them.
+fn pieces(mut text: &str) -> impl Iterator<Item = &str> {
+    let is_mark = |next: char| {
+        OPENING_BRACKETS.contains(&next)
+            || CLOSING_BRACKETS.contains(&next)
+            || COMMAS.contains(&next)
+    };
+    std::iter::from_fn(move || {
+        let first = text.chars().next()?;
+        let length = match split_quoted(text) {
+            Some((_, rest)) => text.len() - rest.len(),
+            None if is_mark(first) || first.is_whitespace() => first.len_utf8(),
+            None => text.find(|next| is_mark(next) || next == '\n').unwrap_or(text.len()),
+        };
+        let piece;
+        (piece, text) = text.split_at(length);
+        Some(piece)
+    })
 }
 
 /// The string in quotes at the start of `text`, without them, and what follows it.
@@ -117,38 +123,6 @@ pub fn split_quoted(text: &str) -> Option<(&str, &str)> {
             _ => {}
         }
     }
-}
-
-/// A bare word in a list may hold spaces, while one that stands alone ends at the first.
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Place {
-    InList,
-    Alone,
-}
-
-/// `None` at the end, or at a quote that is never closed.
-fn split_token(text: &str, place: Place) -> Option<(Token<'_>, &str)> {
-    let text = text.trim_start();
-    let marks = [
-        (&OPENING_BRACKETS[..], Token::Open),
-        (&CLOSING_BRACKETS, Token::Close),
-        (&COMMAS, Token::Comma),
-    ];
-    for (spellings, token) in marks {
-        if let Some(rest) = text.strip_prefix(spellings) {
-            return Some((token, rest));
-        }
-    }
-    if text.is_empty() || text.starts_with(QUOTES) {
-        return split_quoted(text).map(|(contents, rest)| (Token::Quoted(contents), rest));
-    }
-    let ends_word = |next: char| {
-        marks.iter().any(|(spellings, _)| spellings.contains(&next))
-            || next == '\n'
-            || place == Place::Alone && (next.is_whitespace() || "(（".contains(next))
-    };
-    let word = text.split(ends_word).next()?.trim_end();
-    (!word.is_empty()).then(|| (Token::Bare(word), &text[word.len()..]))
 }
 
 /// Its escapes are JSON's already, but for those of the other quotes.

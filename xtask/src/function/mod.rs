@@ -3,7 +3,7 @@
 //! ```text
 //! signature, declaration   the function's types, from Rust or from a line of C++
 //! types, value, literal    arguments and answers: their types, as JSON, and as a page writes them
-//! calls, design, order     the calls in a case, and which answers to them are the same
+//! calls, order             the calls in a case, and which answers to them are the same
 //! examples, table          the examples on a page; Programmers has them in a table
 //! leetcode                 that site's stubs, pages and wrapping
 //! starter                  the files of a new solver
@@ -17,11 +17,17 @@
 //! Every program made here reads JSON arguments from stdin and prints a JSON answer, so the judge
 //! runs it like any other. The code that goes into them is in `templates/function`.
 
+/// The text of a file in `templates/function`.
+macro_rules! template {
+    ($file:literal) => {
+        include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/templates/function/", $file))
+    };
+}
+
 mod build;
 mod calls;
 mod compress;
 mod declaration;
-mod design;
 mod examples;
 mod harness;
 mod javascript;
@@ -37,7 +43,7 @@ mod types;
 mod value;
 
 pub use build::{Function, NativeProgram};
-pub use calls::Calls;
+pub use calls::{Calls, parse_arguments};
 pub use declaration::parse_signature;
 pub use examples::Examples;
 pub use harness::MANY_CALLS_FLAG;
@@ -47,4 +53,13 @@ pub use order::AnyOrder;
 pub use port::Port;
 pub use signature::{Form, Signature};
 pub use types::Type;
-pub use value::{Value, excerpt, parse_arguments};
+pub use value::Value;
+
+/// Reads the text of a problem's page.
+pub fn read_examples(page: &str, signature: &Signature) -> anyhow::Result<Examples> {
+    let page = literal::plain_spacing(page);
+    match signature.form {
+        Form::Free => table::read(&page, signature),
+        _ => leetcode::page::read(&page, signature),
+    }
+}

@@ -30,17 +30,6 @@ impl AnyOrder {
         }
     }
 
-    pub fn meaning(self) -> &'static str {
-        match self {
-            Self::No => "the order of the answer's items counts",
-            Self::Outer => {
-                "the answer's items may come in any order, while a list among them keeps its own"
-            }
-            Self::Inner => "the items of each inner list may come in any order, but not the lists",
-            Self::All => "the items of the answer and of each inner list may come in any order",
-        }
-    }
-
     /// Two answers that differ only as this allows become equal.
     pub fn sort(self, value: &mut Value, kind: &Type) {
         let (Value::List(items), Type::Vec(item_type)) = (value, kind) else { return };
@@ -48,7 +37,8 @@ impl AnyOrder {
             items.iter_mut().for_each(|item| Self::All.sort(item, item_type));
         }
         if matches!(self, Self::Outer | Self::All) {
-            items.sort_by(compare);
+            // Floats go by size, so those within the tolerance end up in the same place.
+            items.sort_by(|one, other| one.partial_cmp(other).unwrap_or(Ordering::Equal));
         }
     }
 }
@@ -60,20 +50,5 @@ impl<'de> Deserialize<'de> for AnyOrder {
         choice.ok_or_else(|| {
             de::Error::custom("`any-order` must be true, false, \"inner\" or \"all\"")
         })
-    }
-}
-
-/// Floats go by size, so that those within the tolerance end up in the same place.
-fn compare(one: &Value, other: &Value) -> Ordering {
-    match (one, other) {
-        (Value::Integer(one), Value::Integer(other)) => one.cmp(other),
-        (Value::Float(one), Value::Float(other)) => one.total_cmp(other),
-        (Value::Text(one), Value::Text(other)) => one.cmp(other),
-        (Value::List(one), Value::List(other)) => {
-            let mut by_item = one.iter().zip(other).map(|(one, other)| compare(one, other));
-            by_item.find(|order| order.is_ne()).unwrap_or(one.len().cmp(&other.len()))
-        }
-        // `null` and a nested list begin with a letter or a bracket, so they follow every number.
-        _ => one.to_string().cmp(&other.to_string()),
     }
 }

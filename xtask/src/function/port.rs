@@ -13,7 +13,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const DRIVER: &str = include_str!("../../templates/function/driver.cpp");
+const DRIVER: &str = template!("driver.cpp");
 const FLAGS: [&str; 2] = ["-std=c++17", "-O2"];
 
 #[derive(Debug, Default)]

@@ -1,7 +1,7 @@
 //! A function's name and types, and reading them from Rust.
 
-use super::types::{Type, TypeReader};
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use super::types::{AllowedTypes, Type};
+use anyhow::{Result, anyhow, bail};
 use itertools::Itertools;
 use std::fmt;
 use syn::ext::IdentExt;
@@ -65,18 +65,6 @@ impl Signature {
             }
         }
         bail!("{file} has no `pub fn {name}` outside any module")
-    }
-
-    /// Reads a signature as a user types it: `pub fn`, and a body after it, are optional.
-    pub(super) fn from_rust(text: &str) -> Result<Self> {
-        let head = text.split(['{', ';']).next().unwrap_or_default().trim();
-        let head = head.trim_start_matches("pub ").trim_start().trim_start_matches("fn ");
-        let signature: syn::Signature = syn::parse_str(&format!("fn {head}"))
-            .context("wanted a Rust signature, such as `fn solution(n: i32) -> i32`")?;
-        let signature = read_free_function(&signature)?;
-        let repeated = signature.parameters.iter().map(|each| &each.name).duplicates().next();
-        ensure!(repeated.is_none(), "two parameters are called `{}`", repeated.iter().format(""));
-        Ok(signature)
     }
 
     /// What `function` says in a solver's metadata.
@@ -151,15 +139,12 @@ pub(super) fn refusal(signature: &syn::Signature, reason: &str) -> syn::Error {
     syn::Error::new(signature.ident.span(), format!("`{}` {reason}", signature.ident.unraw()))
 }
 
-fn read_free_function(written: &syn::Signature) -> syn::Result<Signature> {
-    let parameters = read_parameters(written, TypeReader::Portable)?;
-    if written.receiver().is_some() {
-        return Err(refusal(written, "cannot take `self`"));
+pub(super) fn read_free_function(written: &syn::Signature) -> syn::Result<Signature> {
+    let parameters = read_parameters(written, AllowedTypes::Portable)?;
+    let result = read_result(written, AllowedTypes::Portable)?;
+    if written.receiver().is_some() || parameters.is_empty() {
+        return Err(refusal(written, "must take at least one argument, and no `self`"));
     }
-    if parameters.is_empty() {
-        return Err(refusal(written, "must take at least one argument"));
-    }
-    let result = read_result(written, TypeReader::Portable)?;
     if result == Type::Unit {
         return Err(refusal(written, "must return its answer"));
     }
@@ -169,13 +154,10 @@ fn read_free_function(written: &syn::Signature) -> syn::Result<Signature> {
 /// All but `self`.
 pub(super) fn read_parameters(
     written: &syn::Signature,
-    types: TypeReader,
+    types: AllowedTypes,
 ) -> syn::Result<Vec<Parameter>> {
-    if !written.generics.params.is_empty() {
-        return Err(refusal(written, "cannot be generic"));
-    }
-    if written.asyncness.is_some() {
-        return Err(refusal(written, "cannot be `async`"));
+    if !written.generics.params.is_empty() || written.asyncness.is_some() {
+        return Err(refusal(written, "cannot be generic or `async`"));
     }
     let mut parameters = Vec::new();
     for input in &written.inputs {
@@ -185,7 +167,7 @@ pub(super) fn read_parameters(
             _ => format!("argument_{}", parameters.len() + 1),
         };
         let (kind, is_borrowed) = match (&*input.ty, types) {
-            (syn::Type::Reference(to), TypeReader::LeetCode(_)) if to.mutability.is_some() => {
+            (syn::Type::Reference(to), AllowedTypes::LeetCode(_)) if to.mutability.is_some() => {
                 (&*to.elem, true)
             }
             (by_value, _) => (by_value, false),
@@ -195,7 +177,7 @@ pub(super) fn read_parameters(
     Ok(parameters)
 }
 
-pub(super) fn read_result(written: &syn::Signature, types: TypeReader) -> syn::Result<Type> {
+pub(super) fn read_result(written: &syn::Signature, types: AllowedTypes) -> syn::Result<Type> {
     let syn::ReturnType::Type(_, result) = &written.output else { return Ok(Type::Unit) };
     match &**result {
         syn::Type::Tuple(tuple) if tuple.elems.is_empty() => Ok(Type::Unit),

@@ -1,11 +1,12 @@
 //! The files that a new function solver starts with.
 
+use super::declaration::parse_signature;
 use super::signature::{Signature, rust_name};
 use super::types::Type;
 use itertools::Itertools;
 
-const KIT: &str = include_str!("../../templates/function/kit.rs.txt");
-const GENERATOR_KIT: &str = include_str!("../../templates/function/leetcode/kit.rs.txt");
+const KIT: &str = template!("kit.rs.txt");
+const GENERATOR_KIT: &str = template!("leetcode/kit.rs.txt");
 const COMMENT: &str = "/// Your solution goes here.";
 
 /// `src/lib.rs`.
@@ -19,7 +20,7 @@ pub fn is_untouched(source: &str) -> bool {
     else {
         return false;
     };
-    Signature::from_rust(head).is_ok() && body.split_whitespace().eq(["todo!()", "}"])
+    parse_signature(head).is_ok() && body.split_whitespace().eq(["todo!()", "}"])
 }
 
 /// `kit/main.rs`.

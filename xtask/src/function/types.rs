@@ -86,52 +86,48 @@ impl fmt::Display for Type {
 
 /// Which types a signature may have.
 #[derive(Clone, Copy)]
-pub enum TypeReader<'a> {
+pub enum AllowedTypes<'a> {
     /// Those that the `.js` and a C++ port can pass.
     Portable,
     /// All of them, also under the aliases among these items.
     LeetCode(&'a [syn::Item]),
 }
 
-impl<'a> TypeReader<'a> {
+impl AllowedTypes<'_> {
     pub fn read(self, written: &syn::Type) -> syn::Result<Type> {
-        let refusal = || {
+        // This way a refusal names the item, and not the whole `Vec`.
+        if let Some((name, Some(item))) = split_generic(written)
+            && name == "Vec"
+        {
+            return Ok(Type::Vec(self.read(item)?.into()));
+        }
+        let kind = self.spelling(written, MOST_NESTING).and_then(|name| type_spelled(&name));
+        let (kind, supported) = match self {
+            Self::Portable => (kind.filter(Type::is_portable), PORTABLE_TYPES),
+            Self::LeetCode(_) => (kind, LEETCODE_TYPES),
+        };
+        kind.ok_or_else(|| {
             let text = written.span().source_text().unwrap_or_default();
-            let supported = match self {
-                Self::Portable => PORTABLE_TYPES,
-                Self::LeetCode(_) => LEETCODE_TYPES,
-            };
-            let message = format!("the type `{text}` is not supported; {supported}");
-            syn::Error::new(written.span(), message)
-        };
-        let kind = match split_generic(written) {
-            // This way a refusal names the item, and not the whole `Vec`.
-            Some((name, Some(item))) if name == "Vec" => Some(Type::Vec(self.read(item)?.into())),
-            _ => self.spelling(written, MOST_NESTING).and_then(|spelling| type_spelled(&spelling)),
-        };
-        kind.filter(|kind| matches!(self, Self::LeetCode(_)) || kind.is_portable())
-            .ok_or_else(refusal)
+            syn::Error::new(
+                written.span(),
+                format!("the type `{text}` is not supported; {supported}"),
+            )
+        })
     }
 
     /// The type with no aliases and no paths, as [`Type`] would be printed.
     fn spelling(self, written: &syn::Type, levels_left: usize) -> Option<String> {
         let (name, argument) = split_generic(written)?;
-        let levels_left = levels_left.checked_sub(1)?;
-        match (argument, self.alias(&name)) {
-            (Some(argument), _) => {
-                Some(format!("{name}<{}>", self.spelling(argument, levels_left)?))
-            }
-            (None, Some(meaning)) => self.spelling(meaning, levels_left),
-            (None, None) => Some(name),
+        let spell = |inner| self.spelling(inner, levels_left.checked_sub(1)?);
+        if let Some(argument) = argument {
+            return Some(format!("{name}<{}>", spell(argument)?));
         }
-    }
-
-    fn alias(self, name: &str) -> Option<&'a syn::Type> {
-        let Self::LeetCode(items) = self else { return None };
-        items.iter().find_map(|item| match item {
+        let Self::LeetCode(items) = self else { return Some(name) };
+        let alias = items.iter().find_map(|item| match item {
             syn::Item::Type(alias) if alias.ident == name => Some(&*alias.ty),
             _ => None,
-        })
+        });
+        alias.map_or(Some(name), spell)
     }
 }
 

@@ -1,18 +1,17 @@
 //! Arguments and answers, read from JSON as the types of a signature.
 
-use super::design;
-use super::signature::Signature;
 use super::types::Type;
-use anyhow::{Context, Result, anyhow, ensure};
+use crate::system::excerpt;
+use anyhow::{Result, anyhow, ensure};
 use itertools::Itertools;
 use serde_json::value::RawValue;
 use std::fmt;
 
 /// 2^53 - 1. Past it, a JavaScript number or any other `f64` skips some integers.
 const LARGEST_EXACT_INTEGER: u64 = (1 << 53) - 1;
-const EXCERPT_CHARACTERS: usize = 60;
 
-#[derive(Debug, Clone, PartialEq)]
+/// Any two can be compared, since a float is always finite.
+#[derive(Debug, Clone, PartialEq, PartialOrd)]
 pub enum Value {
     Integer(i64),
     Float(f64),
@@ -34,7 +33,7 @@ impl Value {
     }
 
     /// Numbers are read from their own digits, so that none is rounded on the way.
-    pub(super) fn from_json(json: &RawValue, kind: &Type) -> Result<Self> {
+    fn from_json(json: &RawValue, kind: &Type) -> Result<Self> {
         let text = json.get();
         let value = match kind {
             Type::I32 => Self::integer::<i32>(text),
@@ -76,7 +75,11 @@ impl Value {
         }
         let mut free_places = 1;
         for node in &nodes {
-            ensure!(free_places > 0, "the tree `{}` has a node with no parent", excerpt(text));
+            ensure!(
+                free_places > 0,
+                "the tree `{}` has a node with no parent",
+                excerpt::brief(text)
+            );
             free_places += if *node == Self::Null { -1 } else { 1 };
         }
         Ok(Self::List(nodes))
@@ -123,29 +126,6 @@ impl fmt::Display for Value {
     }
 }
 
-/// Reads a case's input: one JSON value for each parameter, with blanks between them. A design
-/// problem has two instead: the names of its calls, and their arguments.
-pub fn parse_arguments(input: &[u8], signature: &Signature) -> Result<Vec<Value>> {
-    if signature.is_design() {
-        return Ok(design::input_values(&design::parse_calls(input, signature)?));
-    }
-    let text = std::str::from_utf8(input).context("the input is not UTF-8")?;
-    let mut values = serde_json::Deserializer::from_str(text).into_iter::<&RawValue>();
-    let mut arguments = Vec::new();
-    for parameter in &signature.parameters {
-        let rest = &text[values.byte_offset()..];
-        let argument = match values.next() {
-            Some(Ok(json)) => Value::from_json(json, &parameter.kind),
-            Some(Err(error)) => Err(anyhow!("{} ({error})", misfit(rest, &parameter.kind))),
-            None => Err(misfit(rest, &parameter.kind)),
-        };
-        arguments.push(argument.with_context(|| format!("argument `{}`", parameter.name))?);
-    }
-    let rest = text[values.byte_offset()..].trim_ascii();
-    ensure!(rest.is_empty(), "`{}` is left over after the last argument", excerpt(rest));
-    Ok(arguments)
-}
-
 fn items_of<'a>(text: &'a str, kind: &Type) -> Result<Vec<&'a RawValue>> {
     serde_json::from_str(text).map_err(|_| misfit(text, kind))
 }
@@ -159,7 +139,7 @@ fn parse_integer(text: &str) -> Option<i64> {
     })
 }
 
-pub(super) fn misfit(text: &str, kind: &Type) -> anyhow::Error {
+fn misfit(text: &str, kind: &Type) -> anyhow::Error {
     let text = text.trim_ascii();
     if text.is_empty() {
         return anyhow!("wanted {kind}, found nothing");
@@ -171,30 +151,14 @@ pub(super) fn misfit(text: &str, kind: &Type) -> anyhow::Error {
         }
         _ => "",
     };
-    anyhow!("wanted {kind}, found `{}`{hint}", excerpt(text))
-}
-
-/// The start of a text, on one line, with escapes for what cannot be seen.
-pub fn excerpt(text: &str) -> String {
-    excerpt_within(text, EXCERPT_CHARACTERS)
-}
-
-pub(super) fn excerpt_within(text: &str, most_characters: usize) -> String {
-    let mut shown = String::new();
-    for (count, character) in text.chars().enumerate() {
-        match character {
-            _ if count == most_characters => return shown + "…",
-            '"' | '\'' | '\\' => shown.push(character),
-            _ => shown.extend(character.escape_debug()),
-        }
-    }
-    shown
+    anyhow!("wanted {kind}, found `{}`{hint}", excerpt::brief(text))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::function::leetcode::signature_of;
+    use crate::function::parse_arguments;
 
     fn read(parameters: &str, input: &str) -> String {
         let signature = signature_of(&format!("fn f({parameters}) -> i32 {{}}"));

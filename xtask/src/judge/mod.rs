@@ -1,11 +1,9 @@
 //! A local judge: compiles as a judge does, runs under its limits, and compares.
 
-pub mod bytes;
 pub mod cases;
 mod compare;
 mod compile;
 mod dialogue;
-pub mod excerpt;
 mod interaction;
 mod judges;
 mod libraries;
@@ -21,7 +19,8 @@ mod trial;
 mod validator;
 mod verdict;
 
-pub use compare::{Comparison, JsonRules, Spacing, TextRules, Tolerance};
+pub use crate::system::excerpt;
+pub use compare::{Comparison, JsonRules, Spacing, TextRules, Tolerance, shared_start};
 pub use compile::{Rustc, SOURCE_FILE, Source};
 pub use interaction::Audience;
 pub use judges::Judges;

@@ -2,7 +2,7 @@
 //!
 //! The program cannot notice that itself, since nothing tells it of a `println!`.
 
-use crate::judge::bytes;
+use crate::judge::shared_start;
 use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 
@@ -18,7 +18,7 @@ pub fn is_rearranged(output: &[u8], answer: &[u8]) -> bool {
         }
         counts
     };
-    let shared = bytes::shared_start(output, answer);
+    let shared = shared_start(output, answer);
     counts(&output[shared..]) == counts(&answer[shared..])
 }
 

@@ -51,8 +51,9 @@ impl Visit<'_> for Signs {
             self.doctest |=
                 ["```", "~~~", "    ", "include_str"].iter().any(|sign| text.contains(sign));
         } else {
-            // A module with a `path` may lie outside the package.
-            self.test |= text.contains("test") || attribute.path().is_ident("path");
+            // A module with a `path` may lie outside the package, unless it is a LeetCode solution.
+            let has_path = attribute.path().is_ident("path") && text != "path = \"solution.rs\"";
+            self.test |= text.contains("test") || has_path;
         }
     }
 

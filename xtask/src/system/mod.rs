@@ -1,6 +1,7 @@
 //! What all other folders stand on: files, processes, Cargo, freshness and the terminal.
 
 pub mod cargo_build;
+pub mod excerpt;
 pub mod files;
 pub mod parallel;
 pub mod platform;

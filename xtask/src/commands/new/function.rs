@@ -75,8 +75,7 @@ pub fn add_examples_to_existing(
     }
     transaction::all_or_nothing(workspace.root(), || {
         if examples.any_order != AnyOrder::No {
-            let setting = format!("any-order = {}", examples.any_order.toml());
-            let manifest = solver.manifest_with(&setting)?;
+            let manifest = solver.manifest_with("any-order = true")?;
             transaction::save(solver.package.manifest_path.as_ref(), manifest.as_bytes())?;
         }
         report_order(examples.any_order);
@@ -88,22 +87,23 @@ pub fn add_examples_to_existing(
 /// `-` is stdin.
 fn read_examples(file: &Path, signature: &Signature) -> Result<Examples> {
     let read = || -> Result<Examples> {
-        let mut bytes = Vec::new();
-        if file != Path::new("-") {
-            bytes = std::fs::read(file)?;
-        } else {
-            if std::io::stdin().is_terminal() {
-                let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-                ui::status("Reading", format!("the examples; paste them, then press {end}"));
-            }
-            std::io::stdin().read_to_end(&mut bytes)?;
-        }
+        let bytes = if file == Path::new("-") { read_paste()? } else { std::fs::read(file)? };
         let text = String::from_utf8(cases::plain_text(bytes)).context("save them as UTF-8")?;
-        Examples::read(&text, signature)
+        crate::function::read_examples(&text, signature)
     };
     read().with_context(|| {
         format!("cannot read the examples in {}, so nothing was written", file.display())
     })
+}
+
+fn read_paste() -> Result<Vec<u8>> {
+    if std::io::stdin().is_terminal() {
+        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        ui::status("Reading", format!("the examples; paste them, then press {end}"));
+    }
+    let mut bytes = Vec::new();
+    std::io::stdin().read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn samples(examples: &Examples) -> Vec<CaseText> {
@@ -116,7 +116,8 @@ fn samples(examples: &Examples) -> Vec<CaseText> {
 
 fn report_order(any_order: AnyOrder) {
     if any_order != AnyOrder::No {
-        let (value, meaning) = (any_order.toml(), any_order.meaning());
-        ui::result(ui::GOOD, "Set", format!("any-order = {value}, as the page says: {meaning}"));
+        let meaning =
+            "the answer's items may come in any order, while a list among them keeps its own";
+        ui::result(ui::GOOD, "Set", format!("any-order = true, as the page says: {meaning}"));
     }
 }

@@ -1,4 +1,4 @@
-//! Reads the examples in the text of a LeetCode page, in English or Chinese.
+//! Reads the examples in the text of a LeetCode page or of its report of a run, in English or Chinese.
 //!
 //! ```text
 //! Example 1:
@@ -7,86 +7,118 @@
 //! Explanation: ..
 //! ```
 
-use super::labels::{self, EQUALS_SIGNS, EXPECTED, EXPLANATION, OUTPUT, Section};
-use super::labels::{after_label, after_word, is_decoration, is_padding, split_name};
+use super::labels::{self, EQUALS_SIGNS, EXPECTED, OUTPUT, PROSE, STDOUT, Section};
+use super::labels::{
+    after_label, after_word, is_decoration, is_padding, split_name, starts_with_value,
+};
 use super::prose;
-use crate::function::design;
-use crate::function::examples::{Example, Examples};
+use crate::function::calls::{Calls, parse_arguments};
+use crate::function::examples::Examples;
 use crate::function::literal::{self, COMMAS};
 use crate::function::signature::{Signature, plain_name};
 use crate::function::types::Type;
-use crate::function::value::{Value, excerpt};
+use crate::function::value::Value;
+use crate::system::excerpt;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 
 const OWN_DRIVER: &str = "the problem may need the site's own driver";
 
+const UNSURE_OUTPUT: &str = "its `Output` may be your own answer, as in a report, and no one \
+    `Expected` follows; paste the report whole, or put `Example 1:` above an example whose output is right";
+
+/// In lower case.
+const REPORT_HEADINGS: [&str; 4] =
+    ["wrong answer", "testcases passed", "解答错误", "通过的测试用例"];
+
 /// A value as the page writes it, with the name before its `=`.
 #[derive(Debug)]
-struct Pair<'a> {
+struct NamedText<'a> {
     name: Option<&'a str>,
     text: &'a str,
 }
 
 pub fn read(page: &str, signature: &Signature) -> Result<Examples> {
-    let mut cases = Vec::new();
-    for (index, section) in labels::sections(page).iter().enumerate() {
-        let place = || format!("example {} (line {})", index + 1, section.first_line);
-        cases.push(read_example(section, signature).with_context(place)?);
+    let text = labels::without_buttons(page);
+    let has_report = REPORT_HEADINGS.iter().any(|words| page.to_lowercase().contains(words));
+    let mut examples = prose::read(page, signature);
+    for (number, section) in (1..).zip(labels::sections(&text)) {
+        let place = || format!("example {number} (line {})", section.first_line);
+        let (arguments, answer) =
+            read_example(&section, has_report, signature).with_context(place)?;
+        let arguments = arguments.iter().map(|argument| format!("{argument:#}"));
+        examples.add(arguments.collect(), format!("{answer:#}"));
     }
     ensure!(
-        !cases.is_empty(),
+        !examples.cases.is_empty(),
         "found no example; wanted the page's text, with `Input:` and `Output:`"
     );
-    let any_order = prose::any_order(page, signature);
-    Ok(Examples { cases, any_order, warnings: Vec::from_iter(prose::warning(page)) })
+    Ok(examples)
 }
 
-fn read_example(section: &Section, signature: &Signature) -> Result<Example> {
-    let (arguments, output) = split_input(section.after_input.context("it has no `Input:`")?)?;
-    let answer = find_answer(output)?;
-    let (arguments, answer) = if signature.is_design() {
-        read_calls(&arguments, answer.text, signature)?
-    } else {
-        (read_arguments(&arguments, signature)?, read_answer(&answer, signature)?)
-    };
-    let input = arguments.iter().map(|argument| format!("{argument:#}\n")).collect();
-    Ok(Example { input, answer: format!("{answer:#}\n") })
-}
-
-/// The value that follows `Output:`.
-fn find_answer(output: &str) -> Result<Pair<'_>> {
-    ensure!(after_label(output, EXPLANATION).is_none(), "its output is empty");
-    let (answer, rest) = split_pair(output).context("its output is no value")?;
-    // In the site's report of a run, `Output` is the user's own answer, and the right one follows.
-    if let Some(expected) = after_label(rest, EXPECTED) {
-        return Ok(split_pair(expected).context("what it expects is no value")?.0);
+fn read_example(
+    section: &Section,
+    has_report: bool,
+    signature: &Signature,
+) -> Result<(Vec<Value>, Value)> {
+    let (arguments, rest) = split_input(section.after_input.context("it has no `Input:`")?)?;
+    let answer = find_answer(rest, section.has_heading, has_report)?;
+    if signature.is_design() {
+        return read_calls(&arguments, answer.text, signature);
     }
+    Ok((read_arguments(&arguments, signature)?, read_answer(&answer, signature)?))
+}
+
+/// In a report, `Output` is the user's own answer. So it counts only in what is surely an example
+/// of the problem's: one that has a heading or prose below it, or is as plain as `Output: 3`.
+fn find_answer(text: &str, has_heading: bool, has_report: bool) -> Result<NamedText<'_>> {
+    let lines = std::iter::successors(Some(text), |text| Some(text.split_once('\n')?.1));
+    let lines = lines.filter(|line| !line.trim_start_matches(is_decoration).starts_with('\n'));
+    let is_stdout = lines.clone().any(|line| after_label(line, STDOUT).is_some());
+    let prose = lines.clone().find(|line| !is_stdout && after_label(line, PROSE).is_some());
+    let above_prose = lines.take_while(|line| Some(*line) != prose);
+    let expected = above_prose.filter_map(|line| after_label(line, EXPECTED)).at_most_one();
+    if let Some(expected) = expected.ok().context(UNSURE_OUTPUT)? {
+        let (answer, rest) = split_answer(expected)?;
+        ensure!(!starts_with_value(rest.trim_start()), "it expects more than one value");
+        return Ok(answer);
+    }
+    let output = after_label(text, OUTPUT).filter(|_| !is_stdout).context(UNSURE_OUTPUT)?;
+    let (answer, rest) = split_answer(output)?;
+    let is_on_its_line = !output.trim_start_matches(is_decoration).starts_with('\n');
+    let below = rest.split_once('\n').unwrap_or_default().1;
+    let is_plain = is_on_its_line && !below.split([' ', '\n', ':', '：']).any(starts_with_value);
+    let has_prose = after_label(below, PROSE).is_some();
+    ensure!(has_heading || !has_report && (has_prose || is_plain), UNSURE_OUTPUT);
+    Ok(answer)
+}
+
+/// The one value that follows a label, and the text after it.
+fn split_answer(text: &str) -> Result<(NamedText<'_>, &str)> {
+    ensure!(after_label(text, PROSE).is_none(), "its output is empty");
+    let (answer, rest) = split_pair(text).context("its output is no value")?;
     let remark = rest.lines().next().unwrap_or_default().trim_matches(is_decoration);
     let is_remark = ["", ".", "。"].contains(&remark)
         || remark.starts_with(['(', '（'])
         || remark.starts_with("//")
-        || after_word(remark, EXPLANATION).is_some();
-    ensure!(is_remark, "`{}` follows its output, which must be one value", excerpt(remark));
-    Ok(answer)
+        || after_word(remark, PROSE).next().is_some();
+    ensure!(is_remark, "`{}` follows its output, which must be one value", excerpt::brief(remark));
+    Ok((answer, rest))
 }
 
-/// The pairs up to `Output:`, and what follows that.
-fn split_input(mut text: &str) -> Result<(Vec<Pair<'_>>, &str)> {
+/// The values up to the next label, and the text from there on.
+fn split_input(mut text: &str) -> Result<(Vec<NamedText<'_>>, &str)> {
     let mut pairs = Vec::new();
     loop {
         let is_gap =
             |next: char| is_padding(next) || COMMAS.contains(&next) || ";；.。".contains(next);
         text = text.trim_start_matches(is_gap);
-        if let Some(output) = after_label(text, OUTPUT) {
-            return Ok((pairs, output));
+        if [OUTPUT, STDOUT, EXPECTED].iter().any(|label| after_label(text, label).is_some()) {
+            return Ok((pairs, text));
         }
-        ensure!(
-            !text.is_empty() && after_label(text, EXPLANATION).is_none(),
-            "it has no `Output:`"
-        );
+        ensure!(!text.is_empty() && after_label(text, PROSE).is_none(), "it has no `Output:`");
         let (pair, rest) = split_pair(text)
-            .with_context(|| format!("cannot read a value at `{}`", excerpt(text)))?;
+            .with_context(|| format!("cannot read a value at `{}`", excerpt::brief(text)))?;
         pairs.push(pair);
         text = without_remark(rest);
     }
@@ -100,7 +132,7 @@ fn without_remark(text: &str) -> &str {
 }
 
 /// The pair at the start of `text`, and what follows it.
-fn split_pair(text: &str) -> Option<(Pair<'_>, &str)> {
+fn split_pair(text: &str) -> Option<(NamedText<'_>, &str)> {
     let text = text.trim_start_matches(is_padding);
     let (name, after_name) = split_name(text);
     let (name, value) = match after_name.strip_prefix(EQUALS_SIGNS).or(after_name.strip_prefix(':'))
@@ -109,21 +141,20 @@ fn split_pair(text: &str) -> Option<(Pair<'_>, &str)> {
         None => (None, text),
     };
     let (text, rest) = literal::split_value(value)?;
-    Some((Pair { name, text: text.trim_end_matches('`') }, rest))
+    Some((NamedText { name, text: text.trim_end_matches('`') }, rest))
 }
 
 /// Values go by name. Users may call the parameters what they like, so the rest go in order.
-fn read_arguments(pairs: &[Pair], signature: &Signature) -> Result<Vec<Value>> {
-    if pairs.len() != signature.parameters.len() {
-        let found = pairs.iter().map(|pair| excerpt(pair.name.unwrap_or(pair.text))).join("`, `");
-        bail!(
-            "its input has `{}`, which does not fit `{signature}`; {OWN_DRIVER}",
-            excerpt(&found)
-        );
-    }
+fn read_arguments(pairs: &[NamedText], signature: &Signature) -> Result<Vec<Value>> {
+    let found = pairs.iter().map(|pair| pair.name.unwrap_or(pair.text));
+    ensure!(
+        pairs.len() == signature.parameters.len(),
+        "its input has `{}`, which does not fit `{signature}`; {OWN_DRIVER}",
+        excerpt::brief(found.format("`, `"))
+    );
     let position_of = |name: &str| {
         let is_named =
-            |pair: &&Pair| pair.name.is_some_and(|own| plain_name(own) == plain_name(name));
+            |pair: &&NamedText| pair.name.is_some_and(|own| plain_name(own) == plain_name(name));
         pairs.iter().positions(|pair| is_named(&pair)).exactly_one().ok()
     };
     let named = signature.parameters.iter().map(|each| position_of(&each.name)).collect_vec();
@@ -137,7 +168,7 @@ fn read_arguments(pairs: &[Pair], signature: &Signature) -> Result<Vec<Value>> {
     Ok(arguments)
 }
 
-fn read_answer(answer: &Pair, signature: &Signature) -> Result<Value> {
+fn read_answer(answer: &NamedText, signature: &Signature) -> Result<Value> {
     if let (Some(name), Some(position)) = (answer.name, signature.answer_position()) {
         let own = &signature.parameters[position].name;
         ensure!(
@@ -148,15 +179,20 @@ fn read_answer(answer: &Pair, signature: &Signature) -> Result<Value> {
     literal::parse(answer.text, signature.answer_type()).context("its output")
 }
 
-fn read_calls(pairs: &[Pair], output: &str, signature: &Signature) -> Result<(Vec<Value>, Value)> {
+fn read_calls(
+    pairs: &[NamedText],
+    output: &str,
+    signature: &Signature,
+) -> Result<(Vec<Value>, Value)> {
     let [names, arguments] = pairs else {
         bail!("its input is not a list of calls and a list of their arguments; {OWN_DRIVER}");
     };
     // Each call has types of its own, so none is assumed.
     let [names, arguments, output] =
         [names.text, arguments.text, output].map(|text| literal::to_json(text, &Type::Unit));
-    let calls = design::parse_calls(format!("{names}\n{arguments}").as_bytes(), signature)?;
-    Ok((design::input_values(&calls), Value::List(design::parse_results(&output, &calls)?)))
+    let input = format!("{names}\n{arguments}").into_bytes();
+    let results = Calls::parse(&input, signature)?.parse_answers(output.as_bytes())?;
+    Ok((parse_arguments(&input, signature)?, Value::List(results)))
 }
 
 #[cfg(test)]
@@ -169,7 +205,7 @@ mod tests {
         "struct Tally; impl Tally { fn new() -> Self {} fn add_to(&self, c: char) -> bool {} }";
 
     fn fixtures(code: &str, page: &str) -> String {
-        match Examples::read(page, &signature_of(code)) {
+        match crate::function::read_examples(page, &signature_of(code)) {
             Ok(examples) => examples
                 .cases
                 .iter()
@@ -187,7 +223,7 @@ mod tests {
             "**Input:** `other = ['], k = 1', 'Output: 3'], n = -2` **Output:** `[0.5]`",
             "A picture of plums\u{fffc}In\u{ad}put：k\u{3000}＝ -2，other ＝ [\"], k = 1\",\"Output: 3\"]\nOutput：[0.5]",
             "Input\nwordList =\n[\"], k = 1\",\"Output: 3\"]\nk =\n-2\nOutput\n[7]\nExpected\n[0.5]",
-            "Input:\n[\"], k = 1\",\"Output: 3\"]\n-2 (minus two).\nOutput:\n[0.5] (a half)",
+            "Example:\nInput:\n[\"], k = 1\",\"Output: 3\"]\n-2 (minus two).\nOutput:\n[0.5] (a half)",
         ] {
             assert_eq!(
                 fixtures(PLAIN, page),
@@ -195,8 +231,51 @@ mod tests {
                 "{page}"
             );
         }
-        let page = "Input\n[\"Tally\", \"addTo\"]\n[[], [\"x\"]]\nOutput\n[null, true]";
+        let page = "Example 1:\nInput\n[\"Tally\", \"addTo\"]\n[[], [\"x\"]]\nOutput\n[null, true]";
         assert_eq!(fixtures(DESIGN, page), "[\"Tally\",\"addTo\"]\n[[],[\"x\"]]\n[null,true]\n");
+    }
+
+    const COUNT: &str = "fn count(plums: Vec<i32>, least: i32) -> i32 {}";
+    const INPUT: &str = "plums =\n[3,5]\nleast =\n5";
+
+    /// The user's own answer is 1 in each.
+    #[test]
+    fn a_report_gives_what_is_expected() {
+        for report in [
+            "Input\n$\nOutput\n1\nExpected\n2",
+            "Wrong Answer\n7 / 60 testcases passed\nEditorial\nInput\nUse Testcase\n$\nOpen Raw\n\
+                Stdout\nseen 3\nNote: 1\nView more\nOutput\n1\nExpected\n2\nContribute a testcase",
+            "Input\n$\n\nOutput\n1\nStdout\nseen 3\n\nDiff\n\nExpected\n\n2\nCode\nRust\n1\n2",
+            "Input\n$\nOutput\nAn unknown button\n1\nExpected Output\n2",
+            "Input\n$\nExpected\n2\nOutput\n1",
+            "Input\n$\nOutput\nExpected\n2",
+            "Input:\n[3,5]\n5\nOutput:\n1\nExpected Answer:\n2",
+            "Example 1:\nInput: [3,5], 5\nOutput: 1\n**Expected:** 2",
+            "解答错误\n输入\n$\n添加到测试用例\n标准输出\n3\n输出\n1\n差别\n预期结果\n2",
+            "输入：\n[3,5]\n5\n输出：\n1\n预期：\n2",
+        ] {
+            assert_eq!(fixtures(COUNT, &report.replace('$', INPUT)), "[3,5]\n5\n2\n", "{report}");
+        }
+    }
+
+    #[test]
+    fn an_output_that_may_be_the_users_own_is_never_taken() {
+        for report in [
+            "Input\n$\nOutput\n1",
+            "Input\n$\nOutput\n1\nThe right one\n2",
+            "Input: [3,5], 5\nOutput: 1\nCorrect: 2",
+            "Input: [3,5], 5\nOutput: 1\nExpected 2",
+            "Wrong Answer\nInput: [3,5], 5\nOutput: 1",
+            "Input\n$\nOutput\n1\nExpected\n",
+            "Input\n$\nOutput\nExpected\n1\n2",
+            "Input\n$\nStdout\nExpected: 1\nOutput\n1\nExpected\n2",
+            "Input\n$\nStdout\nOutput: 1\nOutput\n1\nExpected\n2",
+            "Input\n$\nOutput\n1\nStdout\nInput: [3], 5\nOutput: 1\nExpected\n2",
+            "Example 1:\nInput: [], 5\nOutput: 0\nInput\n$\nOutput\n1",
+        ] {
+            let error = fixtures(COUNT, &report.replace('$', INPUT));
+            assert!(error.starts_with("example "), "{report} gave {error}");
+        }
     }
 
     #[test]
@@ -217,7 +296,7 @@ mod tests {
             ("Input: a = [], k = 1\nOutput:\nExplanation: [1]", "its output is empty"),
             ("Inptu: a = [], k = 1\nOutput: []", "it has no `Input:`"),
             ("Input: a = [], k = 1\nExplanation: none", "it has no `Output:`"),
-            ("Input: a = [\"x], k = 1\nOutput: []", "cannot read a value"),
+            ("Input: a = [\"x], k = 1\nOutput: []", "argument `word_list`"),
             ("Input: a = [], k = 1, pos = 0\nOutput: []", "its input has `a`, `k`, `pos`"),
             ("Input: a = [], k = 0.5\nOutput: []", "argument `k`: wanted i32"),
             ("Input: a = [], k = 1\nOutput: [1] or [2]", "`or [2]` follows its output"),

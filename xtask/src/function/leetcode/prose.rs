@@ -1,66 +1,95 @@
 //! What a page's sentences say about which answers are right.
+//!
+//! A wrong guess of `any-order` would pass wrong answers, while a missed one costs a verdict that
+//! names the setting. So only a plain sentence counts, and only for the answer's own items.
 
+use crate::function::examples::Examples;
 use crate::function::order::AnyOrder;
 use crate::function::signature::Signature;
 use itertools::Itertools;
 
-// Phrases are in lower case and have no spaces, since Chinese pages space them at will.
+// All phrases are as `sentences` spells them.
 #[rustfmt::skip]
 const ANY_ORDER: &[&str] = &[
-    "anyorder", "arbitraryorder", "任意顺序", "任何顺序", "顺序不限", "不限顺序", "顺序无关紧要", "顺序并不重要",
-    "顺序不重要", "顺序任意", "无顺序要求", "不要求按顺序", "不要求按特定顺序",
-    "不考虑答案输出的顺序", "不考虑输出结果的顺序",
+    " in any order ", " in an arbitrary order ", " in arbitrary order ", " does not matter ", " doesn t matter ",
+    " is not important ", "任意顺序", "任何顺序", "顺序不限", "不限顺序", "顺序无关紧要", "顺序并不重要", "顺序不重要",
+    "顺序任意", "无顺序要求", "不考虑答案输出的顺序", "不考虑输出结果的顺序",
 ];
-const NOT_MATTER: &[&str] = &["doesnotmatter", "doesn'tmatter", "notimportant"];
-/// Without one of these, it is the problem's own steps that have no order.
-const ABOUT_ANSWER: &[&str] = &["return", "answer", "output", "返回", "答案", "输出", "结果"];
-/// Only some orders are right after "in any order that satisfies this". And steps that give the
-/// same result in any order leave the result's own order fixed.
-const EXCEPTIONS: &[&str] =
-    &["orderthatsatisf", "ordersuchthat", "orderaslongas", "sameresult", "相同的结果"];
-/// In a list of lists, these are what the inner lists hold.
-const INNER_ITEMS: &[&str] = &["theintegers", "theindices", "的整数", "的下标"];
+const RETURNING: &[&str] = &["返回", "输出"];
+const ABOUT_ANSWER: &[&str] =
+    &[" return", " answer", " output", " result", "返回", "答案", "输出", "结果"];
+/// With one of these, the order may be that of the input, or of the problem's own steps.
+#[rustfmt::skip]
+const OTHER_MATTERS: &[&str] = &[
+    " can ", " may ", " could ", " is ", " are ", " if ", " when ", " after ", " by ", " to ", "ing ", " not ",
+    " given ", " input ", " where ", " sorted ", "使得", "满足", "只要", "相同", "排序", "给出", "给定", "操作",
+];
+/// In a list of lists, the sentence must have one of these, and none of the next.
+#[rustfmt::skip]
+const OUTER_ITEMS: &[&str] = &[
+    " the answer ", " the result ", " the output ", " the solution ", " all ", " every ",
+    " combinations ", " permutations ", " subsets ", " paths ", "答案", "结果", "所有", "全部",
+];
+#[rustfmt::skip]
+const INNER_ITEMS: &[&str] = &[
+    " each ", " within ", " inside ", " inner ", " in every ", " of every ", " lists ", " integers ", " indices ",
+    " elements ", " values ", " numbers ", " items ", "每", "各", "内", "列表中", "整数", "下标", "元素",
+];
+/// As in "`answer[i]` is the answer to query i".
+const INDEXED_ANSWER: &[&str] = &["answer[", "ans[", "result[", "res["];
 #[rustfmt::skip]
 const SEVERAL_ANSWERS: &[&str] = &[
-    "returnany", "anyvalidanswer", "alsoaccepted", "alsobeaccepted", "alsoavalidanswer", "orderthatsatisf",
-    "returnarandom", "returnsarandom", "randomlypick", "返回任意", "返回任何", "任意一个即可", "随机返回",
+    " return any ", " any valid answer ", " also accepted ", " also be accepted ", " also a valid answer ",
+    " order that satisf", " a random ", " randomly pick", "返回任意", "返回任何", "任意一个即可", "随机返回",
 ];
 
-pub fn any_order(page: &str, signature: &Signature) -> AnyOrder {
-    // In a design problem with several lists, there is no telling which of them is meant.
+/// With no cases yet.
+pub fn read(page: &str, signature: &Signature) -> Examples {
+    let (mut examples, sentences) = (Examples::default(), sentences(page));
+    let says = |phrases| sentences.iter().any(|sentence| has_any(sentence, phrases));
     let depths = signature.functions().map(|function| function.answer_type().depth());
-    let Ok(depth) = depths.filter(|&depth| depth > 0).exactly_one() else { return AnyOrder::No };
-    match sentences(page).find(|sentence| frees_order(sentence)) {
-        Some(sentence) if depth > 1 && has_any(&sentence, INNER_ITEMS) => AnyOrder::Inner,
-        Some(_) => AnyOrder::Outer,
-        None => AnyOrder::No,
+    let depths = depths.filter(|&depth| depth > 0).collect_vec();
+    // In a design problem with several lists, there is no telling which of them is meant.
+    if let [depth] = depths[..]
+        && !has_any(page, INDEXED_ANSWER)
+        && sentences.iter().any(|sentence| frees_order(sentence, depth))
+    {
+        examples.any_order = AnyOrder::Outer;
+    } else if !depths.is_empty() && says(ANY_ORDER) {
+        let warning = "the page leaves some order free; if it is the answer's, set `any-order`";
+        examples.warnings.push(format!("{warning}: see docs/leetcode.md"));
     }
-}
-
-/// A sentence may go on to other matters, as in "given in any order, return them sorted". So later
-/// clauses do not count.
-fn frees_order(sentence: &str) -> bool {
-    let sentence = sentence.replace("顺序，", "顺序");
-    let mut said_so_far = String::new();
-    for clause in sentence.split([',', '，']) {
-        said_so_far += clause;
-        if has_any(clause, ANY_ORDER) || clause.contains("order") && has_any(clause, NOT_MATTER) {
-            return has_any(&said_so_far, ABOUT_ANSWER) && !has_any(&sentence, EXCEPTIONS);
-        }
-    }
-    false
-}
-
-pub fn warning(page: &str) -> Option<String> {
     let warning = "the page seems to allow several answers; only its own passes here, unless you add a `checker`";
-    sentences(page).any(|sentence| has_any(&sentence, SEVERAL_ANSWERS)).then(|| warning.into())
+    examples.warnings.extend(says(SEVERAL_ANSWERS).then(|| warning.into()));
+    examples
 }
 
-/// Each in lower case, with no spaces, and with a comma for "and".
-fn sentences(page: &str) -> impl Iterator<Item = String> {
-    let simplify =
-        |sentence: &str| sentence.to_lowercase().replace(" and ", ",").replace([' ', '*'], "");
-    page.split(['.', '。', '\n']).map(simplify)
+fn frees_order(sentence: &str, depth: usize) -> bool {
+    // What stands before "return" tells what is given.
+    let claim = sentence.find(" return ").map_or(sentence, |start| &sentence[start..]);
+    let Some((before, after)) = ANY_ORDER.iter().find_map(|phrase| claim.split_once(phrase)) else {
+        return false;
+    };
+    let subject = format!("{before} {after}").replace(" can be ", " ").replace(" may be ", " ");
+    (after.is_empty() || RETURNING.iter().any(|word| after.starts_with(word)))
+        && has_any(sentence, &[" order ", "顺序"])
+        && has_any(claim, ABOUT_ANSWER)
+        && !has_any(&subject, OTHER_MATTERS)
+        && !has_any(sentence, &[" not return ", " cannot ", " t return ", "不能", "不可"])
+        && (depth == 1 || has_any(sentence, OUTER_ITEMS) && !has_any(&subject, INNER_ITEMS))
+}
+
+/// In lower case and without punctuation. An English word has one space on either side, and a
+/// Chinese one none, since pages space those at will.
+fn sentences(page: &str) -> Vec<String> {
+    let simplify = |sentence: &str| {
+        let words =
+            sentence.split(|next: char| !next.is_alphanumeric()).filter(|word| !word.is_empty());
+        let spaced =
+            words.map(|word| if word.is_ascii() { format!(" {word} ") } else { word.into() });
+        spaced.collect::<String>().replace("  ", " ").to_lowercase()
+    };
+    page.split(['.', '。', ';', '；', '\n']).map(simplify).collect()
 }
 
 fn has_any(sentence: &str, phrases: &[&str]) -> bool {
@@ -72,28 +101,48 @@ mod tests {
     use super::*;
     use crate::function::leetcode::signature_of;
 
+    fn read_for(result: &str, page: &str) -> Examples {
+        read(page, &signature_of(&format!("fn f(n: i32) -> {result} {{}}")))
+    }
+
     #[test]
-    fn only_a_sentence_about_the_answer_frees_its_order() {
-        for (result, page, wanted) in [
-            ("Vec<i32>", "Find the peaks. Return them in **any** order.", AnyOrder::Outer),
-            ("Vec<Vec<i32>>", "所有的路都要，按 任意 顺序 返回。", AnyOrder::Outer),
-            ("Vec<i32>", "The order of the output does not matter.", AnyOrder::Outer),
-            (
-                "Vec<Vec<i32>>",
-                "The integers of each may be returned in any order.",
-                AnyOrder::Inner,
-            ),
-            ("Vec<i32>", "Eat the plums in any order. Return the stones.", AnyOrder::No),
-            ("Vec<i32>", "Given plums in any order, return them sorted.", AnyOrder::No),
-            ("Vec<i32>", "Eat the plums in any order and return the stones.", AnyOrder::No),
-            ("Vec<i32>", "Return the plums, pears and figs in any order.", AnyOrder::Outer),
-            ("Vec<i32>", "Return them in any order that satisfies the rule.", AnyOrder::No),
-            ("Vec<i32>", "返回所有的山峰，顺序不限。", AnyOrder::Outer),
-            ("Vec<i32>", "以任意顺序收到李子，再从小到大返回。", AnyOrder::No),
-            ("String", "Return the letters in any order.", AnyOrder::No),
+    fn a_plain_sentence_frees_the_answers_own_items() {
+        for (result, page) in [
+            ("Vec<i32>", "Find the peaks. Return them in **any** order."),
+            ("Vec<i32>", "The order of the output does not matter."),
+            ("Vec<i32>", "Return the plums, pears and figs in any order."),
+            ("Vec<i32>", "The integers may be returned in any order."),
+            ("Vec<i32>", "返回所有的山峰，顺序不限。"),
+            ("Vec<Vec<i32>>", "You can return the answer in any order."),
+            ("Vec<Vec<i32>>", "Given some integers, return all their permutations in any order."),
+            ("Vec<Vec<i32>>", "所有的路都要，按 任意 顺序 返回。"),
         ] {
-            let signature = signature_of(&format!("fn f(n: i32) -> {result} {{}}"));
-            assert_eq!(any_order(page, &signature), wanted, "{page}");
+            assert_eq!(read_for(result, page).any_order, AnyOrder::Outer, "{page}");
         }
+    }
+
+    #[test]
+    fn any_other_gives_only_a_warning() {
+        for (result, page) in [
+            ("Vec<i32>", "Eat the plums in any order. Return the stones."),
+            ("Vec<i32>", "Given plums in any order, return them sorted."),
+            ("Vec<i32>", "Eat the plums in any order and return the stones."),
+            ("Vec<i32>", "Return them in any order that satisfies the rule."),
+            ("Vec<i32>", "Return the daily totals if you can eat the plums in any order."),
+            ("Vec<i32>", "Return the costs of visiting the towns in any order."),
+            ("Vec<i32>", "Return the ranks, the plums are given in any order."),
+            ("Vec<i32>", "Do not return them in any order."),
+            ("Vec<i32>", "answer[i] is the cost of day i. Return the plums in any order."),
+            ("Vec<i32>", "以任意顺序收到李子，再从小到大返回。"),
+            ("Vec<Vec<i32>>", "Return every permutation of the integers, in any order."),
+            ("Vec<Vec<i32>>", "Return winners and losers. The names may be returned in any order."),
+            ("Vec<Vec<i32>>", "The values in each row of the answer can be in any order."),
+            ("Vec<Vec<i32>>", "答案列表中的整数可以按任意顺序返回。"),
+        ] {
+            let Examples { any_order, warnings, .. } = read_for(result, page);
+            assert_eq!(any_order, AnyOrder::No, "{page}");
+            assert!(warnings[0].contains("`any-order`"), "{page}");
+        }
+        assert_eq!(read_for("String", "Return the letters in any order.").any_order, AnyOrder::No);
     }
 }

@@ -14,32 +14,28 @@ struct NodeType {
     notation: &'static str,
 }
 
-macro_rules! node_type {
-    ($kind:expr, $name:literal, $file:literal) => {
-        NodeType {
-            kind: $kind,
-            name: $name,
-            definition: include_str!(concat!(
-                "../../../templates/function/leetcode/",
-                $file,
-                ".rs"
-            )),
-            notation: include_str!(concat!(
-                "../../../templates/function/leetcode/",
-                $file,
-                "_json.rs"
-            )),
-        }
-    };
-}
-
 static NODE_TYPES: [NodeType; 3] = [
-    node_type!(Type::LinkedList, "ListNode", "list"),
-    node_type!(Type::Tree, "TreeNode", "tree"),
-    node_type!(Type::NestedInteger, "NestedInteger", "nested"),
+    NodeType {
+        kind: Type::LinkedList,
+        name: "ListNode",
+        definition: template!("leetcode/list.rs"),
+        notation: template!("leetcode/list_json.rs"),
+    },
+    NodeType {
+        kind: Type::Tree,
+        name: "TreeNode",
+        definition: template!("leetcode/tree.rs"),
+        notation: template!("leetcode/tree_json.rs"),
+    },
+    NodeType {
+        kind: Type::NestedInteger,
+        name: "NestedInteger",
+        definition: template!("leetcode/nested.rs"),
+        notation: template!("leetcode/nested_json.rs"),
+    },
 ];
 
-const DESIGN_DRIVER: &str = include_str!("../../../templates/function/leetcode/design.rs");
+const DESIGN_DRIVER: &str = template!("leetcode/design.rs");
 
 /// The names that the user's text may not define.
 pub fn names_defined(signature: &Signature) -> Vec<&'static str> {
@@ -49,11 +45,7 @@ pub fn names_defined(signature: &Signature) -> Vec<&'static str> {
 
 /// A solver's `src/lib.rs`, through which Cargo and the editor see the user's text.
 pub fn library(signature: &Signature) -> String {
-    format!(
-        "//! What LeetCode defines for you. Only solution.rs is submitted, so write there.\n\n\
-         #![allow(dead_code, non_snake_case)]\n\n{}include!(\"solution.rs\");\n",
-        definitions(signature)
-    )
+    template!("leetcode/lib.rs.txt").replace("$DEFINITIONS\n", &definitions(signature))
 }
 
 /// A program that calls `text`, whose lines keep their numbers. The site may not put the text at

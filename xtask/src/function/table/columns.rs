@@ -1,6 +1,5 @@
 //! Decides which column of a table holds each parameter, and which the result.
 
-use super::Table;
 use crate::function::signature::{Signature, plain_name};
 use anyhow::{Result, ensure};
 use itertools::Itertools;
@@ -20,19 +19,17 @@ const LABEL_HEADINGS: [&str; 14] = [
 ];
 
 #[derive(Debug)]
-pub struct Columns {
+pub struct Columns<'a> {
     /// All of the table's, be they used or not.
-    pub headings: Vec<String>,
+    pub headings: &'a [String],
     /// The column of each parameter, then the result's.
     pub positions: Vec<usize>,
 }
 
-impl Columns {
+impl<'a> Columns<'a> {
     /// Columns go by name. Users may call the parameters what they like, so the rest go in order.
-    pub fn find(table: &Table, signature: &Signature) -> Result<Self> {
-        let names = wanted_names(signature);
-        let headings = table.header.clone().unwrap_or(names.clone());
-        let named = positions_by_name(&headings, signature);
+    pub fn find(headings: &'a [String], signature: &Signature) -> Result<Self> {
+        let named = positions_by_name(headings, signature);
         let unnamed_count = named.iter().filter(|position| position.is_none()).count();
         let mut free = (0..headings.len()).filter(|&at| !named.contains(&Some(at))).collect_vec();
         if free.len() > unnamed_count {
@@ -42,7 +39,7 @@ impl Columns {
         let mismatch = format!(
             "the table's columns are {}; `{signature}` wants {}",
             headings.join(", "),
-            names.join(", ")
+            wanted_names(signature).join(", ")
         );
         ensure!(free.len() >= unnamed_count, mismatch);
         let mut next_free = free.iter().copied();
@@ -69,8 +66,9 @@ pub fn wanted_names(signature: &Signature) -> Vec<String> {
     parameters.chain(["result".into()]).collect()
 }
 
-pub fn names_all(headings: &[String], signature: &Signature) -> bool {
-    positions_by_name(headings, signature).iter().all(Option::is_some)
+/// How many of the parameters and the result have a column of their name.
+pub fn count_named(headings: &[String], signature: &Signature) -> usize {
+    positions_by_name(headings, signature).into_iter().flatten().count()
 }
 
 pub fn is_parameter(heading: &str, signature: &Signature) -> bool {

@@ -1,9 +1,10 @@
 use super::*;
+use crate::function::{parse_signature, read_examples};
 
 const SIGNATURE: &str = "fn solution(word_list: Vec<String>, k: i32) -> String";
 
 fn read(text: &str) -> Result<Examples> {
-    Examples::read(text, &Signature::from_rust(SIGNATURE).unwrap())
+    read_examples(text, &parse_signature(SIGNATURE).unwrap())
 }
 
 #[test]
@@ -50,10 +51,10 @@ fn reading_stops_at_text_below_the_table() {
 
 #[test]
 fn a_heading_below_the_table_is_no_row() {
-    let signature = Signature::from_rust("fn f(a: String, b: String) -> String").unwrap();
+    let signature = parse_signature("fn f(a: String, b: String) -> String").unwrap();
     for text in ["a\tb\tresult\nx\ty\tz\n입출력 예 설명", "a\tb\tresult\n''\t''\t''\n입출력 예 1"]
     {
-        assert_eq!(Examples::read(text, &signature).unwrap().cases.len(), 1, "{text}");
+        assert_eq!(read_examples(text, &signature).unwrap().cases.len(), 1, "{text}");
     }
 }
 
@@ -68,6 +69,7 @@ fn a_fault_is_named_by_row_and_column() {
         ("[]\t1", "row 1 (line 2), column 3 (`result`): wanted String, found nothing"),
         ("[]\t1\t\"\"\n[] x \"\"", "row 2 (line 3), column 2 (`k`)"),
         ("[]\t1\t\"\"\t4", "row 1 (line 2) has 4 cells"),
+        ("[]\t1,000,0\t''", "row 1 (line 2), column 2 (`k`)"),
         ("", "found no example"),
     ] {
         let error = format!("{:#}", read(&format!("{header}{rows}")).unwrap_err());
@@ -89,13 +91,10 @@ fn a_string_with_no_quotes_keeps_its_stars() {
 
 #[test]
 fn nothing_is_left_out_in_silence() {
+    let warnings = read("word_list\tsize\tk\tresult\n[]\t0\t1\t''").unwrap().warnings;
+    assert!(warnings[0].contains("passed over `size`"));
     for (text, wanted) in [
-        ("[] x ''\n[] 2 ''", "line 1 was taken for text above the table"),
-        ("word_list\tsize\tk\tresult\n[]\t0\t1\t''", "passed over `size`"),
-    ] {
-        assert!(read(text).unwrap().warnings[0].contains(wanted), "{text}");
-    }
-    for (text, wanted) in [
+        ("[] x ''\n[] 2 ''", "row 1 (line 1), column 2"),
         ("word_list k result\nann 1 x\n[] 2 y", "row 1 (line 2), column 1"),
         ("a\tb\tc\tresult\n[]\t5\t6\tx", "cannot tell which"),
         ("word_list\t[]\nk\t1\nresult\tx\nword_list\t[]", "has no row for the result"),

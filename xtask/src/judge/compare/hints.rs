@@ -7,57 +7,45 @@ use itertools::Itertools;
 /// A float that is further off than this is simply wrong.
 const LARGEST_ERROR: Tolerance = Tolerance::either(1e-2);
 
-#[derive(Clone, Copy, Debug)]
-enum Leniency {
-    Spacing,
-    LetterCase,
-    FloatDigits,
+struct Leniency {
+    subject: &'static str,
+    setting: &'static str,
+    apply: fn(&mut TextRules),
 }
 
-impl Leniency {
-    fn applied_to(self, rules: TextRules) -> TextRules {
-        match self {
-            Self::Spacing => TextRules { spacing: Spacing::Tokens, ..rules },
-            Self::LetterCase => TextRules { ignore_case: true, ..rules },
-            Self::FloatDigits => TextRules { tolerance: Some(LARGEST_ERROR), ..rules },
-        }
-    }
-
-    fn subject(self) -> &'static str {
-        match self {
-            Self::Spacing => "spacing",
-            Self::LetterCase => "letter case",
-            Self::FloatDigits => "a float's digits",
-        }
-    }
-
-    fn setting(self) -> &'static str {
-        match self {
-            Self::Spacing => "`compare = \"tokens\"`",
-            Self::LetterCase => "`ignore-case = true`",
-            Self::FloatDigits => "a `tolerance`",
-        }
-    }
-}
+const LENIENCIES: [Leniency; 3] = [
+    Leniency {
+        subject: "spacing",
+        setting: "`compare = \"tokens\"`",
+        apply: |rules| rules.spacing = Spacing::Tokens,
+    },
+    Leniency {
+        subject: "letter case",
+        setting: "`ignore-case = true`",
+        apply: |rules| rules.ignore_case = true,
+    },
+    Leniency {
+        subject: "a float's digits",
+        setting: "a `tolerance`",
+        // One that is set already is the problem's own.
+        apply: |rules| rules.tolerance = rules.tolerance.or(Some(LARGEST_ERROR)),
+    },
+];
 
 /// Advice that names the fewest settings under which `actual` would pass.
 pub fn looser_setting(rules: TextRules, expected: &[u8], actual: &[u8]) -> Option<String> {
-    let passes = |leniencies: &[Leniency]| {
-        let looser = leniencies.iter().fold(rules, |rules, leniency| leniency.applied_to(rules));
+    let passes = |leniencies: &Vec<&Leniency>| {
+        let mut looser = rules;
+        leniencies.iter().for_each(|leniency| (leniency.apply)(&mut looser));
         text::compare(looser, expected, actual)
             .is_ok_and(|agreement| agreement.unequal_integers.is_none())
     };
-    let mut all = vec![Leniency::Spacing, Leniency::LetterCase];
-    // A tolerance that is set already is the problem's own.
-    all.extend(rules.tolerance.is_none().then_some(Leniency::FloatDigits));
-    if !passes(&all) {
-        return None;
-    }
-    let needed = all.into_iter().powerset().skip(1).find(|leniencies| passes(leniencies))?;
+    let all = Some(LENIENCIES.iter().collect()).filter(passes)?;
+    let needed = all.into_iter().powerset().skip(1).find(passes)?;
     Some(format!(
         "it differs only in {}; if the judge forgives that,\nset {} under [package.metadata.solver]",
-        needed.iter().map(|leniency| leniency.subject()).join(" and "),
-        needed.iter().map(|leniency| leniency.setting()).join(" and "),
+        needed.iter().map(|leniency| leniency.subject).join(" and "),
+        needed.iter().map(|leniency| leniency.setting).join(" and "),
     ))
 }
 

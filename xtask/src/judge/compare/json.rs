@@ -1,7 +1,8 @@
 //! Compares a function's answers as values, however their JSON is spelled.
 
-use super::words::{TextRules, WordMatch};
-use crate::function::{AnyOrder, Calls, Form, Signature, Value, excerpt};
+use super::words::TextRules;
+use crate::function::{AnyOrder, Calls, Signature, Value};
+use crate::system::excerpt;
 use anyhow::{Context, Result};
 
 #[derive(Clone, Debug)]
@@ -10,15 +11,6 @@ pub struct JsonRules {
     pub any_order: AnyOrder,
     /// Its `tolerance` applies to each `f64`, and its `ignore_case` to each `String`.
     pub text: TextRules,
-}
-
-/// The first place at which two values differ.
-#[derive(Debug)]
-struct Difference<'a> {
-    /// The indices that lead there, innermost first.
-    indices: Vec<usize>,
-    expected: Option<&'a Value>,
-    actual: Option<&'a Value>,
 }
 
 impl JsonRules {
@@ -41,90 +33,56 @@ impl JsonRules {
         };
         for (index, (expected, actual)) in expected.iter().zip(&actual).enumerate() {
             let difference_under = |order| {
-                let [expected, actual] =
-                    [expected, actual].map(|answer| calls.sorted(index, answer, order));
-                self.first_difference(&expected, &actual).map(|found| self.describe(&found))
+                let sorted = |answer| calls.sorted(index, answer, order);
+                self.first_difference(Some(&sorted(expected)), Some(&sorted(actual)))
             };
             let Some(difference) = difference_under(self.any_order) else { continue };
-            let is_enough = |order: &AnyOrder| difference_under(*order).is_none();
-            let advice = AnyOrder::CHOICES.into_iter().skip(1).find(is_enough).map(|order| {
-                format!(
-                    "only the order differs; if the problem allows that, set `any-order = {}`",
-                    order.toml()
-                )
-            });
-            let call = (self.signature.form != Form::Free)
-                .then(|| calls.describe(index, expected, actual));
+            let call = calls.describe(index, expected, actual);
             let sorting = if self.any_order == AnyOrder::No { "" } else { "with both sorted, " };
-            let lines = call.into_iter().chain([format!("{sorting}{difference}")]).chain(advice);
-            let details = lines.collect::<Vec<_>>().join("\n");
+            let mut details = format!("{call}\n{sorting}answer{difference}");
+            let mut looser = AnyOrder::CHOICES.into_iter().skip(1);
+            if let Some(order) = looser.find(|order| difference_under(*order).is_none()) {
+                details += &format!(
+                    "\nonly the order differs; if the problem allows that, set `any-order = {}`",
+                    order.toml()
+                );
+            }
             return Ok(Some(details));
         }
         Ok(None)
     }
 
-    fn first_difference<'a>(
-        &self,
-        expected: &'a Value,
-        actual: &'a Value,
-    ) -> Option<Difference<'a>> {
-        let (Value::List(expected), Value::List(actual)) = (expected, actual) else {
-            let (indices, agree) = (Vec::new(), self.agree(expected, actual));
-            return (!agree).then_some(Difference {
-                indices,
-                expected: Some(expected),
-                actual: Some(actual),
-            });
-        };
-        for index in 0..expected.len().max(actual.len()) {
-            let found = match (expected.get(index), actual.get(index)) {
-                (Some(expected), Some(actual)) => self.first_difference(expected, actual),
-                (expected, actual) => Some(Difference { indices: Vec::new(), expected, actual }),
-            };
-            if let Some(mut difference) = found {
-                difference.indices.push(index);
-                return Some(difference);
+    /// Such as `[1][0] is 4, expected 3`. `None` stands for an item past the end of its list.
+    fn first_difference(&self, expected: Option<&Value>, actual: Option<&Value>) -> Option<String> {
+        let remark = match (expected, actual) {
+            _ if expected == actual => return None,
+            (Some(Value::List(expected)), Some(Value::List(actual))) => {
+                return (0..expected.len().max(actual.len())).find_map(|index| {
+                    let difference =
+                        self.first_difference(expected.get(index), actual.get(index))?;
+                    Some(format!("[{index}]{difference}"))
+                });
             }
-        }
-        None
-    }
-
-    fn agree(&self, expected: &Value, actual: &Value) -> bool {
-        match (expected, actual) {
-            _ if expected == actual => true,
-            (Value::Float(_), Value::Float(_)) => {
-                let [expected, actual] = [expected, actual].map(Value::to_string);
-                self.text.match_words(expected.as_bytes(), actual.as_bytes())
-                    != WordMatch::Different
-            }
-            (Value::Text(expected), Value::Text(actual)) => {
-                self.text.ignore_case && expected.eq_ignore_ascii_case(actual)
-            }
-            _ => false,
-        }
-    }
-
-    fn describe(&self, difference: &Difference) -> String {
-        let show = |value: Option<&Value>| {
-            value.map_or("(no more items)".into(), |value| excerpt(&value.to_string()))
-        };
-        let place: String =
-            difference.indices.iter().rev().map(|index| format!("[{index}]")).collect();
-        let (expected, actual) = (show(difference.expected), show(difference.actual));
-        let mut text = format!("answer{place} is {actual}, expected {expected}");
-        match (difference.expected, difference.actual) {
             (Some(Value::Float(_)), Some(_)) if self.text.tolerance.is_none() => {
-                text +=
-                    "\nif the problem allows an error, set `tolerance` in the solver's metadata";
+                "\nif the problem allows an error, set `tolerance` in the solver's metadata".into()
+            }
+            (Some(Value::Float(expected)), Some(Value::Float(actual))) => {
+                if self.text.tolerance.is_some_and(|error| error.allows(*expected, *actual)) {
+                    return None;
+                }
+                String::new()
             }
             (Some(Value::Text(expected)), Some(Value::Text(actual))) => {
-                let same =
-                    expected.chars().zip(actual.chars()).take_while(|(one, other)| one == other);
-                text += &format!("\nthey first differ at character {}", same.count() + 1);
+                if self.text.ignore_case && expected.eq_ignore_ascii_case(actual) {
+                    return None;
+                }
+                let same = expected.chars().zip(actual.chars()).take_while(|(a, b)| a == b);
+                format!("\nthey first differ at character {}", same.count() + 1)
             }
-            _ => {}
-        }
-        text
+            _ => String::new(),
+        };
+        let show = |value: Option<&Value>| value.map_or("(no more items)".into(), excerpt::brief);
+        Some(format!(" is {}, expected {}{remark}", show(actual), show(expected)))
     }
 }
 
@@ -141,7 +99,7 @@ mod tests {
         let rules = JsonRules { signature, any_order: AnyOrder::No, text };
         let difference = rules.difference(b"0", expected.as_bytes(), actual.as_bytes());
         let text = difference.unwrap_or_else(|error| Some(format!("error: {error}")))?;
-        text.lines().next().map(String::from)
+        text.lines().nth(3).or(text.lines().next()).map(String::from)
     }
 
     #[test]

@@ -3,10 +3,12 @@
 mod difference;
 mod hints;
 mod json;
+mod pieces;
 mod text;
 mod words;
 
 pub use json::JsonRules;
+pub use pieces::shared_start;
 pub use words::{Spacing, TextRules, Tolerance};
 
 use super::ruling::Ruling;
@@ -48,10 +50,9 @@ impl Comparison {
         match self {
             Self::Text(rules) => Ok(compare_text(*rules, expected, actual)),
             Self::Json(rules) => {
-                Ok(match rules.difference(&std::fs::read(input)?, expected, actual)? {
-                    Some(details) => Compared::Wrong { details },
-                    None => Compared::Right { doubt: None },
-                })
+                let difference = rules.difference(&std::fs::read(input)?, expected, actual)?;
+                let right = Compared::Right { doubt: None };
+                Ok(difference.map_or(right, |details| Compared::Wrong { details }))
             }
             Self::Checker(checker) => ask_checker(checker, input, expected, actual, files),
         }

@@ -1,14 +1,10 @@
 //! Finds the first place where two texts differ.
 
-use super::difference::{Difference, Place};
+use super::difference::{MarkedText, TextDifference};
+use super::pieces::{between_spaces, is_space, lines, shared_start, trimmed, words_and_spaces};
 use super::words::{Spacing, TextRules, WordMatch};
-use crate::judge::{bytes, excerpt};
+use crate::system::excerpt;
 use itertools::{EitherOrBoth, Itertools};
-
-const LINE_BREAKS: &[u8] = b"\r\n";
-const WHITE_SPACE: &[u8] = b" \n\r\t\x0b\x0c";
-/// More than a report shows before a difference.
-const CONTEXT_BYTES: usize = 64;
 
 #[derive(Debug, Default)]
 pub struct Agreement {
@@ -16,63 +12,38 @@ pub struct Agreement {
     pub unequal_integers: Option<(String, String)>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Word<'a> {
-    text: &'a [u8],
-    place: Place<'a>,
-}
+/// The parts of the expected and the actual text that begin at a difference. `None` is a text that
+/// has run out.
+type Mismatch<'a> = (Option<&'a [u8]>, Option<&'a [u8]>);
 
 pub fn compare<'a>(
     rules: TextRules,
     expected: &'a [u8],
     actual: &'a [u8],
-) -> Result<Agreement, Difference<'a>> {
-    if expected == actual {
-        return Ok(Agreement::default());
-    }
-    let (skipped, expected) = expected.split_at(skippable_start(expected, actual));
-    let actual = &actual[skipped.len()..];
+) -> Result<Agreement, TextDifference<'a>> {
     let mut comparer = Comparer { rules, agreement: Agreement::default() };
+    let start = skippable_start(expected, actual);
+    let rests = [&expected[start..], &actual[start..]];
     let compared = match rules.spacing {
-        Spacing::Lines => comparer.compare_lines(expected, actual),
-        Spacing::Tokens => comparer.compare_tokens(expected, actual),
-        Spacing::Exact => comparer
-            .compare_tokens(expected, actual)
-            .and_then(|()| compare_white_space(expected, actual)),
-    };
-    compared.map(|()| comparer.agreement).map_err(|difference| Difference { skipped, ..difference })
-}
-
-/// The bytes that both texts start with, up to the start of a word that is well before their end.
-fn skippable_start(expected: &[u8], actual: &[u8]) -> usize {
-    let shared = &expected[..bytes::shared_start(expected, actual).saturating_sub(CONTEXT_BYTES)];
-    bytes::start_after(shared.trim_ascii_end(), b" \r\n")
-}
-
-/// For texts whose words agree.
-fn compare_white_space<'a>(expected: &'a [u8], actual: &'a [u8]) -> Result<(), Difference<'a>> {
-    let (mut wanted, mut found) = (0, 0);
-    while wanted < expected.len() || found < actual.len() {
-        let space =
-            |text: &[u8], at| text.get(at).copied().filter(|byte| WHITE_SPACE.contains(byte));
-        if space(expected, wanted) != space(actual, found) {
-            // With its line break, which may be the difference.
-            let place = |text: &'a [u8], at: usize| {
-                let start = bytes::start_after(&text[..at], b"\n");
-                let end = text.len().min(at + bytes::length_before(&text[at..], b"\n") + 1);
-                Some(Place { line: &text[start..end], offset: at - start })
-            };
-            let line_number = 1 + bytes::count(&actual[..found], b'\n');
-            return Err(Difference::new(
-                line_number,
-                place(expected, wanted),
-                place(actual, found),
-            ));
+        _ if expected == actual => Ok(()),
+        Spacing::Lines => comparer.compare_lines(rests),
+        Spacing::Exact => comparer.compare_stretches(rests, words_and_spaces),
+        Spacing::Tokens => {
+            let tokens = |text| words_and_spaces(text).filter(|word| !is_space(word[0]));
+            comparer.compare_words(rests.map(tokens))
         }
-        wanted += bytes::length_before(&expected[wanted..], WHITE_SPACE).max(1);
-        found += bytes::length_before(&actual[found..], WHITE_SPACE).max(1);
-    }
-    Ok(())
+    };
+    compared.map(|()| comparer.agreement).map_err(|(wanted, found)| TextDifference {
+        expected: MarkedText::new(expected, wanted),
+        actual: MarkedText::new(actual, found),
+        shows_line_ends: rules.spacing == Spacing::Exact,
+    })
+}
+
+/// The bytes that both texts start with, up to the start of their last shared word.
+fn skippable_start(expected: &[u8], actual: &[u8]) -> usize {
+    let shared = expected[..shared_start(expected, actual)].trim_ascii_end();
+    memchr::memrchr3(b' ', b'\r', b'\n', shared).map_or(0, |gap| gap + 1)
 }
 
 #[derive(Debug)]
@@ -82,121 +53,55 @@ struct Comparer {
 }
 
 impl Comparer {
-    fn compare_lines<'a>(
-        &mut self,
-        expected: &'a [u8],
-        actual: &'a [u8],
-    ) -> Result<(), Difference<'a>> {
-        for (line_number, pair) in (1..).zip(lines(expected).zip_longest(lines(actual))) {
+    /// Spaces at the end of a line, and blank lines at the end of the text, do not count.
+    fn compare_lines<'a>(&mut self, texts: [&'a [u8]; 2]) -> Result<(), Mismatch<'a>> {
+        let [expected, actual] = texts.map(|text| lines(trimmed(text)).map(trimmed));
+        for pair in expected.zip_longest(actual) {
             let EitherOrBoth::Both(expected, actual) = pair else {
-                let start = |line| Place { line, offset: 0 };
-                let (expected, actual) = pair.map_any(start, start).left_and_right();
-                return Err(Difference::new(line_number, expected, actual));
+                return Err(pair.left_and_right());
             };
-            if expected == actual {
-                continue;
-            }
-            let split = |line| words(line, b" ");
-            for pair in split(expected).zip_longest(split(actual)) {
-                let (wanted, found) = pair.left_and_right();
-                self.compare_words(line_number, wanted, found).map_err(|difference| {
-                    let end = |line: &'a [u8]| Some(Place { line, offset: line.len() });
-                    Difference {
-                        expected: difference.expected.or(end(expected)),
-                        actual: difference.actual.or(end(actual)),
-                        ..difference
-                    }
-                })?;
+            if expected != actual {
+                self.compare_stretches([expected, actual], between_spaces)?;
             }
         }
         Ok(())
     }
 
-    fn compare_tokens<'a>(
+    /// One that has too few words differs at its end.
+    fn compare_stretches<'a, Words: Iterator<Item = &'a [u8]>>(
         &mut self,
-        expected: &'a [u8],
-        actual: &'a [u8],
-    ) -> Result<(), Difference<'a>> {
-        let mut last_line = 0;
-        for pair in tokens(expected).zip_longest(tokens(actual)) {
-            let (wanted, found) = pair.left_and_right();
-            last_line = found.map_or(last_line + 1, |(line_number, _)| line_number);
-            self.compare_words(last_line, wanted.unzip().1, found.unzip().1)?;
-        }
-        Ok(())
+        [expected, actual]: [&'a [u8]; 2],
+        split: fn(&'a [u8]) -> Words,
+    ) -> Result<(), Mismatch<'a>> {
+        let end = |text: &'a [u8]| text.get(text.len()..);
+        self.compare_words([split(expected), split(actual)])
+            .map_err(|(wanted, found)| (wanted.or(end(expected)), found.or(end(actual))))
     }
 
     fn compare_words<'a>(
         &mut self,
-        line_number: usize,
-        expected: Option<Word<'a>>,
-        actual: Option<Word<'a>>,
-    ) -> Result<(), Difference<'a>> {
-        let mut shared_bytes = 0;
-        if let Some((expected, actual)) = expected.zip(actual) {
-            match self.rules.match_words(expected.text, actual.text) {
-                WordMatch::Same => return Ok(()),
+        [expected, actual]: [impl Iterator<Item = &'a [u8]>; 2],
+    ) -> Result<(), Mismatch<'a>> {
+        for pair in expected.zip_longest(actual) {
+            let EitherOrBoth::Both(expected, actual) = pair else {
+                return Err(pair.left_and_right());
+            };
+            match self.rules.match_words(expected, actual) {
+                WordMatch::Same => {}
                 WordMatch::CloseIntegers => {
-                    let show = |word: Word| excerpt::around(word.text, 0);
-                    let first = &mut self.agreement.unequal_integers;
-                    first.get_or_insert_with(|| (show(expected), show(actual)));
-                    return Ok(());
+                    let show = || (excerpt::around(expected, 0), excerpt::around(actual, 0));
+                    self.agreement.unequal_integers.get_or_insert_with(show);
                 }
-                WordMatch::Different => shared_bytes = shared_start(expected.text, actual.text),
+                WordMatch::Different => {
+                    // The two may part in the middle of a character.
+                    let shared = expected[..shared_start(expected, actual)].utf8_chunks().next();
+                    let shared = shared.map_or(0, |whole| whole.valid().len());
+                    return Err((expected.get(shared..), actual.get(shared..)));
+                }
             }
         }
-        let place =
-            |word: Word<'a>| Place { offset: word.place.offset + shared_bytes, ..word.place };
-        Err(Difference::new(line_number, expected.map(place), actual.map(place)))
+        Ok(())
     }
-}
-
-/// The lines, with LF, CRLF or CR between them. Spaces at the end of a line, and blank lines at
-/// the end of the text, are left out.
-fn lines(mut text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    while let [rest @ .., b' ' | b'\r' | b'\n'] = text {
-        text = rest;
-    }
-    std::iter::from_fn(move || {
-        if text.is_empty() {
-            return None;
-        }
-        let end = bytes::length_before(text, LINE_BREAKS);
-        let (mut line, rest) = text.split_at(end);
-        text = rest.strip_prefix(b"\r\n").or(rest.get(1..)).unwrap_or_default();
-        while let [shorter @ .., b' '] = line {
-            line = shorter;
-        }
-        Some(line)
-    })
-}
-
-/// Two separators in a row have an empty word between them.
-fn words<'a>(line: &'a [u8], separators: &'static [u8]) -> impl Iterator<Item = Word<'a>> {
-    let mut offset = 0;
-    std::iter::from_fn(move || {
-        let (rest, place) = (line.get(offset..)?, Place { line, offset });
-        let text = &rest[..bytes::length_before(rest, separators)];
-        offset += text.len() + 1;
-        Some(Word { text, place })
-    })
-}
-
-/// Every word that is not empty, with the number of its line.
-fn tokens(text: &[u8]) -> impl Iterator<Item = (usize, Word<'_>)> {
-    (1..).zip(lines(text)).flat_map(|(line_number, line)| {
-        let tokens = words(line, WHITE_SPACE).filter(|word| !word.text.is_empty());
-        tokens.map(move |word| (line_number, word))
-    })
-}
-
-/// The bytes of the whole characters that both words start with.
-fn shared_start(one: &[u8], other: &[u8]) -> usize {
-    let mut length = bytes::shared_start(one, other);
-    while length > 0 && other.get(length).is_some_and(|byte| excerpt::is_inside_character(*byte)) {
-        length -= 1;
-    }
-    length
 }
 
 #[cfg(test)]

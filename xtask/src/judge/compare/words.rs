@@ -1,6 +1,6 @@
 //! The settings for comparing text, and when two words agree under them.
 
-use crate::judge::bytes;
+use super::pieces::shared_start;
 use serde::Deserialize;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,7 +24,7 @@ impl Tolerance {
         Self { absolute: error, relative: error }
     }
 
-    fn allows(self, wanted: f64, found: f64) -> bool {
+    pub(super) fn allows(self, wanted: f64, found: f64) -> bool {
         let allowed = self.absolute.max(self.relative * wanted.abs());
         // Reading each decimal number rounds it by up to half an epsilon of its size, and so does
         // each step here. An error of exactly the tolerance must not fail by that much.
@@ -70,7 +70,7 @@ impl TextRules {
                 _ => WordMatch::Same,
             };
         }
-        let shared = bytes::shared_start(expected, actual);
+        let shared = shared_start(expected, actual);
         let is_same =
             self.ignore_case && expected[shared..].eq_ignore_ascii_case(&actual[shared..]);
         if is_same { WordMatch::Same } else { WordMatch::Different }

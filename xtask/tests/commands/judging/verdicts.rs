@@ -40,8 +40,8 @@ fn each_fault_gets_its_verdict() {
         1,
         &[
             "WA blank-first",
-            "ok | (an empty line)",
-            "line 2, column 2\nexpected | actual\na·b | a\\tb",
+            "> ok | > (an empty line)",
+            "line 2, column 2\nexpected | actual\nok | ok\n> a·b | > a\\tb",
             "line 1, column 10000",
             "o\\xff",
             "RE panic",

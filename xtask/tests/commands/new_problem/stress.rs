@@ -23,7 +23,7 @@ fn import_solve_wrongly_stress_fix_and_bundle() {
     listener.finish();
 
     solve_largest_wrongly(&scratch, "boj-99001");
-    scratch.xtask(&["test", "99001"]).expect(1, &["WA sample-1", "-2 | 0"]);
+    scratch.xtask(&["test", "99001"]).expect(1, &["WA sample-1", "> -2 | > 0"]);
     scratch
         .xtask(&["stress", "99001", "--seed", "5"])
         .expect(1, &["seed 5", "Replay cargo xtask stress boj-99001 --seed 5 --cases"]);

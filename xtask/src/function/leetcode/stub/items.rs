@@ -1,9 +1,11 @@
 //! Finds things among the items of the user's text.
 
+use crate::function::signature::rust_name;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
+use std::ops::Range;
 use syn::ext::IdentExt;
 use syn::{ImplItem, ImplItemFn, Item};
 
@@ -81,4 +83,26 @@ pub fn mentions(code: TokenStream, name: &str) -> bool {
         TokenTree::Group(group) => mentions(group.stream(), name),
         _ => false,
     })
+}
+
+/// Where a function or a parameter has a keyword for its name, and whether it is a function.
+pub fn keywords_as_names(code: TokenStream) -> Vec<(Range<usize>, bool)> {
+    let tokens = code.into_iter().collect_vec();
+    let is = |at: usize, text: &str| tokens.get(at).is_some_and(|token| token.to_string() == text);
+    let mut places = Vec::new();
+    for (at, token) in tokens.iter().enumerate() {
+        match token {
+            TokenTree::Group(group) => places.extend(keywords_as_names(group.stream())),
+            TokenTree::Ident(word) if *word != rust_name(&word.to_string()) => {
+                let is_function = at > 0 && is(at - 1, "fn");
+                let is_declared =
+                    (at == 0 || is(at - 1, ",")) && is(at + 1, ":") && !is(at + 2, ":");
+                if is_function || is_declared && word != "self" && word != "_" {
+                    places.push((word.span().byte_range(), is_function));
+                }
+            }
+            _ => {}
+        }
+    }
+    places
 }

@@ -6,9 +6,10 @@ mod tests;
 
 use crate::function::literal::plain_spacing;
 use crate::function::signature::{Form, Signature, located, read_parameters, read_result, refusal};
-use crate::function::types::{Type, TypeReader};
+use crate::function::types::{AllowedTypes, Type};
+use crate::system::excerpt;
 use anyhow::{Result, anyhow, bail, ensure};
-use items::{all_functions, defines, entry_point, functions, mentions};
+use items::{all_functions, defines, entry_point, functions, keywords_as_names, mentions};
 use itertools::Itertools;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -40,9 +41,23 @@ impl Stub {
         {
             text = whole;
         }
-        let text = with_plain_last_comment(&text);
+        let mut text = with_plain_last_comment(&text);
+        // The site makes its stubs from one description for all languages.
+        for (place, is_function) in
+            keywords_as_names(text.parse().unwrap_or_default()).into_iter().rev()
+        {
+            if is_function {
+                text.insert_str(place.start, "r#")
+            } else {
+                text.insert(place.end, '_')
+            }
+        }
         let file = syn::parse_file(&text).map_err(|error| {
-            anyhow!("{}; wanted the editor's whole text, in Rust", located(PLACE, error))
+            let word = excerpt::brief(error.span().source_text().unwrap_or_default());
+            anyhow!(
+                "{}, at `{word}`; wanted the editor's whole text, in Rust",
+                located(PLACE, error)
+            )
         })?;
         ensure!(
             !has_chained_calls(&text),
@@ -82,8 +97,8 @@ fn lone_function_in_impl(text: &str) -> Option<String> {
     let function = text.trim().trim_end_matches(['{', ';']).trim_end();
     let body = if function.ends_with('}') { "" } else { " {}" };
     let function = format!("{function}{body}");
-    syn::parse_str::<ImplItemFn>(&function).ok()?;
-    Some(format!("impl Solution {{\n    {function}\n}}"))
+    let is_function = function.split_whitespace().any(|word| word == "fn");
+    is_function.then(|| format!("impl Solution {{\n    {function}\n}}"))
 }
 
 /// A design problem's stub ends in a doc comment, which compiles only if the site's code follows.
@@ -112,7 +127,7 @@ fn has_chained_calls(text: &str) -> bool {
 }
 
 fn read(file: &syn::File, owner: &str, name: &str, place: &str) -> Result<Signature> {
-    let (functions, types) = (functions(&file.items, owner), TypeReader::LeetCode(&file.items));
+    let (functions, types) = (functions(&file.items, owner), AllowedTypes::LeetCode(&file.items));
     let Some(function) = functions.iter().find(|function| function.sig.ident.unraw() == name)
     else {
         bail!("{place} has no `fn {name}` in `impl {owner}`; `function` in the metadata names it");
@@ -132,7 +147,7 @@ fn read(file: &syn::File, owner: &str, name: &str, place: &str) -> Result<Signat
     Ok(signature)
 }
 
-fn read_plain(written: &syn::Signature, types: TypeReader) -> syn::Result<Signature> {
+fn read_plain(written: &syn::Signature, types: AllowedTypes) -> syn::Result<Signature> {
     let (parameters, result) = (read_parameters(written, types)?, read_result(written, types)?);
     let changes_argument = parameters.iter().any(|parameter| parameter.is_borrowed);
     let is_unsafe = mentions(written.to_token_stream(), "unsafe");
@@ -153,7 +168,7 @@ fn read_design(
     owner: &str,
     new: &syn::Signature,
     functions: &[&ImplItemFn],
-    types: TypeReader,
+    types: AllowedTypes,
 ) -> syn::Result<Signature> {
     // One that no case can call is a helper of the user's.
     let read_method = |function: &&ImplItemFn| {

@@ -11,6 +11,15 @@ fn a_stub_is_made_to_compile() {
 }
 
 #[test]
+fn a_keyword_as_a_name_is_mended() {
+    let text = "impl Solution { pub fn match(type: i32, ref:Vec<i32>, gen: char, r#in: i32) -> i32 { 1 } }";
+    let Stub { signature, source } = Stub::parse(text).unwrap();
+    let wanted = "pub fn r#match(type_: i32, ref_:Vec<i32>, gen_: char, r#in: i32)";
+    assert!(source.contains(wanted), "{source}");
+    assert_eq!(signature.path(), "Solution::match");
+}
+
+#[test]
 fn the_entry_point_is_told_from_helpers() {
     for (text, wanted) in [
         (
@@ -54,6 +63,7 @@ fn a_refusal_gives_the_reason() {
         ("struct Solution; impl Solution { pub fn f(n: i32) -> i32 {} }", "defines `Solution`"),
         ("impl Solution { pub fn f(n: i32) -> i32 {} } fn main() {}", "defines `main`"),
         ("#![allow(unused)] impl Solution { pub fn f(n: i32) -> i32 {} }", "remove `#![..]`"),
+        ("impl Solution { pub fn 3sum(n: i32) -> i32 {} }", "at `3sum`"),
         ("class Solution { public: int f(int n) {} };", "wanted the editor's whole text"),
         (
             "struct Zip; impl Zip { fn new() -> Self {} }

@@ -1,24 +1,29 @@
 //! Short views of a program's bytes, with nothing in them that a terminal would act on.
 
-use super::bytes;
 use itertools::Itertools;
+use memchr::{memchr, memchr_iter};
 
 const LINE_BYTES: usize = 160;
+/// Two lines of this length fit side by side.
+const WHOLE_BYTES: usize = 72;
 const AROUND_BYTES: usize = 20;
 const FIRST_LINES: usize = 20;
 const LAST_LINES: usize = 12;
 
-/// The part of a line near byte `at`, with its spaces shown too.
+/// A short line, or the part of a long one that is near byte `at`.
 pub fn around(line: &[u8], at: usize) -> String {
-    if line.is_empty() {
-        return "(an empty line)".into();
-    }
-    cut(line, at.saturating_sub(AROUND_BYTES), at + AROUND_BYTES).replace(' ', "·")
+    let reach = if line.len() <= WHOLE_BYTES { WHOLE_BYTES } else { AROUND_BYTES };
+    cut(line, at.saturating_sub(reach), at.max(reach) + reach)
+}
+
+/// The start of a text, on one line, for a message to quote.
+pub fn brief(text: impl ToString) -> String {
+    cut(text.to_string().as_bytes(), 0, WHOLE_BYTES)
 }
 
 /// The first lines of a text.
 pub fn start(text: &[u8]) -> String {
-    let more = (bytes::count(text.trim_ascii_end(), b'\n') + 1).saturating_sub(FIRST_LINES);
+    let more = (memchr_iter(b'\n', text.trim_ascii_end()).count() + 1).saturating_sub(FIRST_LINES);
     let note = (more > 0).then(|| format!("… and {more} more lines"));
     lines(text).take(FIRST_LINES).map(|line| cut(line, 0, LINE_BYTES)).chain(note).join("\n")
 }
@@ -40,14 +45,14 @@ pub fn end(text: &[u8]) -> String {
 }
 
 /// Whether it is a byte of UTF-8 that does not begin a character.
-pub fn is_inside_character(byte: u8) -> bool {
+fn is_inside_character(byte: u8) -> bool {
     byte & 0xc0 == 0x80
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut rest = Some(text.trim_ascii_end());
     std::iter::from_fn(move || {
-        let (line, after) = rest?.split_at(bytes::length_before(rest?, b"\n"));
+        let (line, after) = rest?.split_at(memchr(b'\n', rest?).unwrap_or(rest?.len()));
         rest = after.get(1..);
         Some(line.strip_suffix(b"\r").unwrap_or(line))
     })
