@@ -15,7 +15,7 @@ mod workspace;
 use anyhow::{Error, Result};
 use clap::{CommandFactory, Parser};
 use std::process::ExitCode;
-use system::{parallel, process, ui};
+use system::{cargo_build, parallel, process, ui};
 
 /// Bundle, judge and study solvers for online judges.
 ///
@@ -47,7 +47,7 @@ pub fn main() -> ExitCode {
     std::panic::set_hook(Box::new(exit_after_panic));
     let result = match process::serve_if_asked() {
         Some(served) => served.map(|()| ExitCode::SUCCESS),
-        None => bundler::serve_as_rustc_wrapper()
+        None => cargo_build::serve_as_wrapper(bundler::compile_and_record_macros)
             .unwrap_or_else(|| run(Command::parse()).map(|()| ExitCode::SUCCESS)),
     };
     if let Some(usage_error) = result.as_ref().err().and_then(Error::downcast_ref::<clap::Error>) {

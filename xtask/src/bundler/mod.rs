@@ -31,9 +31,9 @@ mod testing;
 mod tree;
 mod verify;
 
-pub use cargo::{Binary, CrateChoices, Graph, JudgeCrate, inspect, resolve};
+pub use cargo::{Binary, CrateChoices, Graph, JudgeCrate, inspect, plan_for_judge, resolve};
 pub use print::{MARK, is_minified};
-pub use proc_macros::wrapper::serve_if_asked as serve_as_rustc_wrapper;
+pub use proc_macros::wrapper::compile_and_record_macros;
 pub use verify::Compilation;
 
 use anyhow::Result;

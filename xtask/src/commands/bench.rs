@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn bench_library(workspace: &Workspace, package: &Package, only: Option<&str>) -> Result<()> {
-    let mut cargo = workspace.cargo("bench");
+    let mut cargo = workspace.plan("bench").command("bench");
     cargo.args(["--package", &package.name, "--bench", "*", "--"]).args(only);
     // The benchmark of judge-io bundles programs, to give their sizes.
     cargo.env("XTASK", std::env::current_exe()?);

@@ -3,16 +3,16 @@
 use crate::judge::cases::Case;
 use crate::judge::{Audience, Fault, Judge, NamedFiles};
 use crate::problem::{self, Problem};
-use crate::programs::debug_build::{self, Cfgs, Checks};
+use crate::programs::debug_build::{self, Flavour};
 use crate::programs::panic::Panic;
 use crate::programs::{diagnosis, named_case, rules};
 use crate::submission::Submission;
 use crate::system::cargo_build::Features;
-use crate::system::process::{Exit, Job, Limits, Program, temporary};
+use crate::system::process::{Exit, Job, Limits, Program, Run, temporary};
 use crate::system::ui;
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use std::fs;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
@@ -41,8 +41,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let (solver, case) = solver_and_case(&workspace, arguments)?;
     Submission::remove_outdated(&workspace, solver.listed())?;
-    let checks = if arguments.release { Checks::Off } else { Checks::On };
-    let build = debug_build::build(&workspace, &solver, Cfgs::Local, checks, &arguments.features)?;
+    let flavour = if arguments.release { Flavour::Release } else { Flavour::Local };
+    let build = debug_build::build(&workspace, &solver, flavour, &arguments.features)?;
     if !build.warnings.is_empty() {
         ui::pass_on(&build.warnings);
     }
@@ -120,7 +120,7 @@ fn run_on_stdin(solver: &Solver, program: &Program) -> Result<()> {
     // This input cannot be given twice, so only a backtrace can lead from a library to the solver.
     let backtrace = std::env::var_os(BACKTRACE_VARIABLE).unwrap_or("1".into());
     let job = Job::new(program, attended_limits(solver)).variable(BACKTRACE_VARIABLE, backtrace);
-    require_clean_exit(solver, job.run_attached()?.exit)
+    require_clean_exit(solver, &job.run_attached()?)
 }
 
 fn run_on_case(
@@ -135,8 +135,8 @@ fn run_on_case(
     let files = &problem.settings.files();
     let folder = || files.folder_for(input.path(), case.rules.files.as_deref());
     let job = |limits| Job::new(program, limits).arguments(&case.rules.arguments);
-    let exit = if *files == NamedFiles::default() && case.rules.files.is_none() {
-        job(attended_limits(solver)).input(input.path()).run_attached()?.exit
+    let run = if *files == NamedFiles::default() && case.rules.files.is_none() {
+        job(attended_limits(solver)).input(input.path()).run_attached()?
     } else {
         let folder = folder()?;
         let mut run = folder.job(job(attended_limits(solver)), input.path()).run_attached()?;
@@ -144,19 +144,20 @@ fn run_on_case(
             ui::warn(format!("{} did not write {name}", solver.name()));
         }
         io::stdout().write_all(&run.stdout)?;
-        run.exit
+        run
     };
-    if exit == PANIC_STATUS {
+    if run.exit == PANIC_STATUS {
         let folder = folder()?;
         let limits = diagnosis::checked_limits(problem.limits(solver));
         let again = folder.job(job(limits).isolated(), input.path());
         let stderr = again.variable(BACKTRACE_VARIABLE, "1").run()?.stderr_text().into_owned();
         let panic = Panic::find(&stderr, workspace.root(), solver.folder());
         if let Some(panic) = panic.filter(|panic| panic.is_in_library) {
+            show_usage(&run);
             bail!("{} panicked in a call at {panic}", solver.name());
         }
     }
-    require_clean_exit(solver, exit)
+    require_clean_exit(solver, &run)
 }
 
 fn run_with_interactor(
@@ -184,17 +185,24 @@ fn run_with_interactor(
         outcome.run.stdout_text().lines().for_each(ui::print);
         outcome.run.stderr_text().lines().for_each(ui::pass_on);
     }
-    match (outcome.fault, outcome.score) {
-        (Some(Fault { verdict, details }), _) => bail!("{verdict}: {details}"),
+    match (&outcome.fault, outcome.score) {
+        (Some(_), _) => {}
         (None, Some(score)) => ui::status("Scored", score),
         (None, None) => ui::status("Accepted", "by the interactor"),
     }
+    show_usage(&outcome.run);
+    match outcome.fault {
+        Some(Fault { verdict, details }) => bail!("{verdict}: {details}"),
+        None => Ok(()),
+    }
+}
+
+fn require_clean_exit(solver: &Solver, run: &Run) -> Result<()> {
+    show_usage(run);
+    ensure!(run.exit == Exit::Code(0), "{} ended with {}", solver.name(), run.exit);
     Ok(())
 }
 
-fn require_clean_exit(solver: &Solver, exit: Exit) -> Result<()> {
-    if exit != Exit::Code(0) {
-        bail!("{} ended with {exit}", solver.name());
-    }
-    Ok(())
+fn show_usage(Run { usage, .. }: &Run) {
+    ui::status("Used", format!("{} and {}", ui::time(usage.cpu), ui::memory(usage.peak_bytes)));
 }

@@ -19,8 +19,6 @@ pub struct Function<'a> {
     package: &'a Package,
     /// The file that has the function.
     root_file: PathBuf,
-    /// Holds Cargo's target folders.
-    builds: PathBuf,
     store: Store,
 }
 
@@ -37,7 +35,6 @@ impl<'a> Function<'a> {
         metadata: &'a Metadata,
         package: &'a Package,
         name: &str,
-        builds: PathBuf,
         store: Store,
     ) -> Result<Self> {
         let is_library = |kind: &TargetKind| matches!(kind, TargetKind::Lib | TargetKind::RLib);
@@ -65,17 +62,9 @@ impl<'a> Function<'a> {
         };
         if signature.is_err() && syn::parse_file(&source).is_err() {
             // The compiler explains a syntax error better.
-            Library::compile(
-                metadata,
-                package,
-                Build::Checked,
-                &[],
-                &Tool::rustc(None)?,
-                &builds,
-                &store,
-            )?;
+            Library::compile(metadata, package, Build::Checked, &[], &Tool::rustc(None)?, &store)?;
         }
-        Ok(Self { signature: signature?, metadata, package, root_file, builds, store })
+        Ok(Self { signature: signature?, metadata, package, root_file, store })
     }
 
     pub fn native_program(
@@ -118,15 +107,7 @@ impl<'a> Function<'a> {
     }
 
     fn compile(&self, build: Build, feature_flags: &[String], rustc: &Tool) -> Result<Library> {
-        Library::compile(
-            self.metadata,
-            self.package,
-            build,
-            feature_flags,
-            rustc,
-            &self.builds,
-            &self.store,
-        )
+        Library::compile(self.metadata, self.package, build, feature_flags, rustc, &self.store)
     }
 
     /// The library's root file, then each of its other Rust files under its name.

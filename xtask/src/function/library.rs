@@ -4,17 +4,16 @@
 //! used, and a panic names the user's own file and line.
 
 use crate::system::cargo_build::dep_info::DepInfo;
-use crate::system::cargo_build::{self, Cargo};
+use crate::system::cargo_build::{self, CargoRun, Plan};
 use crate::system::process;
 use crate::system::tool::{Tool, WASM_TARGET};
 use crate::system::tracker::{self, Inputs, Store};
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::{Artifact, DependencyKind, Metadata, Package};
 use itertools::Itertools;
-use std::fs::{self, File};
+use std::fs;
 use std::hash::{Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 /// What the library is compiled for.
 #[derive(Debug, Clone, Copy, PartialEq, Hash)]
@@ -30,7 +29,7 @@ impl Build {
         match self {
             Self::WebAssembly => "wasm",
             Self::Native => "native",
-            Self::Checked => "checked",
+            Self::Checked => "native-checked",
         }
     }
 
@@ -76,7 +75,7 @@ pub struct Library {
     pub third_party_manifests: Vec<PathBuf>,
     /// As the compiler shows them.
     pub warnings: String,
-    _lock: File,
+    _built: CargoRun,
 }
 
 /// Hashes all that goes into linking it.
@@ -87,29 +86,19 @@ impl Hash for Library {
 }
 
 impl Library {
-    /// `builds` is a folder that holds a Cargo target folder for each kind of build.
     pub fn compile(
         metadata: &Metadata,
         package: &Package,
         build: Build,
         feature_flags: &[String],
         rustc: &Tool,
-        builds: &Path,
         store: &Store,
     ) -> Result<Self> {
         let workspace_root = PathBuf::from(&metadata.workspace_root);
-        let target_folder = builds.join(build.folder_name());
-        let lock = store.lock(&format!("function-{}", build.folder_name()))?;
-        let command = &|subcommand: &str| {
-            let mut cargo = Tool::cargo().command();
-            cargo.current_dir(&workspace_root).args([subcommand, "--release"]);
-            configure(&mut cargo, build, rustc, &target_folder);
-            cargo
-        };
         let mut arguments = vec!["--lib".into(), format!("--package={}", package.id)];
         arguments.extend_from_slice(feature_flags);
-        let cargo = Cargo { command, workspace: &workspace_root, store };
-        let (built, inputs) = tracker::track(|| cargo.build("build", &arguments));
+        let plan = plan(&workspace_root, store, build, rustc);
+        let (built, inputs) = tracker::track(|| plan.build("build", &arguments));
         let built = built?.require_success(&package.name)?;
         inputs.pass_on();
 
@@ -120,6 +109,7 @@ impl Library {
         let third_party =
             libraries.iter().filter(|artifact| !cargo_build::is_local(&artifact.package_id));
         let manifests = third_party.map(|artifact| PathBuf::from(&artifact.manifest_path));
+        let third_party_manifests = manifests.unique().collect();
         Ok(Self {
             build,
             rustc: rustc.clone(),
@@ -133,10 +123,10 @@ impl Library {
             inputs,
             feature_flags: feature_flags.to_vec(),
             sources: DepInfo::read(own, &workspace_root).files,
-            third_party_manifests: manifests.unique().collect(),
+            third_party_manifests,
             warnings: built.warnings(),
             workspace_root,
-            _lock: lock,
+            _built: built,
         })
     }
 
@@ -163,16 +153,15 @@ impl Library {
     }
 }
 
-fn configure(cargo: &mut Command, build: Build, rustc: &Tool, target_folder: &Path) {
+fn plan(workspace: &Path, store: &Store, build: Build, rustc: &Tool) -> Plan {
     let mut flags = build.flags().into_iter().map(String::from).collect_vec();
     if let (Build::WebAssembly, Some(home)) = (build, std::env::home_dir()) {
         // A panic's location is part of the submission, and need not give the user's name away.
         flags.push(format!("--remap-path-prefix={}=~", home.display()));
     }
-    cargo.args(build.target_arguments());
-    cargo.arg("--target-dir").arg(target_folder).env("CARGO_BUILD_BUILD_DIR", target_folder);
-    cargo.env("RUSTC", &rustc.program.path).env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
-    cargo.env("CARGO_PROFILE_RELEASE_LTO", "false").env("CARGO_INCREMENTAL", "0");
+    let plan = Plan::new(workspace, store.clone(), "release").in_folder(build.folder_name());
+    let plan = plan.settings(&["lto=false", "incremental=false"]).rustc(rustc).rust_flags(&flags);
+    if build == Build::WebAssembly { plan.option("--target", WASM_TARGET) } else { plan }
 }
 
 fn source_flags(

@@ -3,23 +3,21 @@
 use super::compile::Rustc;
 use super::offers::Offer;
 use super::profile::Profile;
-use crate::system::cargo_build::{self, Cargo};
+use crate::system::cargo_build::{self, Plan};
 use crate::system::files;
-use crate::system::tool::Tool;
 use crate::system::tracker::{self, Input, Key, fingerprint};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 /// Cargo's defaults, which the user's configuration must not change.
-const RELEASE_PROFILE: [(&str, &str); 5] = [
-    ("OPT_LEVEL", "3"),
-    ("DEBUG_ASSERTIONS", "false"),
-    ("OVERFLOW_CHECKS", "false"),
-    ("LTO", "false"),
-    ("PANIC", "unwind"),
+const RELEASE_PROFILE: [&str; 5] = [
+    "opt-level=3",
+    "debug-assertions=false",
+    "overflow-checks=false",
+    "lto=false",
+    "panic='unwind'",
 ];
 
 #[derive(Debug)]
@@ -60,10 +58,14 @@ impl Libraries<'_> {
         let _lock = store.lock("judge-crates")?;
         files::save(&package.join("lib.rs"), b"")?;
         files::save(&package.join("Cargo.toml"), self.manifest(offers).as_bytes())?;
-        let command = &|subcommand: &str| self.cargo(subcommand, &package);
-        let cargo = Cargo { command, workspace: &package, store };
+        let plan = Plan::new(&package, store.clone(), "release")
+            .in_folder("of-judges")
+            .started_in(self.workspace)
+            .settings(&RELEASE_PROFILE)
+            .rustc(&self.rustc.tool)
+            .rust_flags(&self.profile.cfg_flags());
         // The versions are pinned, so the result holds for as long as its files are there.
-        let (build, _) = tracker::track(|| cargo.build("build", &[]));
+        let (build, _) = tracker::track(|| plan.build("build", &[]));
         let build = build?.require_success(&format!("one of {}'s crates", self.profile.name))?;
 
         let mut extern_flags = BTreeMap::new();
@@ -82,23 +84,6 @@ impl Libraries<'_> {
             }
         }
         Ok(Built { extern_flags, search_flags: build.search_flags() })
-    }
-
-    fn cargo(&self, subcommand: &str, package: &Path) -> Command {
-        let target = self.folder.join("target");
-        let mut cargo = Tool::cargo().command();
-        cargo
-            .args([subcommand, "--release", "--manifest-path"])
-            .arg(package.join("Cargo.toml"))
-            .current_dir(self.workspace)
-            .env("CARGO_TARGET_DIR", &target)
-            .env("CARGO_BUILD_BUILD_DIR", &target)
-            .env("RUSTC", &self.rustc.tool.program.path)
-            .env("CARGO_ENCODED_RUSTFLAGS", self.profile.cfg_flags().join("\x1f"))
-            .envs(
-                RELEASE_PROFILE.map(|(key, value)| (format!("CARGO_PROFILE_RELEASE_{key}"), value)),
-            );
-        cargo
     }
 
     fn manifest(&self, offers: &[&Offer]) -> String {

@@ -1,12 +1,12 @@
 //! Builds the programs of a heuristic contest's official tools, which are a Cargo project.
 
 use crate::judge::cases::plain_text;
+use crate::system::cargo_build::Plan;
 use crate::system::tool::Tool;
 use crate::system::tracker::{self, Key};
-use crate::system::{files, process, ui};
+use crate::system::{files, ui};
 use crate::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
-use cargo_metadata::Message;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -69,18 +69,14 @@ fn build(workspace: &Workspace, sources: &[(PathBuf, Vec<u8>)], programs: &Path)
         files::save(&copy.join(path), bytes)?;
     }
 
-    let mut cargo = workspace.cargo("build");
-    cargo.args(["--quiet", "--release", "--bins", "--message-format=json-render-diagnostics"]);
-    cargo.arg("--manifest-path").arg(copy.join(MANIFEST));
-    let run = process::output(cargo.arg("--target-dir").arg(folder.join("build")))?;
-    ensure!(run.succeeded(), "the tools do not compile:\n{}", run.stderr_text().trim_end());
+    let plan = Plan::new(&copy, workspace.store(), "release").in_folder("tools");
+    let build = || plan.started_in(workspace.root()).build("build", &["--bins".into()]);
+    // The result depends on the user's files, and not on this copy.
+    let (built, _) = tracker::track(build);
+    let built = built?.require_success("a program of the tools")?;
     fs::create_dir(programs)?;
-    for message in Message::parse_stream(&run.stdout[..]).flatten() {
-        if let Message::CompilerArtifact(artifact) = message
-            && let Some(program) = artifact.executable
-        {
-            fs::copy(&program, programs.join(program.file_name().unwrap_or_default()))?;
-        }
+    for program in built.artifacts.iter().flat_map(|artifact| &artifact.executable) {
+        fs::copy(program, programs.join(program.file_name().unwrap_or_default()))?;
     }
     Ok(())
 }

@@ -1,134 +1,139 @@
-//! The solver as Cargo builds it from the user's own files, with every check on unless
-//! `run --release` asks otherwise.
+//! The solver as it is compiled from the user's own files, so that a panic names their own line.
 //!
-//! No verdict comes from this build. It is for finding faults, since its panics name the user's
-//! own lines.
+//! No verdict comes from these builds. Cargo builds only the dependencies, and rustc is called
+//! directly, so an edit costs less than with `cargo build`.
 
 use super::function;
+use crate::bundler;
 use crate::function::{Build, NativeProgram};
-use crate::system::cargo_build::Cargo;
-use crate::system::cargo_build::Features;
-use crate::system::process::{self, Program};
+use crate::system::cargo_build::{Dependencies, Features, Plan};
+use crate::system::process::Program;
+use crate::system::tracker::{Key, fingerprint};
 use crate::system::{files, platform, ui};
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
-use anyhow::{Context, Result};
-use itertools::Itertools;
+use anyhow::Result;
+use std::cmp::Reverse;
+use std::env::consts::EXE_SUFFIX;
 use std::fs;
-use std::process::Command;
+use std::path::PathBuf;
 
-const PROFILE: &str = "checked";
-const PROFILE_SETTINGS: [&str; 6] = [
+const WITH_CHECKS: [&str; 6] = [
     "inherits='release'",
-    "opt-level=1",
     "overflow-checks=true",
-    "debug-assertions=true",
     "debug='line-tables-only'",
-    "incremental=true",
+    "strip='none'",
+    "panic='unwind'",
+    "lto=false",
 ];
-/// A build takes several megabytes, so only those of the latest solvers are kept.
-const KEPT_SOLVERS: usize = 3;
+/// What makes the next compile quick takes a few megabytes, so it is kept for a contest's worth.
+const KEPT_INCREMENTAL: usize = 24;
+const WARNINGS_FILE: &str = "warnings";
 
-/// Which `--cfg` flags the binary gets.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Cfgs {
-    /// None, so that code under `cfg(not(ONLINE_JUDGE))` runs.
+/// All but `Release` have overflow checks.
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
+pub enum Flavour {
+    /// Unoptimised, with debug assertions. Code under `cfg(not(ONLINE_JUDGE))` runs.
     Local,
-    Judge,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Checks {
-    On,
     /// Cargo's release profile.
-    Off,
-}
-
-impl Checks {
-    fn profile(self) -> &'static str {
-        match self {
-            Self::On => PROFILE,
-            Self::Off => "release",
-        }
-    }
+    Release,
+    /// Unoptimised, with the judge's cfgs. Debug assertions can be on in the solver's own crate.
+    Quick { debug_assertions: bool },
+    /// With the judge's cfgs, for large inputs.
+    Optimised,
 }
 
 #[derive(Debug)]
 pub struct DebugBuild {
     pub program: Program,
-    /// What the compiler said.
+    /// What the compiler said of the user's own files.
     pub warnings: String,
 }
 
 pub fn build(
     workspace: &Workspace,
     solver: &Solver,
-    cfgs: Cfgs,
-    checks: Checks,
+    flavour: Flavour,
     features: &Features,
 ) -> Result<DebugBuild> {
     ui::progress("Compiling", solver.name());
     if !solver.kind.has_main() {
         let function = function::require(workspace, solver)?;
-        let build = if checks == Checks::On { Build::Checked } else { Build::Native };
+        let build = if flavour == Flavour::Release { Build::Native } else { Build::Checked };
         let NativeProgram { program, warnings } =
             function.native_program(build, &features.flags(), solver.stack_bytes())?;
         return Ok(DebugBuild { program, warnings });
     }
     let binary = solver.binary(None)?;
-    let kind = if binary.is_example() { "example" } else { "bin" };
-    let mut arguments = vec![
-        format!("--package={}", solver.package.name.as_str()),
-        format!("--{kind}={}", binary.name),
-    ];
-    arguments.extend(features.flags_for(binary));
-    arguments.push("--".into());
-    arguments.extend(platform::stack_flags(solver.stack_bytes()));
-    if cfgs == Cfgs::Judge {
-        arguments.extend(solver.profile.cfg_flags());
-    }
+    let dependencies =
+        plan(workspace, solver, flavour)?.dependencies(solver.package, binary, features)?;
+    let (slot, flags) = ((flavour, &binary.src_path), flags(solver, flavour, &dependencies));
+    let program = format!("{}{EXE_SUFFIX}", binary.name);
+    let key = Key::new(slot, (dependencies.fingerprint(), &flags));
+    let folder = workspace.store().file(&key, |folder| {
+        // Those lints are for the bundler.
+        let mut rustc = dependencies.rustc(|word| word.starts_with("--force-warn="));
+        rustc.args(&flags);
+        if matches!(flavour, Flavour::Local | Flavour::Quick { .. }) {
+            let state = incremental_state(workspace, &fingerprint(slot));
+            rustc.arg(format!("-Cincremental={}", state.display()));
+        }
+        fs::create_dir(folder)?;
+        let compiled = dependencies.compile(&mut rustc, "link", &folder.join(&program))?;
+        let warnings = format!("{}\n\n{}", dependencies.warnings(), compiled.run.warnings());
+        Ok(fs::write(folder.join(WARNINGS_FILE), warnings.trim())?)
+    })?;
+    let warnings = fs::read_to_string(folder.join(WARNINGS_FILE))?;
+    Ok(DebugBuild { program: Program::new(folder.join(program)), warnings })
+}
 
-    with_cargo(workspace, solver, checks, |cargo| {
-        let build = cargo.build("rustc", &arguments)?.require_success(solver.name())?;
-        let built = build.executable(&binary.name).context("Cargo made no program")?;
-        let program = Program::new(workspace.private_copy(built)?);
-        Ok(DebugBuild { program, warnings: build.warnings() })
+/// Its libraries serve the solver's helpers too.
+pub fn optimised_plan(workspace: &Workspace, solver: &Solver) -> Plan {
+    let plan = workspace.plan("checked").in_folder("optimised").settings(&WITH_CHECKS);
+    plan.settings(&["opt-level=2", "debug-assertions=false"])
+        .rust_flags(&solver.profile.cfg_flags())
+}
+
+fn plan(workspace: &Workspace, solver: &Solver, flavour: Flavour) -> Result<Plan> {
+    Ok(match flavour {
+        Flavour::Local => {
+            let plan = workspace.plan("checked").in_folder("local").settings(&WITH_CHECKS);
+            plan.settings(&["opt-level=0", "debug-assertions=true", "incremental=true"])
+        }
+        Flavour::Release => workspace.plan("release").in_folder("local"),
+        Flavour::Quick { .. } => {
+            let judge = &solver.profile;
+            bundler::plan_for_judge(workspace.root(), workspace.store(), judge.edition, judge.cfgs)?
+        }
+        Flavour::Optimised => optimised_plan(workspace, solver),
     })
 }
 
-/// Runs `work`, which builds `solver`, while no other command changes the folder of these builds.
-pub fn with_cargo<T>(
-    workspace: &Workspace,
-    solver: &Solver,
-    checks: Checks,
-    work: impl FnOnce(&Cargo) -> Result<T>,
-) -> Result<T> {
-    let store = &workspace.store();
-    let _lock = store.lock("debug")?;
-    remove_older_builds(workspace, solver, checks)?;
-    let command = &|subcommand: &str| cargo(workspace, checks, subcommand);
-    work(&Cargo { command, workspace: workspace.root(), store })
+/// For the solver's own crate, after those of Cargo's call.
+fn flags(solver: &Solver, flavour: Flavour, dependencies: &Dependencies) -> Vec<String> {
+    let mut flags = platform::stack_flags(solver.stack_bytes());
+    flags.extend(solver.profile.cfgs.iter().map(|name| format!("--check-cfg=cfg({name})")));
+    if flavour == (Flavour::Quick { debug_assertions: true }) {
+        flags.push("-Cdebug-assertions=on".into());
+    }
+    // Copying the standard library into the program would be a third of the compile.
+    if cfg!(target_os = "linux") && flavour != Flavour::Release {
+        flags.push("-Cprefer-dynamic".into());
+        let search_path = ["-Xlinker", "-rpath", "-Xlinker", dependencies.standard_library()];
+        flags.extend(search_path.map(|word| format!("-Clink-arg={word}")));
+    }
+    flags
 }
 
-/// A Cargo command that works in the folder and the profile of these builds.
-fn cargo(workspace: &Workspace, checks: Checks, subcommand: &str) -> Command {
-    let mut command = workspace.cargo(subcommand);
-    command.args(["--profile", checks.profile(), "--target-dir"]).arg(workspace.scratch("debug"));
-    for setting in PROFILE_SETTINGS {
-        command.args(["--config", &format!("profile.{PROFILE}.{setting}")]);
+/// The folder in which rustc keeps it. A new one pushes the oldest out.
+fn incremental_state(workspace: &Workspace, name: &str) -> PathBuf {
+    let all = workspace.scratch("incremental");
+    if !all.join(name).exists() {
+        let mut newest_first = files::shown_in(&all);
+        newest_first.sort_by_cached_key(|folder| Reverse(platform::change_time(folder)));
+        for old in newest_first.iter().skip(KEPT_INCREMENTAL) {
+            let _ = fs::remove_dir_all(old);
+        }
     }
-    command
-}
-
-fn remove_older_builds(workspace: &Workspace, solver: &Solver, checks: Checks) -> Result<()> {
-    let record = workspace.scratch(&format!("{}-solvers.txt", checks.profile()));
-    let earlier = fs::read_to_string(&record).unwrap_or_default();
-    let latest = std::iter::once(solver.package.name.as_str());
-    let latest_first = latest.chain(earlier.lines()).unique().collect_vec();
-    let (kept, older) = latest_first.split_at(latest_first.len().min(KEPT_SOLVERS));
-    for name in older {
-        // This fails for a solver that is gone, which is no reason to stop.
-        process::output(cargo(workspace, checks, "clean").args(["--package", name]))?;
-    }
-    files::save(&record, kept.join("\n").as_bytes())
+    all.join(name)
 }

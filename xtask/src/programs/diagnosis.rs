@@ -1,6 +1,6 @@
 //! Runs a failing input once more with checks on, to find the line at fault.
 
-use super::debug_build::{self, Cfgs, Checks};
+use super::debug_build::{self, Flavour};
 use super::disagreement;
 use super::panic::{self, Panic};
 use crate::judge::cases::CaseRules;
@@ -10,9 +10,10 @@ use crate::system::process::{Limits, Program};
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use itertools::Itertools;
-use std::cell::OnceCell;
 use std::time::Duration;
 
+/// An input on which the bundle takes no longer than this is run again unoptimised.
+const SHORT_RUN: Duration = Duration::from_millis(50);
 /// The checked build is slower, and its stack frames are larger.
 const CHECKED_BUILD_FACTOR: u32 = 4;
 /// For printing a backtrace.
@@ -33,8 +34,6 @@ pub struct Diagnoser<'a> {
     solver: &'a Solver<'a>,
     judge: &'a Judge,
     features: &'a Features,
-    /// Built at the first failure. `None` if Cargo cannot build it.
-    checked_program: OnceCell<Option<Program>>,
 }
 
 impl<'a> Diagnoser<'a> {
@@ -44,7 +43,7 @@ impl<'a> Diagnoser<'a> {
         judge: &'a Judge,
         features: &'a Features,
     ) -> Self {
-        Self { workspace, solver, judge, features, checked_program: OnceCell::new() }
+        Self { workspace, solver, judge, features }
     }
 
     pub fn diagnose(
@@ -58,7 +57,10 @@ impl<'a> Diagnoser<'a> {
         let judged_stderr = outcome.run.stderr_text();
         let checked = match verdict {
             Some(Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) => None,
-            _ => self.run_with_checks(input, answer, case),
+            _ if outcome.run.time <= SHORT_RUN => {
+                self.run_with_checks(Flavour::Quick { debug_assertions: true }, input, answer, case)
+            }
+            _ => self.run_with_checks(Flavour::Optimised, input, answer, case),
         };
         let passes_with_checks = verdict.is_some()
             && (answer.is_some() || self.judge.rules.interactor.is_some())
@@ -92,29 +94,26 @@ impl<'a> Diagnoser<'a> {
         format!("it passes; the likely cause: {cause}")
     }
 
+    /// `None` if that build cannot be made or run.
     fn run_with_checks(
         &self,
+        flavour: Flavour,
         input: &[u8],
         answer: Option<&[u8]>,
         case: &CaseRules,
     ) -> Option<Outcome> {
-        let build = || {
-            let built = debug_build::build(
-                self.workspace,
-                self.solver,
-                Cfgs::Judge,
-                Checks::On,
-                self.features,
-            );
-            built.ok().map(|build| build.program)
-        };
-        let checked = Judge {
-            program: self.checked_program.get_or_init(build).clone()?,
-            limits: checked_limits(self.judge.limits),
-            variables: vec![("RUST_BACKTRACE".into(), "1".into())],
-            rules: self.judge.rules.clone(),
-        };
-        checked.for_case(case).run(input, answer).ok()
+        let build = debug_build::build(self.workspace, self.solver, flavour, self.features).ok()?;
+        with_checks(self.judge, build.program).for_case(case).run(input, answer).ok()
+    }
+}
+
+/// The same rules for a build with checks, which is given more of everything.
+pub fn with_checks(judge: &Judge, program: Program) -> Judge {
+    Judge {
+        program,
+        limits: checked_limits(judge.limits),
+        variables: vec![("RUST_BACKTRACE".into(), "1".into())],
+        rules: judge.rules.clone(),
     }
 }
 

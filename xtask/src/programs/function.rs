@@ -11,8 +11,7 @@ use std::path::PathBuf;
 /// `None` if the solver names no `function`.
 pub fn find<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Result<Option<Function<'a>>> {
     let find = |name: &String| {
-        let builds = workspace.scratch("function-builds");
-        Function::find(&workspace.metadata, solver.package, name, builds, workspace.store())
+        Function::find(&workspace.metadata, solver.package, name, workspace.store())
     };
     solver.settings.function.as_ref().map(find).transpose()
 }

@@ -130,7 +130,6 @@ impl Recipe<'_> {
             judge_cfgs: profile.cfgs,
             judge_crates: judge_crates.collect(),
             compiler_version: &self.cargo_rustc.tool.version,
-            target_folder: self.workspace.scratch("check"),
             store: self.workspace.store(),
         }
     }

@@ -11,7 +11,7 @@ use std::ffi::{OsStr, OsString};
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
+use std::sync::{Mutex, PoisonError};
 
 pub const WASM_TARGET: &str = "wasm32-unknown-unknown";
 const OLDEST_NODE: u32 = 20;
@@ -43,15 +43,16 @@ impl Tool {
 
     /// The compiler at `path`, or else the one that Cargo uses.
     pub fn rustc(path: Option<&Path>) -> Result<Self> {
-        static CARGOS: OnceLock<Tool> = OnceLock::new();
+        static CARGOS: Mutex<Option<Tool>> = Mutex::new(None);
         if let Some(path) = path {
             return Self::rust_compiler(Program::new(from_any_folder(path.as_os_str())));
         }
-        if let Some(known) = CARGOS.get() {
-            return Ok(known.clone());
-        }
-        let rustc = Self::rust_compiler(chosen_by("RUSTC").unwrap_or(Program::new("rustc")))?;
-        Ok(CARGOS.get_or_init(|| rustc).clone())
+        let mut known = CARGOS.lock().unwrap_or_else(PoisonError::into_inner);
+        let rustc = match known.take() {
+            Some(rustc) => rustc,
+            None => Self::rust_compiler(chosen_by("RUSTC").unwrap_or(Program::new("rustc")))?,
+        };
+        Ok(known.insert(rustc).clone())
     }
 
     /// `WASM_RUSTC`, or else as [`Tool::rustc`]. It is [`Missing`] without the WebAssembly target.
@@ -104,6 +105,12 @@ impl Tool {
             Missing(format!("{name} was not found; install Python 3, or set PYTHON"))
         })?;
         Ok(Self::unasked(python))
+    }
+
+    /// The target of this Rust compiler's own machine.
+    pub fn host(&self) -> Result<&str> {
+        let host = self.version.lines().find_map(|line| line.strip_prefix("host: "));
+        host.context("`rustc -vV` names no host")
     }
 
     pub fn command(&self) -> Command {

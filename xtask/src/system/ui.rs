@@ -7,6 +7,7 @@ use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+use std::time::Duration;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -109,6 +110,10 @@ pub fn path(path: &Path) -> String {
 /// With commas between thousands.
 pub fn number(value: usize) -> String {
     value.to_string().as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+pub fn time(time: Option<Duration>) -> String {
+    time.map_or("unmeasured".into(), |time| format!("{} ms", time.as_millis()))
 }
 
 pub fn memory(bytes: Option<u64>) -> String {

@@ -9,6 +9,7 @@ pub mod slug;
 pub mod solver;
 
 use crate::judge::Judges;
+use crate::system::cargo_build::Plan;
 use crate::system::process::{self, temporary};
 use crate::system::tool::Tool;
 use crate::system::tracker::{self, Store};
@@ -21,7 +22,6 @@ use itertools::Itertools;
 use listed::{Listed, is_solver};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 const LAST_CONTEST_FILE: &str = "last-contest";
 
@@ -36,6 +36,8 @@ pub struct Workspace {
 impl Workspace {
     /// The workspace of `manifest`, or of the current folder. It knows only its own members.
     pub fn open(manifest: Option<&Path>) -> Result<Self> {
+        // Most commands ask for it next, and it takes about as long.
+        std::thread::spawn(|| Tool::rustc(None));
         Self::read(MetadataCommand::new().no_deps(), manifest)
     }
 
@@ -184,10 +186,8 @@ impl Workspace {
         members.for_each(|member| tracker::depend_on_file(&member.manifest_path));
     }
 
-    pub fn cargo(&self, subcommand: &str) -> Command {
-        let mut command = Tool::cargo().command();
-        command.arg(subcommand).current_dir(self.root());
-        command
+    pub fn plan(&self, profile: &'static str) -> Plan {
+        Plan::new(self.root(), self.store(), profile)
     }
 }
 

@@ -5,7 +5,6 @@ use crate::system::tool::Tool;
 use crate::system::tracker::Store;
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Package, Target};
-use std::path::PathBuf;
 use std::process::Command;
 
 #[derive(Debug, Hash)]
@@ -22,8 +21,6 @@ pub struct Binary<'a> {
     pub judge_crates: Vec<JudgeCrate>,
     /// What Cargo's compiler prints for `-vV`.
     pub compiler_version: &'a str,
-    /// For the bundler alone.
-    pub target_folder: PathBuf,
     pub store: Store,
 }
 

@@ -1,24 +1,34 @@
-//! Runs `cargo check --release` on the binary, and keeps what it says about each crate.
+//! Has the compiler check the binary as its judge would see it, and keeps what is said of each crate.
 //!
 //! `cargo metadata` would not do: it joins the features of the whole workspace, and runs no build
 //! script.
 
 use super::binary::Binary;
 use super::graph::Facts;
-use super::resolution::Packages;
 use crate::bundler::editions;
 use crate::bundler::proc_macros::{self, Call, wrapper};
 use crate::bundler::syntax::real_path;
 use crate::system::cargo_build::dep_info::{self, DepInfo};
-use crate::system::cargo_build::is_program;
-use crate::system::cargo_build::{Cargo, CargoRun};
-use crate::system::tracker::Key;
-use anyhow::{Context, Result};
+use crate::system::cargo_build::{CargoRun, Dependencies, Plan, is_program};
+use crate::system::tool::Tool;
+use crate::system::tracker::{Key, Store};
+use anyhow::Result;
 use cargo_metadata::camino::Utf8Path;
-use cargo_metadata::{Artifact, BuildScript, CompilerMessage, PackageId, Target};
+use cargo_metadata::{BuildScript, CompilerMessage, PackageId, Target};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use std::process::Command;
+use std::path::Path;
+
+/// No judge has debug assertions, whatever a profile says. The other flags change nothing that the
+/// bundler looks at, and let `test` run its first cases on the same libraries.
+const FLAGS: [&str; 6] = [
+    "-Cdebug-assertions=off",
+    "-Coverflow-checks=on",
+    "-Copt-level=0",
+    "-Cdebuginfo=line-tables-only",
+    "-Cstrip=none",
+    "-Cpanic=unwind",
+];
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct CheckFindings {
@@ -26,6 +36,8 @@ pub struct CheckFindings {
     /// The compiler's notes on code that the bundle's edition changes.
     pub edition_lints: Vec<CompilerMessage>,
     pub macro_calls: Vec<Call>,
+    /// The run of the build script of the binary's own package.
+    own_script: Option<BuildScript>,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -45,98 +57,104 @@ impl CheckFindings {
     }
 }
 
-pub fn check(binary: &Binary, packages: &Packages) -> Result<CheckFindings> {
-    let host = binary.compiler_version.lines().find_map(|line| line.strip_prefix("host: "));
-    let checker = Checker { binary, packages, host: host.context("`rustc -vV` names no host")? };
-    let key = Key::new(("check", binary.target), binary).of_this_xtask();
-    binary.store.value(&key, || checker.run())
-}
-
-#[derive(Debug)]
-struct Checker<'a> {
-    binary: &'a Binary<'a>,
-    packages: &'a Packages,
-    host: &'a str,
-}
-
-impl Checker<'_> {
-    fn run(&self) -> Result<CheckFindings> {
-        let Binary { package, target, store, .. } = self.binary;
-        let _lock = store.lock("check")?;
-        let recorder_variables = wrapper::variables()?;
-        let command = &|subcommand: &str| {
-            let mut cargo = self.cargo(subcommand);
-            cargo.envs(recorder_variables.clone());
-            cargo
-        };
-        let kind = if target.is_example() { "example" } else { "bin" };
-        let choice =
-            if target.is_lib() { "--lib".into() } else { format!("--{kind}={}", target.name) };
-        let mut arguments = vec![choice];
-        arguments.extend(self.binary.feature_flags());
-        let cargo = Cargo { command, workspace: &self.packages.workspace_root, store };
-        self.report(cargo.build("check", &arguments)?.require_success(&package.name)?)
-    }
-
-    fn cargo(&self, subcommand: &str) -> Command {
-        let lint_flags = editions::lint_flags(self.binary.edition);
-        let cfg_flags = self.binary.judge_cfgs.iter().map(|name| format!("--cfg={name}"));
-        // No judge has debug assertions, whatever a profile says. CargoRun scripts read the variable.
-        let mut rust_flags = cfg_flags.chain(lint_flags).chain(["-Cdebug-assertions=off".into()]);
-        let mut cargo = self.binary.cargo(subcommand);
+/// The build of a solver's dependencies for a judge with this edition and these cfgs.
+pub fn plan_for_judge(workspace: &Path, store: Store, edition: u16, cfgs: &[&str]) -> Result<Plan> {
+    let mut flags = cfgs.iter().map(|name| format!("--cfg={name}")).collect_vec();
+    flags.extend(editions::lint_flags(edition));
+    flags.extend(FLAGS.map(String::from));
+    let plan = Plan::new(workspace, store, "release")
+        .in_folder("for-judge")
         // With a target named, what is built for the binary lies apart from what build scripts use.
-        cargo
-            .args(["--release", "--target", self.host, "--target-dir"])
-            .arg(&self.binary.target_folder)
-            .env("CARGO_BUILD_BUILD_DIR", &self.binary.target_folder)
-            .env("CARGO_ENCODED_RUSTFLAGS", rust_flags.join("\x1f"))
-            .env("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "false");
-        cargo
-    }
-
-    fn report(&self, build: CargoRun) -> Result<CheckFindings> {
-        let binary_folder = self.binary.target_folder.join(self.host);
-        let is_for_binary = |path: &Utf8Path| path.starts_with(&binary_folder);
-        let workspace = &self.packages.workspace_root;
-        let mut report = CheckFindings {
-            edition_lints: self.edition_lints(build.diagnostics),
-            ..CheckFindings::default()
-        };
-        for artifact in &build.artifacts {
-            if artifact.filenames.iter().any(|output| is_for_binary(output)) {
-                let list = dep_info::path_of(artifact).unwrap_or_default();
-                let calls = proc_macros::read_log(&wrapper::log_beside(&list), workspace)?;
-                report.macro_calls.extend(calls);
-            } else if !artifact.target.is_proc_macro() {
-                continue;
-            }
-            let script = build.scripts.iter().find(|script| {
-                script.package_id == artifact.package_id && is_for_binary(&script.out_dir)
-            });
-            report.crates.push(CheckedCrate {
-                package: artifact.package_id.clone(),
-                is_program: is_program(&artifact.target),
-                facts: facts_of(artifact, script, DepInfo::read(artifact, workspace)),
-            });
-        }
-        Ok(report)
-    }
-
-    /// Keeps the report small, since a registry crate may have hundreds of other warnings.
-    fn edition_lints(&self, mut diagnostics: Vec<CompilerMessage>) -> Vec<CompilerMessage> {
-        let flags = editions::lint_flags(self.binary.edition);
-        diagnostics.retain_mut(|diagnostic| {
-            diagnostic.message.rendered = None;
-            let ending = diagnostic.message.code.as_ref().map(|lint| format!("={}", lint.code));
-            ending.is_some_and(|ending| flags.iter().any(|flag| flag.ends_with(&ending)))
-        });
-        diagnostics
-    }
+        .option("--target", Tool::rustc(None)?.host()?)
+        // Build scripts see the profile, and not the flags.
+        .settings(&["debug-assertions=false", "lto=false", "incremental=true"])
+        .rust_flags(&flags);
+    Ok(wrapper::recording(plan))
 }
 
-fn facts_of(artifact: &Artifact, script: Option<&BuildScript>, read: DepInfo) -> Facts {
-    let mut facts = Facts::with_features(&artifact.features);
-    facts.checks_overflow = artifact.profile.overflow_checks;
+pub fn check(binary: &Binary, workspace: &Path) -> Result<CheckFindings> {
+    let Binary { package, target, features, edition, judge_cfgs, store, .. } = binary;
+    let plan = plan_for_judge(workspace, store.clone(), *edition, judge_cfgs)?;
+    let dependencies = plan.dependencies(package, target, features)?;
+    let key = Key::new(("check", target), dependencies.fingerprint()).of_this_xtask();
+    let mut findings =
+        store.value(&key, || of_dependencies(dependencies.cargo_run()?, binary, workspace))?;
+    check_target(&dependencies, binary, workspace, &mut findings)?;
+    Ok(findings)
+}
+
+fn of_dependencies(build: CargoRun, binary: &Binary, workspace: &Path) -> Result<CheckFindings> {
+    let rustc = Tool::rustc(None)?;
+    let (host, builds) = (rustc.host()?, binary.store.folder());
+    let is_for_binary = |path: &Utf8Path| {
+        path.strip_prefix(builds).is_ok_and(|inner| inner.iter().any(|folder| folder == host))
+    };
+    let script_of = |package: &PackageId| {
+        let mut scripts = build.scripts.iter();
+        scripts.find(|script| script.package_id == *package && is_for_binary(&script.out_dir))
+    };
+    let own_script = script_of(&binary.package.id).cloned();
+    let mut findings = CheckFindings { own_script, ..CheckFindings::default() };
+    for artifact in &build.artifacts {
+        if artifact.filenames.iter().any(|output| is_for_binary(output)) {
+            let list = dep_info::path_of(artifact).unwrap_or_default();
+            let calls = proc_macros::read_log(&wrapper::log_beside(&list), workspace)?;
+            findings.macro_calls.extend(calls);
+        } else if !artifact.target.is_proc_macro() {
+            continue;
+        }
+        let package = artifact.package_id.clone();
+        let facts = Facts::with_features(&artifact.features);
+        let facts = with_inputs(facts, script_of(&package), DepInfo::read(artifact, workspace));
+        findings.crates.push(CheckedCrate { package, is_program: false, facts });
+    }
+    findings.edition_lints = edition_lints(build.diagnostics, binary.edition);
+    Ok(findings)
+}
+
+fn check_target(
+    dependencies: &Dependencies,
+    binary: &Binary,
+    workspace: &Path,
+    findings: &mut CheckFindings,
+) -> Result<()> {
+    let folder = binary.store.staging_folder()?;
+    let log = folder.path().join("macros");
+    let mut rustc = dependencies.rustc(|_| false);
+    rustc.env(wrapper::LOG_VARIABLE, &log);
+    let checked = dependencies.compile(&mut rustc, "metadata", &folder.path().join("checked"))?;
+    findings.macro_calls.extend(proc_macros::read_log(&log, workspace)?);
+    findings.edition_lints.extend(edition_lints(checked.run.diagnostics, binary.edition));
+
+    let facts = Facts {
+        cfgs: dependencies
+            .values_of("--cfg=feature=")
+            .map(|name| format!("feature={name}"))
+            .collect(),
+        // One is ours, and a second the profile's.
+        checks_overflow: dependencies.values_of("-Coverflow-checks=on").count() > 1,
+        ..Facts::default()
+    };
+    findings.crates.push(CheckedCrate {
+        package: binary.package.id.clone(),
+        is_program: is_program(binary.target),
+        facts: with_inputs(facts, findings.own_script.as_ref(), checked.read),
+    });
+    Ok(())
+}
+
+/// Keeps the findings small, since a registry crate may have hundreds of other warnings.
+fn edition_lints(mut diagnostics: Vec<CompilerMessage>, edition: u16) -> Vec<CompilerMessage> {
+    let flags = editions::lint_flags(edition);
+    diagnostics.retain_mut(|diagnostic| {
+        diagnostic.message.rendered = None;
+        let ending = diagnostic.message.code.as_ref().map(|lint| format!("={}", lint.code));
+        ending.is_some_and(|ending| flags.iter().any(|flag| flag.ends_with(&ending)))
+    });
+    diagnostics
+}
+
+fn with_inputs(mut facts: Facts, script: Option<&BuildScript>, read: DepInfo) -> Facts {
     facts.files_read = read.files.iter().map(|file| real_path(file)).collect();
     if let Some(script) = script {
         facts

@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! resolution    `cargo metadata`: the packages that the binary may depend on
-//! check         `cargo check`: each crate's features, cfgs, lints and procedural macro calls
+//! check         a build: each crate's features, cfgs, lints and procedural macro calls
 //! walker        joins the two into a `graph`, the crates as the later stages see them
 //! judge_crates  takes out those that the judge has
 //! ```
@@ -17,6 +17,7 @@ mod resolution;
 mod walker;
 
 pub use binary::{Binary, JudgeCrate};
+pub use check::plan_for_judge;
 pub use graph::{Crate, Graph, Origin};
 pub use judge_crates::CrateChoices;
 pub use resolution::resolve;
@@ -26,7 +27,7 @@ use resolution::Packages;
 
 /// Checks the binary with Cargo, which also finds the errors in the user's own code.
 pub fn inspect<'a>(binary: &Binary, packages: &'a Packages) -> Result<(Graph<'a>, CrateChoices)> {
-    let report = check::check(binary, packages)?;
+    let report = check::check(binary, &packages.workspace_root)?;
     let mut graph = walker::walk(binary, packages, &report)?;
     let choices = judge_crates::leave_out(&mut graph, &binary.judge_crates);
     graph.replace_macro_crates()?;

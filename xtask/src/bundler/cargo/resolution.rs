@@ -1,7 +1,6 @@
 //! Runs `cargo metadata`, and keeps the packages that the binary may depend on.
 
 use super::binary::Binary;
-use crate::system::cargo_build::folder_of;
 use crate::system::tracker::Key;
 use crate::system::{cargo_build, process};
 use anyhow::{Context, Result, ensure};
@@ -39,8 +38,8 @@ pub fn resolve(binary: &Binary) -> Result<Packages> {
         let cause = complaint.split_once("error: ").map_or(&*complaint, |(_, cause)| cause).trim();
         ensure!(run.succeeded(), "Cargo cannot read the project: {cause}");
         let packages = reachable_packages(serde_json::from_str(&run.stdout_text())?, binary)?;
-        let folders: Vec<_> = packages.local().map(folder_of).collect();
-        cargo_build::depend_on_manifests(&packages.workspace_root, &folders);
+        let local = packages.local().map(|it| (it.name.as_str(), it.manifest_path.as_std_path()));
+        cargo_build::depend_on_manifests(&packages.workspace_root, &local.collect::<Vec<_>>());
         Ok(packages)
     })
 }

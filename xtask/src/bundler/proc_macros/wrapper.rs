@@ -1,26 +1,25 @@
-//! xtask as Cargo's `RUSTC_WRAPPER`: Cargo starts it as `xtask RUSTC ARGUMENTS..` for each crate.
+//! As Cargo's `RUSTC_WRAPPER`, has the calls of procedural macros logged in each crate.
 //!
 //! The compiler's processes are Cargo's children, so they are under Cargo's limits already.
 
 use super::entry_points::{self, RECORDER};
+use crate::system::cargo_build::Plan;
 use crate::system::tracker::fingerprint;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 
-/// Tells xtask that it is the wrapper. Its value changes with the recorder.
+/// Asks for the logs. Its value changes with the recorder.
 const VERSION_VARIABLE: &str = "XTASK_MACRO_RECORDER";
 /// Tells the recorder where to write.
-const LOG_VARIABLE: &str = "XTASK_MACRO_LOG";
+pub const LOG_VARIABLE: &str = "XTASK_MACRO_LOG";
 
-/// Those with which Cargo logs the calls of procedural macros in each crate that it compiles.
-pub fn variables() -> Result<[(&'static str, OsString); 2]> {
-    let xtask = std::env::current_exe().context("cannot find xtask's own program")?;
-    let version = fingerprint((RECORDER, include_str!("entry_points.rs")));
-    Ok([("RUSTC_WRAPPER", xtask.into()), (VERSION_VARIABLE, version.into())])
+/// The same build, with the logs.
+pub fn recording(plan: Plan) -> Plan {
+    plan.variable(VERSION_VARIABLE, fingerprint((RECORDER, include_str!("entry_points.rs"))))
 }
 
 /// A crate's log lies beside the list of its inputs that rustc writes.
@@ -28,13 +27,13 @@ pub fn log_beside(dep_info: &Path) -> PathBuf {
     dep_info.with_extension("macros")
 }
 
-/// Does the wrapper's work. `None` if this process is not the wrapper.
-pub fn serve_if_asked() -> Option<Result<ExitCode>> {
-    let version = std::env::var(VERSION_VARIABLE).ok()?;
-    let mut words = std::env::args_os().skip(1);
-    let invocation = Invocation { rustc: words.next()?, arguments: words.collect() };
-    let status = invocation.compile(&version);
-    Some(status.map(|status| if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE }))
+/// Makes one of Cargo's calls of the compiler.
+pub fn compile_and_record_macros(rustc: OsString, arguments: Vec<OsString>) -> Result<ExitStatus> {
+    let invocation = Invocation { rustc, arguments };
+    match std::env::var(VERSION_VARIABLE) {
+        Ok(version) => invocation.compile(&version),
+        Err(_) => invocation.command_without(|_| false).status().context("cannot run rustc"),
+    }
 }
 
 #[derive(Debug)]

@@ -3,7 +3,6 @@
 use super::options::Tester;
 use super::report::{Event, Failure, Report};
 use crate::programs::own_tests;
-use crate::system::cargo_build::Cargo;
 use crate::system::cargo_build::folder_of;
 use crate::system::process::{Job, Limits, Streams};
 use crate::system::{parallel, tracker, ui};
@@ -13,7 +12,7 @@ use anyhow::Result;
 use cargo_metadata::Package;
 use itertools::Itertools;
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 /// True in any case of doubt.
 pub fn may_exist(package: &Package) -> bool {
@@ -34,24 +33,24 @@ pub fn run(tester: &Tester, package: &Package, report: &Report) {
 fn build_and_run(tester: &Tester, package: &Package, report: &Report) -> Result<()> {
     let subject = format!("cargo test --package {}", package.name);
     ui::status("Compiling", format!("the Cargo tests of {}", package.name));
-    let (workspace, store) = (tester.workspace, &tester.workspace.store());
+    let workspace = tester.workspace;
     let mut selection = vec![format!("--package={}", package.name)];
     if is_solver(package) {
         selection.extend(tester.arguments.style.features.flags());
     }
-    let command = &|subcommand: &str| cargo(tester, subcommand);
-    let lock = store.lock("dev")?;
-    let builder = Cargo { command, workspace: workspace.root(), store };
-    let build = builder.build("test", &[&selection[..], &["--no-run".into()]].concat())?;
-    drop(lock);
+    let plan = workspace.plan("test").variable("RUST_BACKTRACE", "0");
+    let plan = plan.variable("INSTA_UPDATE", if tester.arguments.bless { "always" } else { "no" });
+    let build = plan.build("test", &[&selection[..], &["--no-run".into()]].concat())?;
     if !build.succeeded() {
         report.fail(Failure::CargoTests, subject, build.errors());
         return Ok(());
     }
+    // Other commands need not wait for the tests to end.
+    drop(build);
 
     tracker::depend_on_files_below(folder_of(package), ".snap");
     tracker::depend_on_files_below(&workspace.fixtures(&package.name).join("snapshots"), "");
-    let (mut cargo, mut limits) = (cargo(tester, "test"), Limits::TOOL);
+    let (mut cargo, mut limits) = (plan.command("test"), Limits::TOOL);
     cargo.args(["--no-fail-fast", "--color=never"]).args(selection);
     // xtask's own tests then start this program, which is quicker than the one that they build.
     cargo.env("XTASK_UNDER_TEST", std::env::current_exe()?);
@@ -91,13 +90,6 @@ fn build_and_run(tester: &Tester, package: &Package, report: &Report) -> Result<
         report.fail(Failure::CargoTests, subject, log.failure_lines.join("\n"));
     }
     Ok(())
-}
-
-fn cargo(tester: &Tester, subcommand: &str) -> Command {
-    let mut cargo = tester.workspace.cargo(subcommand);
-    cargo.env("RUST_BACKTRACE", "0");
-    cargo.env("INSTA_UPDATE", if tester.arguments.bless { "always" } else { "no" });
-    cargo
 }
 
 /// What Cargo and the test programs have printed so far.

@@ -75,7 +75,7 @@ impl Runner<'_> {
 
 fn report_outcome(case: &Case, outcome: &Outcome, explainer: &Explainer, report: &Report) {
     let usage = outcome.run.usage;
-    let time = usage.cpu.map_or("unmeasured".into(), |cpu| format!("{} ms", cpu.as_millis()));
+    let time = ui::time(usage.cpu);
     let subject = format!("{:<38} {time:>8} {:>11}", case.name, ui::memory(usage.peak_bytes));
     let subject = match &outcome.score {
         Some(score) => format!("{subject}  score {score}"),

@@ -4,7 +4,7 @@ use super::program::{Role, run_compiler};
 use crate::function::leetcode::wrapping;
 use crate::programs::{debug_build, function};
 use crate::system::cargo_build::dep_info::DepInfo;
-use crate::system::cargo_build::{self, Cargo, CargoRun};
+use crate::system::cargo_build::{self, CargoRun, Plan};
 use crate::system::process::Limits;
 use crate::system::tool::Tool;
 use crate::system::tracker::{self, Key};
@@ -45,10 +45,8 @@ pub fn compile(
         }
         command.arg(if wrapped.is_some() { &copy } else { source });
         command.arg("-o").arg(program).arg(format!("--emit=link,dep-info={}", makefile.display()));
-        let compiled =
-            debug_build::with_cargo(workspace, solver, debug_build::Checks::On, |cargo| {
-                run_compiler(command.args(library_flags(cargo, workspace, solver, source)?))
-            });
+        let (flags, _libraries) = library_flags(workspace, solver, source)?;
+        let compiled = run_compiler(command.args(flags));
         // The list is written even after most errors, and `--watch` needs it then too.
         let mut read =
             DepInfo::parse(&fs::read_to_string(makefile).unwrap_or_default(), Path::new(""));
@@ -85,21 +83,21 @@ struct UsableCrate<'a> {
     dependency: Option<&'a Dependency>,
 }
 
-/// Builds the libraries that the helper may use, and gives the flags that tell rustc of them.
+/// Builds the libraries that the helper may use, and gives the flags that tell rustc of them. They
+/// stay as they are while the build is held.
 fn library_flags(
-    cargo: &Cargo,
     workspace: &Workspace,
     solver: &Solver,
     source: &Path,
-) -> Result<Vec<String>> {
+) -> Result<(Vec<String>, CargoRun)> {
     let text = String::from_utf8_lossy(&fs::read(source)?).into_owned();
     let has_other_files = text.contains("mod ") || text.contains("include!");
     let mut libraries = libraries(workspace, solver);
     libraries.retain(|library| has_other_files || text.contains(&library.name));
     if libraries.is_empty() {
-        return Ok(Vec::new());
+        return Ok(Default::default());
     }
-    let build = build(cargo, solver, &libraries)?;
+    let build = build(&debug_build::optimised_plan(workspace, solver), solver, &libraries)?;
     let mut flags = build.search_flags();
     for library in &libraries {
         let versions = library.dependency.map(|dependency| &dependency.req);
@@ -107,7 +105,7 @@ fn library_flags(
             flags.extend(cargo_build::extern_flags(&library.name, artifact));
         }
     }
-    Ok(flags)
+    Ok((flags, build))
 }
 
 fn libraries<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Vec<UsableCrate<'a>> {
@@ -135,7 +133,7 @@ fn libraries<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Vec<UsableCra
 }
 
 /// The libraries are built even if the solver itself does not compile.
-fn build(cargo: &Cargo, solver: &Solver, libraries: &[UsableCrate]) -> Result<CargoRun> {
+fn build(plan: &Plan, solver: &Solver, libraries: &[UsableCrate]) -> Result<CargoRun> {
     let own = solver.package;
     let mut arguments =
         vec!["--keep-going".into(), format!("--package={}", solver.package.name.as_str())];
@@ -151,7 +149,7 @@ fn build(cargo: &Cargo, solver: &Solver, libraries: &[UsableCrate]) -> Result<Ca
     // An edit of the solution must not have its checker compiled again.
     let uses_own_library =
         libraries.iter().any(|library| library.package == solver.package.name.as_str());
-    cargo.build_depending_on("build", &arguments, |package, is_program| {
+    plan.build_depending_on("build", &arguments, |package, is_program| {
         !is_program && (uses_own_library || *package != own.id)
     })
 }

@@ -1,6 +1,5 @@
 //! Compiles a kit.
 
-use crate::system::cargo_build::Cargo;
 use crate::system::process::Limits;
 use crate::system::{platform, ui};
 use crate::workspace::Workspace;
@@ -37,15 +36,7 @@ pub fn compile(
     arguments.extend(["--", "-Cdebuginfo=0", "-Cstrip=symbols"].map(String::from));
     arguments.extend(Limits::HELPER.stack.into_iter().flat_map(platform::stack_flags));
 
-    let command = &|subcommand: &str| {
-        let mut cargo = workspace.cargo(subcommand);
-        cargo.args(["--profile", profile]);
-        cargo.args(settings.iter().map(|setting| format!("--config=profile.{profile}.{setting}")));
-        cargo
-    };
-    let store = &workspace.store();
-    let _lock = store.lock(profile)?;
-    let cargo = Cargo { command, workspace: workspace.root(), store };
-    let build = cargo.build("rustc", &arguments)?.require_success(&target.name)?;
+    let plan = workspace.plan(profile).settings(settings);
+    let build = plan.build("rustc", &arguments)?.require_success(&target.name)?;
     workspace.private_copy(build.executable(&target.name).context("Cargo made no program")?)
 }

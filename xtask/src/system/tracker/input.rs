@@ -1,7 +1,9 @@
 //! The kinds of thing that work can depend on, and a hash of what each holds now.
 
 use crate::system::{files, platform};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
@@ -19,6 +21,11 @@ pub enum Input {
         ending: String,
     },
     Variable(String),
+    /// The part of a `Cargo.lock` that one package depends on. A new solver leaves it as it is.
+    LockedVersions {
+        lock_file: PathBuf,
+        package: String,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash, Serialize, Deserialize)]
@@ -37,6 +44,10 @@ impl Input {
                 entries.hash(hasher);
             }
             Self::Variable(name) => std::env::var_os(name).hash(hasher),
+            Self::LockedVersions { lock_file, package } => {
+                entries_below(package, &fs::read_to_string(lock_file).unwrap_or_default())
+                    .hash(hasher);
+            }
         }
         State(hasher.finish())
     }
@@ -46,6 +57,7 @@ impl Input {
             Self::File(path) | Self::Presence(path) | Self::Names { folder: path, .. } => {
                 Some(path)
             }
+            Self::LockedVersions { lock_file, .. } => Some(lock_file),
             Self::Variable(_) => None,
         }
     }
@@ -58,6 +70,43 @@ impl Input {
     }
 }
 
+/// The entries of a lock file for `package`, and for all that it depends on. Cargo writes one key
+/// to a line, and each dependency on a line that begins with a space.
+fn entries_below<'a>(package: &'a str, lock_file: &'a str) -> BTreeSet<&'a str> {
+    let quoted_name = |line: &'a str| line.split(['"', ' ']).rfind(|word| !word.is_empty());
+    let entries = lock_file.split("[[package]]").map(str::trim);
+    let mut by_name = entries.into_group_map_by(|entry| entry.lines().next().and_then(quoted_name));
+    let (mut found, mut waiting) = (BTreeSet::new(), vec![package]);
+    while let Some(name) = waiting.pop() {
+        for entry in by_name.remove(&Some(name)).unwrap_or_default() {
+            let dependencies = entry.lines().filter_map(|line| line.strip_prefix(" \""));
+            waiting.extend(dependencies.filter_map(|line| line.split(['"', ' ']).next()));
+            found.insert(entry);
+        }
+    }
+    found
+}
+
 pub fn has_ending(path: &Path, ending: &str) -> bool {
     path.as_os_str().as_encoded_bytes().ends_with(ending.as_bytes())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_a_package_reaches_in_a_lock_file_counts() {
+        let lock_file = |either: &str, other: &str| {
+            format!(
+                "version = 4\n\n[[package]]\nname = \"a\"\ndependencies = [\n \"itertools 0.14.0\",\n]\n\n\
+                 [[package]]\nname = \"either\"\nversion = \"{either}\"\n\n\
+                 [[package]]\nname = \"itertools\"\ndependencies = [\n \"either\",\n]\n{other}"
+            )
+        };
+        let (before, other) = (lock_file("1.0.0", ""), "\n[[package]]\nname = \"b\"\n");
+        assert_eq!(entries_below("a", &before).len(), 3);
+        assert_eq!(entries_below("a", &before), entries_below("a", &lock_file("1.0.0", other)));
+        assert_ne!(entries_below("a", &before), entries_below("a", &lock_file("1.0.1", "")));
+    }
 }

@@ -162,10 +162,23 @@ impl Store {
     /// Keeps other commands, and other threads, waiting for the lock of this name while the file is
     /// open.
     pub fn lock(&self, name: &str) -> Result<File> {
+        self.lock_with(name, File::lock)
+    }
+
+    /// The same, but it lets in others who only read.
+    pub fn lock_shared(&self, name: &str) -> Result<File> {
+        self.lock_with(name, File::lock_shared)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    fn lock_with(&self, name: &str, take_lock: fn(&File) -> std::io::Result<()>) -> Result<File> {
         let take = || -> std::io::Result<File> {
             fs::create_dir_all(&self.folder)?;
             let lock = File::create(self.folder.join(format!("{name}.lock")))?;
-            lock.lock()?;
+            take_lock(&lock)?;
             Ok(lock)
         };
         take().with_context(|| format!("cannot write in {}", self.folder.display()))
