@@ -43,6 +43,17 @@ pub enum Flavour {
     Optimised,
 }
 
+impl Flavour {
+    /// `debug_assert!` is checked, unless the solver does other things under the same cfg. Those may be
+    /// to print more, or to read another input.
+    pub fn for_first_results(solver: &Solver) -> Self {
+        let is_rust = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "rs");
+        let sources = files::below(solver.listed().code()).into_iter().filter(is_rust);
+        let mut texts = sources.flat_map(fs::read_to_string);
+        Self::Quick { debug_assertions: !texts.any(|text| text.contains("debug_assertions")) }
+    }
+}
+
 #[derive(Debug)]
 pub struct DebugBuild {
     pub program: Program,

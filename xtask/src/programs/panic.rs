@@ -1,9 +1,10 @@
 //! Finds the user's own line in what a panicking solver wrote.
 
+use crate::judge::excerpt;
 use std::fmt;
 use std::path::Path;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Panic {
     /// Such as `crates/sum/src/main.rs:5:17`.
     pub place: String,
@@ -30,7 +31,7 @@ impl Panic {
 
 impl fmt::Display for Panic {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{}: {}", self.place, self.message)
+        write!(formatter, "{}: {}", self.place, excerpt::escape(self.message.as_bytes()))
     }
 }
 

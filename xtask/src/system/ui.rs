@@ -12,7 +12,7 @@ use std::time::Duration;
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const UNSURE: Style = AnsiColor::Yellow.on_default().bold();
-const LABEL: Style = AnsiColor::Cyan.on_default();
+pub const LABEL: Style = AnsiColor::Cyan.on_default();
 
 /// A line on stdout. A closed pipe is the reader's choice, and no reason to panic.
 pub fn print(line: impl Display) {

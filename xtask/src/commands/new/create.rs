@@ -2,10 +2,16 @@
 
 use super::report;
 use crate::problem::numbered_cases::save_samples;
+use crate::programs::debug_build::{self, Flavour};
 use crate::scaffold::{self, Blueprint};
-use crate::system::transaction;
+use crate::system::cargo_build::Features;
+use crate::system::{transaction, ui};
 use crate::workspace::Workspace;
+use crate::workspace::listed::Listed;
 use anyhow::Result;
+
+/// A contest has no more, and a larger import is not solved against the clock.
+const MOST_PREPARED: usize = 14;
 
 /// Makes all of the solvers, with their samples, or none.
 pub fn solvers(workspace: &Workspace, blueprints: &[Blueprint]) -> Result<()> {
@@ -31,5 +37,18 @@ pub fn finish(created: &[Blueprint]) -> Result<()> {
     solvers.retain(|solver| created.iter().any(|blueprint| blueprint.name == solver.name));
     solvers.iter().try_for_each(|&solver| workspace.remember_contest_of(solver))?;
     report::next_steps(&workspace, first);
+    for &solver in solvers.iter().take(MOST_PREPARED) {
+        // `test` will say what is wrong, if it still is by then.
+        let _ = prepare(&workspace, solver);
+    }
+    ui::clear_progress();
     Ok(())
+}
+
+/// Builds what the solver depends on while the user reads the problem, so that its first `test` is
+/// as quick as the later ones.
+fn prepare(workspace: &Workspace, solver: Listed) -> Result<()> {
+    let solver = workspace.solver(solver)?;
+    let flavour = Flavour::for_first_results(&solver);
+    debug_build::build(workspace, &solver, flavour, &Features::default()).map(drop)
 }

@@ -1,8 +1,9 @@
 //! Which cases are calls of a solver's function, and so are for its `.js` and its port.
 
-use super::report::Report;
+use super::report::{Event, Report};
 use crate::function::{Signature, Type, Value, parse_arguments};
 use crate::judge::cases::{Case, Expected};
+use crate::submission::{Entry, Language, Submission};
 use crate::workspace::solver::{Solver, SolverKind};
 use itertools::Itertools;
 
@@ -29,7 +30,24 @@ pub fn among(cases: &[Case], solver: &Solver, signature: &Signature, report: &Re
     calls
 }
 
-pub fn warn_of_big_integers(cases: &[Case], signature: &Signature, report: &Report) {
+/// Before the verdicts of a `.js` or a port on these cases.
+pub fn announce(entry: &Entry, cases: &[Case], signature: &Signature, report: &Report) {
+    let file = entry.submission.as_ref().map(Submission::shown_path).unwrap_or_default();
+    if cases.is_empty() {
+        return;
+    }
+    if entry.is_stand_in() {
+        let name = &signature.name;
+        report.send(Event::Heading(format!("`{name}` on this machine, in place of the .js")));
+    } else if entry.language == Language::JavaScript {
+        report.send(Event::Heading(format!("{file} under Node")));
+        warn_of_big_integers(cases, signature, report);
+    } else {
+        report.send(Event::Heading(file));
+    }
+}
+
+fn warn_of_big_integers(cases: &[Case], signature: &Signature, report: &Report) {
     if !signature.types().any(|kind| *kind.element() == Type::I64) {
         return;
     }

@@ -14,30 +14,36 @@ use std::sync::atomic::{AtomicBool, Ordering};
 /// The cases that run at once may take this much between them.
 const MEMORY_FOR_ALL: u64 = 2 << 30;
 
-pub fn judge_all(
+/// Gives those that passed.
+pub fn judge_all<'a>(
     tester: &Tester,
     solver: &Solver,
     entry: &Entry,
     judge: &Judge,
-    cases: &[Case],
+    cases: &'a [Case],
     report: &Report,
-) -> Result<()> {
+) -> Result<Vec<&'a Case>> {
     let fitting_in_memory = (MEMORY_FOR_ALL / judge.limits.memory.unwrap_or(1)) as usize;
-    let workers =
-        if judge.can_run_in_parallel() { tester.cases_at_once.min(fitting_in_memory) } else { 1 };
+    // Several solvers keep the cores busy already.
+    let side_by_side = tester.is_one_solver && judge.can_run_in_parallel();
+    let workers = if side_by_side { parallel::cores().min(fitting_in_memory) } else { 1 };
     let runner = Runner { tester, judge, has_timed_out: AtomicBool::new(false) };
     let explainer = Explainer::new(tester, solver, judge, entry);
     let cases: Vec<&Case> = cases.iter().collect();
+    let mut passed = Vec::new();
     parallel::in_order(
         &cases,
         workers,
         |case, results| drop(results.send((*case, runner.run_fairly(case)))),
         |(case, result)| match result {
-            Ok(outcome) => report_outcome(case, &outcome, &explainer, report),
+            Ok(outcome) => {
+                report_outcome(case, &outcome, &explainer, report);
+                passed.extend(outcome.fault.is_none().then_some(case));
+            }
             Err(error) => report.error(&case.name, &error),
         },
     )?;
-    Ok(())
+    Ok(passed)
 }
 
 struct Runner<'a> {

@@ -69,7 +69,7 @@ impl<'a> Explainer<'a> {
             report.section("stderr", diagnosis.stderr);
         }
         if let Some(panic) = diagnosis.panic {
-            report.section("with checks", excerpt::escape(panic.to_string().as_bytes()));
+            report.section("with checks", panic.to_string());
         }
         // For a solver with a binary, that is what was run, and not the function.
         if diagnosis.passes_with_checks

@@ -4,6 +4,7 @@ mod calls;
 mod cargo_tests;
 mod cases;
 mod failure;
+mod first;
 mod machine;
 mod options;
 mod range;
@@ -34,11 +35,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     let workspace = Workspace::open(None)?;
     workspace.depend_on_members();
-    let scope = Scope::of(&workspace, arguments)?;
+    let mut scope = Scope::of(&workspace, arguments)?;
     if arguments.watch {
         return watch::run();
     }
-    if !arguments.copy {
+    let is_watched = arguments.journal.is_some();
+    if is_watched {
+        scope = watch::for_this_round(&workspace, scope, arguments.last_saved);
+    }
+    if !arguments.copy || is_watched && scope.lone_solver().is_none() {
         return test_all(&workspace, &scope, arguments)?.finish();
     }
     let Some(listed) = scope.lone_solver() else {
@@ -76,8 +81,7 @@ fn test_all(workspace: &Workspace, scope: &Scope, arguments: &Arguments) -> Resu
         builder: Builder::new(workspace, &arguments.style)?,
         arguments,
         machine: Machine::default(),
-        // Several solvers keep the cores busy already.
-        cases_at_once: if judged.len() == 1 { parallel::cores() } else { 1 },
+        is_one_solver: judged.len() == 1,
     };
     parallel::in_order(
         &judged,

@@ -35,6 +35,9 @@ pub struct Arguments {
     /// For `--watch`: list the inputs in this file
     #[arg(long, hide = true)]
     pub(super) journal: Option<PathBuf>,
+    /// For `--watch`: of several solvers, take the one that was saved last
+    #[arg(long, hide = true)]
+    pub(super) last_saved: bool,
     /// Rewrite the snapshots and pictures; never a .out file
     #[arg(long, conflicts_with_all = ["fixtures", "bundles_only", "case", "watch"])]
     pub(super) bless: bool,
@@ -63,5 +66,6 @@ pub struct Tester<'a> {
     pub builder: Builder<'a>,
     pub arguments: &'a Arguments,
     pub machine: Machine,
-    pub cases_at_once: usize,
+    /// Only then are there first results, and cases that run side by side.
+    pub is_one_solver: bool,
 }

@@ -36,6 +36,12 @@ impl fmt::Display for Failure {
 pub enum Event {
     /// Starts a solver, or one of its submissions.
     Heading(String),
+    /// What the quick build made of a case. It has details if it went wrong.
+    First {
+        subject: String,
+        details: Option<String>,
+    },
+    CompilerWarnings(String),
     Accepted(String),
     PassedCargoTests(usize),
     Failed {

@@ -1,5 +1,6 @@
 //! The one loop that judges a solver of any kind: each of its submissions, on each case.
 
+use super::first::{self, FirstResults};
 use super::options::Tester;
 use super::report::{Event, Failure, Report};
 use super::{calls, cases, range};
@@ -7,10 +8,11 @@ use crate::judge::cases::Case;
 use crate::problem::{self, Problem};
 use crate::programs::{function, kit, named_case};
 use crate::submission::{Entry, Language, Submission};
-use crate::system::{tracker, ui};
+use crate::system::{parallel, tracker, ui};
 use crate::workspace::listed::Listed;
 use crate::workspace::solver::Solver;
 use anyhow::Result;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 pub fn test(tester: &Tester, listed: Listed, report: &Report) {
     let mark = if listed.is_unsolved() { " (unsolved)" } else { "" };
@@ -31,46 +33,59 @@ pub fn test(tester: &Tester, listed: Listed, report: &Report) {
 
 fn judge_entries(tester: &Tester, solver: &Solver, report: &Report) -> Result<()> {
     let Tester { workspace, machine, arguments, .. } = tester;
-    let mut languages = Language::all_of(solver).into_iter();
-    let mut next_entry =
-        || languages.next().map(|language| build(tester, solver, language, report));
-    let Some(Some(first)) = next_entry() else { return Ok(()) };
+    let chosen = chosen_cases(tester, solver);
+    let languages = Language::all_of(solver);
+    let bundle_is_ready = &AtomicBool::new(false);
+    let (first_entry, panics) = parallel::join(
+        || {
+            let entry = machine.beside_others(|| tester.builder.entry(solver, languages[0]));
+            bundle_is_ready.store(true, Ordering::Relaxed);
+            entry
+        },
+        || {
+            let (problem, cases) = chosen.as_ref().ok().filter(|_| tester.is_one_solver)?;
+            FirstResults { tester, solver, report, bundle_is_ready }.show(problem, cases).ok()
+        },
+    )?;
+    let Some(first_entry) = reported(first_entry, solver, languages[0], report) else {
+        return Ok(());
+    };
+    let later_entries = languages[1..].iter().filter_map(|&language| {
+        let entry = machine.beside_others(|| tester.builder.entry(solver, language));
+        reported(entry, solver, language, report)
+    });
 
-    let problem = problem::chosen(workspace, solver, arguments.fixtures.as_deref())?;
+    let (problem, mut all_cases) = chosen?;
     if problem.lacks_interactor() {
         report.skip("the cases: this interactive problem names no `interactor`");
         return Ok(());
     }
-    if let Some(summary) = problem.summary(solver) {
-        report.section("using", summary);
-    }
-    let mut all_cases = stored_cases(tester, solver, &problem, report)?;
+    introduce(tester, solver, &problem, report);
     let (mut judged, mut function_calls) = (Vec::new(), None);
-    for entry in std::iter::once(first).chain(std::iter::from_fn(next_entry).flatten()) {
+    for entry in std::iter::once(first_entry).chain(later_entries) {
         let judge = machine.beside_others(|| entry.judge(workspace, solver, &problem))?;
         let Some(judge) = judge.map(|judge| arguments.time_limit.applied_to(judge)) else {
             continue;
         };
-        let judge_on =
-            |cases: &[Case]| cases::judge_all(tester, solver, &entry, &judge, cases, report);
         let cases = match entry.language {
             Language::Rust => &all_cases,
             _ => {
                 let signature = function::signature(workspace, solver)?;
                 let cases = function_calls
                     .get_or_insert_with(|| calls::among(&all_cases, solver, &signature, report));
-                announce(&entry, cases, &signature.name, report);
-                if entry.language == Language::JavaScript && !entry.is_stand_in() {
-                    calls::warn_of_big_integers(cases, &signature, report);
-                }
+                calls::announce(&entry, cases, &signature, report);
                 cases
             }
         };
-        judge_on(cases)?;
+        let passed = cases::judge_all(tester, solver, &entry, &judge, cases, report)?;
+        if judged.is_empty() {
+            let known = panics.as_deref().unwrap_or_default();
+            first::warn_of_panics(tester, solver, &judge, &passed, known, report)?;
+        }
         // The kit takes long to build, so its cases come after the first verdicts.
         if judged.is_empty() && !arguments.picks_cases() {
             let generated = machine.beside_others(|| kit::judged_cases(workspace, solver))?;
-            judge_on(&generated)?;
+            cases::judge_all(tester, solver, &entry, &judge, &generated, report)?;
             function_calls.as_mut().unwrap_or(&mut all_cases).extend(generated);
         }
         judged.push((entry, judge));
@@ -81,9 +96,14 @@ fn judge_entries(tester: &Tester, solver: &Solver, report: &Report) -> Result<()
     machine.beside_others(|| range::check(tester, solver, &judged, report))
 }
 
-/// `None` if it does not compile.
-fn build(tester: &Tester, solver: &Solver, language: Language, report: &Report) -> Option<Entry> {
-    let entry = match tester.machine.beside_others(|| tester.builder.entry(solver, language)) {
+/// Tells how the making of an entry went. `None` if it does not compile.
+fn reported(
+    entry: Result<Entry>,
+    solver: &Solver,
+    language: Language,
+    report: &Report,
+) -> Option<Entry> {
+    let entry = match entry {
         Ok(entry) => entry,
         Err(error) if language == Language::Cpp => {
             report.fail(Failure::CompileError, "the C++ port", format!("{error:#}"));
@@ -114,28 +134,23 @@ fn build(tester: &Tester, solver: &Solver, language: Language, report: &Report) 
     Some(entry)
 }
 
-fn announce(entry: &Entry, cases: &[Case], function: &str, report: &Report) {
-    let file = entry.submission.as_ref().map(Submission::shown_path).unwrap_or_default();
-    let heading = match entry.language {
-        _ if entry.is_stand_in() => format!("`{function}` on this machine, in place of the .js"),
-        Language::JavaScript => format!("{file} under Node"),
-        _ => file,
+/// The problem, with the case of `--case`, or else with all of its own.
+fn chosen_cases(tester: &Tester, solver: &Solver) -> Result<(Problem, Vec<Case>)> {
+    let folder = tester.arguments.fixtures.as_deref();
+    let problem = problem::chosen(tester.workspace, solver, folder)?;
+    let cases = match &tester.arguments.case {
+        Some(name) => vec![named_case::find(tester.workspace, solver, folder, name)?],
+        None => problem.cases.clone(),
     };
-    if !cases.is_empty() {
-        report.send(Event::Heading(heading));
-    }
+    Ok((problem, cases))
 }
 
-/// The case of `--case`, or else all that the problem has.
-fn stored_cases(
-    tester: &Tester,
-    solver: &Solver,
-    problem: &Problem,
-    report: &Report,
-) -> Result<Vec<Case>> {
-    let folder = tester.arguments.fixtures.as_deref();
-    if let Some(name) = &tester.arguments.case {
-        return Ok(vec![named_case::find(tester.workspace, solver, folder, name)?]);
+fn introduce(tester: &Tester, solver: &Solver, problem: &Problem, report: &Report) {
+    if let Some(summary) = problem.summary(solver) {
+        report.section("using", summary);
+    }
+    if tester.arguments.case.is_some() {
+        return;
     }
     problem.warnings.iter().for_each(|warning| report.warn(warning));
     if problem.cases.is_empty() {
@@ -145,8 +160,7 @@ fn stored_cases(
         } else {
             "add NAME.in with its answer in NAME.out"
         };
-        let folder = ui::path(folder.unwrap_or(&own_folder));
+        let folder = ui::path(tester.arguments.fixtures.as_ref().unwrap_or(&own_folder));
         report.fail(Failure::Missing, format!("no cases in {folder}"), advice);
     }
-    Ok(problem.cases.clone())
 }

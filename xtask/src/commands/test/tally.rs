@@ -47,6 +47,15 @@ impl Tally {
         let standing = self.of(name);
         match event {
             Event::Heading(subject) => ui::result(ui::GOOD, "Testing", subject),
+            Event::First { subject, details } => {
+                ui::result(
+                    if details.is_some() { ui::UNSURE } else { ui::LABEL },
+                    "First",
+                    subject,
+                );
+                ui::details(&details.unwrap_or_default());
+            }
+            Event::CompilerWarnings(text) => ui::pass_on(&text),
             Event::Accepted(subject) => {
                 ui::result(ui::GOOD, "AC", subject);
                 standing.accepted += 1;

@@ -1,30 +1,59 @@
 //! `test --watch`: runs the same command again, as a new process, whenever one of its inputs changes.
 
+use super::scope::Scope;
 use crate::system::process::{Job, Limits, Program, Streams, temporary};
 use crate::system::tracker::journal::Watcher;
-use crate::system::ui;
+use crate::system::{files, platform, tracker, ui};
+use crate::workspace::Workspace;
+use crate::workspace::listed::Listed;
 use anyhow::Result;
 use std::ffi::OsString;
 use std::process::Stdio;
 use std::time::Duration;
 
-const LOOK_EVERY: Duration = Duration::from_millis(100);
+const LOOK_EVERY: Duration = Duration::from_millis(50);
 
 pub fn run() -> Result<()> {
     let mut watcher = Watcher::default();
+    run_until_a_change(&mut watcher, None)?;
     loop {
-        run_until_a_change(&mut watcher)?;
         ui::print("");
+        run_until_a_change(&mut watcher, Some("--last-saved"))?;
+    }
+}
+
+/// In a round, has every solver of the scope watched. After the first round, only the one that was
+/// saved last is judged, unless a library of the scope was saved later still.
+pub fn for_this_round<'a>(workspace: &Workspace, scope: Scope<'a>, narrows: bool) -> Scope<'a> {
+    if scope.lone_solver().is_some() {
+        return scope;
+    }
+    // A new solver changes it.
+    tracker::depend_on_file(workspace.root().join("Cargo.lock"));
+    let libraries = scope.libraries.iter().map(|library| Listed::of(library));
+    let members = scope.solvers.iter().copied().chain(libraries);
+    let last_change = |member: &Listed| {
+        let fixtures = workspace.fixtures(member.name);
+        tracker::depend_on_files_below(member.code(), ".rs");
+        tracker::depend_on_names_below(&fixtures, "");
+        let files = [member.code(), &fixtures].into_iter().flat_map(files::below);
+        files.filter_map(|file| platform::change_time(&file)).max()
+    };
+    match members.max_by_key(last_change) {
+        Some(saved) if narrows && scope.solvers.contains(&saved) => {
+            Scope { solvers: vec![saved], ..Scope::default() }
+        }
+        _ => scope,
     }
 }
 
 /// A round that is still running at the change is out of date, and is ended.
-fn run_until_a_change(watcher: &mut Watcher) -> Result<()> {
+fn run_until_a_change(watcher: &mut Watcher, flag: Option<&str>) -> Result<()> {
     let journal = temporary::file(b"")?;
     watcher.start_round(journal.path())?;
     let mut journal_flag = OsString::from("--journal=");
     journal_flag.push(journal.path());
-    let words = std::env::args_os().skip(1);
+    let words = std::env::args_os().skip(1).chain(flag.map(OsString::from));
     let words = words.map(|word| if word == "--watch" { journal_flag.clone() } else { word });
     let job = Job::new(&Program::new(std::env::current_exe()?), Limits::ATTENDED).arguments(words);
     let streams =

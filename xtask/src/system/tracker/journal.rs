@@ -16,7 +16,7 @@ use std::time::{Duration, SystemTime};
 /// Each look covers the files that were changed last, which the user is likely to be editing,
 const LATEST_PER_LOOK: usize = 24;
 /// and this many of the others in turn. So its cost does not grow with the number of cases.
-const OTHERS_PER_LOOK: usize = 100;
+const OTHERS_PER_LOOK: usize = 60;
 /// A file that is written twice within this time may keep its size and its change time.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 
@@ -33,7 +33,6 @@ pub(super) fn is_open() -> bool {
 }
 
 pub(super) fn write(input: &Input, state: Option<State>) {
-    // A temporary file is gone when the round ends. What it was made from is an input of its own.
     // A temporary file, such as a case out of a zip, goes when the round ends, which is no edit.
     if let Some(mut file) = JOURNAL.get()
         && !input.path().is_some_and(temporary::holds)
