@@ -20,6 +20,7 @@
 //! #! warns TEXT           a shaken bundle must warn so; any other warning is a failure
 //! #! says TEXT            a shaken bundle must print TEXT on stderr
 //! #! may-warn TEXT        warnings that say TEXT are let pass
+//! #! plain-only           try neither --minify nor --keep-unused
 //! #! shaken-only          do not try --keep-unused
 //! #! refuse TEXT          bundling must fail and say TEXT
 //! ```
@@ -49,6 +50,7 @@ pub struct Case {
     pub warns: Vec<String>,
     pub says: Vec<String>,
     pub may_warn: Vec<String>,
+    pub plain_only: bool,
     pub shaken_only: bool,
     pub refuse: Vec<String>,
     dependencies: Vec<String>,
@@ -79,6 +81,7 @@ impl Case {
         let words = |text: &str| text.split_whitespace().map(String::from).collect_vec();
         match directive.split_once(' ').unwrap_or((directive, "")) {
             ("crlf", "") => self.crlf = true,
+            ("plain-only", "") => self.plain_only = true,
             ("shaken-only", "") => self.shaken_only = true,
             (_, "") => bail!("this is no directive, or it lacks its value"),
             ("dep", line) => self.dependencies.push(line.into()),

@@ -46,7 +46,8 @@ fn check_file(path: &Path, name: &str, network: Network) -> Result<()> {
     ensure!(!stdout.is_empty(), "the case prints nothing");
     let expected = Outcome { exit_code: 0, stdout };
     for style in [Style::Plain, Style::Minified, Style::Unshaken] {
-        if style == Style::Unshaken && case.shaken_only {
+        if style != Style::Plain && case.plain_only || style == Style::Unshaken && case.shaken_only
+        {
             continue;
         }
         let output = bundle(&case, &project, style)?;

@@ -20,7 +20,7 @@ static COMPILER_VERSION: LazyLock<String> =
     LazyLock::new(|| stdout_of(Command::new("rustc").arg("-vV")).unwrap());
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(dead_code, reason = "the cases use one, and the sweep the other")]
+#[allow(dead_code, reason = "the sweep uses only one")]
 pub enum Network {
     Offline,
     Online,
