@@ -1,32 +1,52 @@
 //! Expands a macro call as Cargo's build does and as the judge will, and compares the two.
 
-use super::site::{Definition, Site};
+use super::site::{CallSite, Definition};
 use crate::bundler::load::cfg::Knowledge;
 use crate::bundler::load::find_unsettled;
-use crate::bundler::macros::{self, Call, Expander};
+use crate::bundler::macros::{self, CallTokens, MacroExpander};
 use crate::bundler::syntax::tokens::{self, placeholder_crate};
 use crate::bundler::syntax::{MAIN, Path, rules};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use std::cell::Cell;
 use std::rc::Rc;
 
-/// What these macros print describes the bundle anyway, and no judge reads it.
-#[rustfmt::skip]
-const DIAGNOSTIC_MACROS: [&str; 12] = [
-    "panic", "unreachable", "todo", "unimplemented", "eprint", "eprintln",
-    "assert", "assert_eq", "assert_ne", "debug_assert", "debug_assert_eq", "debug_assert_ne",
-];
+const WOULD_DIFFER: &str = "this macro call would expand differently in one file, because of a cfg, \
+    a `crate` path, a built-in macro or a procedural macro in it; move that out of the macro, or \
+    into a `let` before the call";
 
-#[derive(Debug, PartialEq)]
-pub enum Comparison {
-    Same,
-    Different,
-    /// The call cannot be expanded here, and has a macro with this fault.
-    Unsettled(&'static str),
+/// Why the code at a place cannot be bundled.
+pub type CodeRefusal = (Span, &'static str);
+
+/// Compares each call in a function, a type or a constant.
+pub fn compare_calls_in(site: &mut CallSite, code: TokenStream) -> Result<(), CodeRefusal> {
+    let (tokens, mut index) = (tokens::list(code), 0);
+    let defined_outside = site.local_macros.len();
+    while index < tokens.len() {
+        let (before, rest) = tokens.split_at(index);
+        if let Some((body, length)) = tokens::macro_definition(rest) {
+            site.define(rest[2].to_string(), body.stream());
+            index += length;
+        } else if let Some(call) = CallTokens::at(before, rest) {
+            if !site.candidates(&call.path).is_empty() {
+                let written = rest[..call.length].iter().cloned().collect();
+                compare(site, written).map_err(|reason| (rest[call.length - 3].span(), reason))?;
+            } else if call.takes_code() {
+                compare_calls_in(site, call.arguments.stream())?;
+            }
+            index += call.length;
+        } else {
+            if let TokenTree::Group(group) = &rest[0] {
+                compare_calls_in(site, group.stream())?;
+            }
+            index += 1;
+        }
+    }
+    site.local_macros.truncate(defined_outside);
+    Ok(())
 }
 
-/// `call` is one whole macro call, as it was written.
-pub fn compare(site: &Site, call: TokenStream) -> Comparison {
+/// `call` is one whole macro call, as it was written. The error says why it cannot stay a call.
+pub fn compare(site: &CallSite, call: TokenStream) -> Result<(), &'static str> {
     // Where cfgs choose between definitions, try the first of each, then the second, and so on.
     let (mut choice, choices) = (0, Cell::new(1));
     while choice < choices.get() {
@@ -43,26 +63,36 @@ pub fn compare(site: &Site, call: TokenStream) -> Comparison {
         let original = site.context.respell(macros::spell_out_fragments(settled), site.krate);
         let needs_cargo = !matches!(procedural, Ok(None))
             || find_unsettled(original.clone(), &|_| false).is_some();
-        if needs_cargo || words(original) != words(expand_as_judge(site, call.clone(), &choose)) {
-            return Comparison::Different;
+        // A module that a call makes gets no imports, so a library's `println!` would give way to
+        // the standard one there.
+        let lacks_import =
+            tokens::contains(original.clone(), |rest| tokens::is_word(rest.first(), "mod"))
+                && reachable_macros(site, call.clone())
+                    .iter()
+                    .any(|callee| callee.hides_standard_macro(site.context.tree));
+        if needs_cargo
+            || lacks_import
+            || words(original) != words(expand_as_judge(site, call.clone(), &choose))
+        {
+            return Err(WOULD_DIFFER);
         }
         choice += 1;
     }
-    Comparison::Same
+    Ok(())
 }
 
 type Choose<'a> = &'a dyn Fn(&Path) -> Option<Rc<Definition>>;
 
 /// Expands the call as it was written. Settled and respelled, that is what the bundle must come to.
-fn expand_as_cargo(site: &Site, call: TokenStream, choose: Choose) -> Option<TokenStream> {
+fn expand_as_cargo(site: &CallSite, call: TokenStream, choose: Choose) -> Option<TokenStream> {
     let find = |path: &Path| Some(choose(path)?.original.clone());
-    let mut expander = Expander::new(&find, site.edition());
+    let mut expander = MacroExpander::new(&find, site.edition());
     let expansion = expander.expand(call);
     expander.is_complete.then_some(expansion)
 }
 
 /// Settles and respells first, then expands: what the bundle will come to.
-fn expand_as_judge(site: &Site, call: TokenStream, choose: Choose) -> TokenStream {
+fn expand_as_judge(site: &CallSite, call: TokenStream, choose: Choose) -> TokenStream {
     let is_shadowed = |name: &str| site.is_shadowed(name);
     let mut settler = site.settler(None);
     settler.is_shadowed = &is_shadowed;
@@ -72,7 +102,7 @@ fn expand_as_judge(site: &Site, call: TokenStream, choose: Choose) -> TokenStrea
     let find = |path: &Path| {
         Some(site.context.bundled_rules(&*choose(&before_respelling(path))?, site.krate))
     };
-    let expansion = Expander::new(&find, site.edition()).expand(printed);
+    let expansion = MacroExpander::new(&find, site.edition()).expand(printed);
     settler.knowledge = Knowledge::BareCompiler;
     macros::spell_out_fragments(settler.settle(expansion))
 }
@@ -103,7 +133,7 @@ fn words(code: TokenStream) -> Vec<String> {
     words
 }
 
-/// `diagnostic` is the one of [`DIAGNOSTIC_MACROS`] whose arguments hold `code`.
+/// `diagnostic` is the `panic!`, `eprintln!` or the like whose arguments hold `code`.
 fn collect_words(code: TokenStream, diagnostic: Option<&str>, words: &mut Vec<String>) {
     let tokens = tokens::list(code);
     for (index, token) in tokens.iter().enumerate() {
@@ -111,12 +141,11 @@ fn collect_words(code: TokenStream, diagnostic: Option<&str>, words: &mut Vec<St
             words.push(token.to_string());
             continue;
         };
-        let callee =
-            tokens::macro_call(&tokens[index.saturating_sub(2)..=index]).map(|(name, _)| name);
+        let callee = tokens::callee(&tokens[..index]);
         let callee = callee.as_deref();
         words.push(format!("{:?}", group.delimiter()));
         if callee != Some("stringify") || diagnostic.is_none() {
-            let inner = diagnostic.or(callee.filter(|name| DIAGNOSTIC_MACROS.contains(name)));
+            let inner = diagnostic.or(callee.filter(|name| tokens::is_diagnostic_macro(name)));
             collect_words(group.stream(), inner, words);
         }
         words.push(String::new());
@@ -124,13 +153,13 @@ fn collect_words(code: TokenStream, diagnostic: Option<&str>, words: &mut Vec<St
 }
 
 /// With no expansion to compare, every macro that the call may reach must suit it as it is.
-fn check_unexpanded(site: &Site, call: TokenStream) -> Comparison {
+fn check_unexpanded(site: &CallSite, call: TokenStream) -> Result<(), &'static str> {
     let context = site.context;
     for definition in reachable_macros(site, call) {
         let home = definition.home_or(site.krate);
         let body = context.bundled_body(&definition, site.krate);
         if body.to_string() != context.bundled_body(&definition, home).to_string() {
-            return Comparison::Unsettled(
+            return Err(
                 "this macro is called from several crates, and `crate` or a cfg in it means something \
                  else in each; write `$crate`, or move the cfg out of the macro",
             );
@@ -139,28 +168,18 @@ fn check_unexpanded(site: &Site, call: TokenStream) -> Comparison {
             if let Some((_, reason)) =
                 find_unsettled(rule.transcriber.stream(), &|name| site.is_shadowed(name))
             {
-                return Comparison::Unsettled(reason);
+                return Err(reason);
             }
         }
     }
-    Comparison::Same
+    Ok(())
 }
 
-/// A module that a call in a function makes gets no imports unless the call is written out.
-/// Without its import, a library's `println!` would silently give way to the standard one.
-pub fn makes_module_that_needs_import(site: &Site, call: TokenStream) -> bool {
-    let has_module = |code| tokens::contains(code, |rest| tokens::is_word(rest.first(), "mod"));
-    let reached = reachable_macros(site, call.clone());
-    reached.iter().any(|definition| site.hides_standard_macro(definition))
-        && (has_module(call)
-            || reached.iter().any(|definition| has_module(definition.body.clone())))
-}
-
-fn reachable_macros(site: &Site, call: TokenStream) -> Vec<Rc<Definition>> {
+fn reachable_macros(site: &CallSite, call: TokenStream) -> Vec<Rc<Definition>> {
     let (mut reached, mut pending): (Vec<Rc<Definition>>, _) = (Vec::new(), vec![call]);
     while let Some(code) = pending.pop() {
         tokens::walk(code, &mut |rest| {
-            let callees = Call::at(&[], rest).map(|call| site.candidates(&call.path));
+            let callees = CallTokens::at(&[], rest).map(|call| site.candidates(&call.path));
             for callee in callees.into_iter().flatten() {
                 if !reached.iter().any(|known| Rc::ptr_eq(known, &callee)) {
                     pending.push(callee.body.clone());

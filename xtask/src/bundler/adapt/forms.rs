@@ -1,8 +1,7 @@
 //! The forms in which a macro call that stands for items may be printed.
 
-use super::site::{Context, Site};
-use super::write_out::is_hygienic;
-use crate::bundler::macros::{self, Mark, Mention};
+use super::site::{CallSite, MacroContext};
+use crate::bundler::macros::{self, Mention};
 use crate::bundler::syntax::{NodeId, Path, tokens};
 use crate::bundler::tree::{Call, Form, Kind, Tree};
 use proc_macro2::{TokenStream, TokenTree};
@@ -13,10 +12,10 @@ use syn::Item;
 use syn::visit::{self, Visit};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Choice {
+pub struct FormChoice {
     pub form: Form,
-    /// False if writing the call out would join two variables.
-    pub is_hygienic: bool,
+    /// Whether a variable of the macro could meet one of the caller's, if the call were expanded.
+    pub may_clash: bool,
 }
 
 /// What some nodes, with all that is under them, mean for the call that made them.
@@ -35,7 +34,7 @@ struct Contents {
 }
 
 /// A choice for each call that was expanded, going by what it expands to.
-pub fn choose(context: &Context) -> HashMap<NodeId, Choice> {
+pub fn choose(context: &MacroContext) -> HashMap<NodeId, FormChoice> {
     let (tree, mut choices) = (context.tree, HashMap::new());
     let is_call = |id: NodeId| matches!(tree[id].kind, Kind::Call(_));
     for id in tree.ids().filter(|&id| is_call(id) && !tree.ancestry(id).skip(1).any(is_call)) {
@@ -46,10 +45,10 @@ pub fn choose(context: &Context) -> HashMap<NodeId, Choice> {
 
 /// Adds the node to `contents`, and makes the choice for each call in it.
 fn visit_node(
-    context: &Context,
+    context: &MacroContext,
     id: NodeId,
     contents: &mut Contents,
-    choices: &mut HashMap<NodeId, Choice>,
+    choices: &mut HashMap<NodeId, FormChoice>,
 ) {
     let tree = context.tree;
     let mut inner = Contents::default();
@@ -76,28 +75,23 @@ fn visit_node(
 }
 
 /// `None` unless the node is a call that was expanded.
-fn choose_for_call(context: &Context, id: NodeId, contents: &Contents) -> Option<Choice> {
+fn choose_for_call(context: &MacroContext, id: NodeId, contents: &Contents) -> Option<FormChoice> {
     let Kind::Call(call @ Call { rules: Some(rules), .. }) = &context.tree[id].kind else {
         return None;
     };
-    let (site, arguments) = (Site::new(context, id), &call.call.tokens);
     // The tree was built before names were resolved, and may have taken another macro for this.
-    let callees = site.candidates(&Path::from(&call.call.path));
+    let callees = CallSite::new(context, id).candidates(&Path::from(&call.call.path));
     if !callees.is_empty() && !callees.iter().any(|callee| Rc::ptr_eq(&callee.original, rules)) {
         return None;
     }
-    let is_hygienic = !contents.may_clash || {
-        let marked = rules.expand_marked(arguments, Some(Mark::WrittenOut(0)))?;
-        is_hygienic(&site, as_items(context.tree, id, marked), Some(rules.clone()))
-    };
     let form = if call.form == Form::Unfolded || contents.needs_unfolding {
         Form::Unfolded
-    } else if is_hygienic && !contents.is_fragile {
+    } else if !contents.may_clash && !contents.is_fragile {
         Form::Either
     } else {
         Form::Folded
     };
-    Some(Choice { form, is_hygienic })
+    Some(FormChoice { form, may_clash: contents.may_clash })
 }
 
 /// Whether a call stands directly in the expansion of a call of the same macro.
@@ -109,10 +103,10 @@ pub fn is_later_round(tree: &Tree, id: NodeId) -> bool {
     rules_of(id).is_some() && tree[id].parent.and_then(rules_of) == rules_of(id)
 }
 
-/// A quick test: whether some variable's name comes both from the macro and from its arguments.
+/// Whether some variable's name comes both from the macro and from its arguments.
 fn may_clash(call: &Call, contents: &Contents) -> bool {
     let Some(rules) = &call.rules else { return false };
-    if !call.shares_names || contents.variables.is_disjoint(rules.mentions()) {
+    if contents.variables.is_disjoint(rules.mentions()) {
         return false;
     }
     let mut given = HashSet::new();

@@ -5,23 +5,19 @@
 //!
 //! ```text
 //! macro_rules! show { ($text:literal) => { .. }; ($value:expr) => { .. } }
-//! show!(env!("NAME"))      // fits the second rule
-//! show!("app")             // fits the first
+//! show!(cfg!(test))        // fits the second rule
+//! show!(false)             // fits the first
 //! ```
 //!
 //! So `compare` expands each call both ways, if `sensitive` finds anything in it that will change.
-//! Where the two differ, the call is written out as it expanded originally: in a function by
-//! `write_out`, and among items by `forms`. Where that cannot be done, the node gets a refusal.
-//! After this stage nothing in the tree depends on Cargo.
+//! Where the two differ, a call among items is replaced by its original expansion, if `forms` allows
+//! that. Any other gets a refusal. After this stage nothing in the tree depends on Cargo.
 
 mod compare;
 mod forms;
-mod no_std;
 mod plan;
-mod renamed;
 mod sensitive;
 mod site;
 mod stage;
-mod write_out;
 
 pub use stage::adapt;

@@ -1,6 +1,6 @@
 //! A quick test for the code whose macro calls are worth comparing. It may say yes needlessly.
 
-use super::site::Context;
+use super::site::{MacroContext, is_exported_under_standard_name};
 use crate::bundler::editions;
 use crate::bundler::load::BUILT_IN_MACROS;
 use crate::bundler::macros;
@@ -17,12 +17,13 @@ pub struct Sensitive {
     macro_names: HashSet<String>,
     /// Whether some crate's edition is newer than the bundle's.
     has_newer_crate: bool,
+    /// Whether a library exports a macro with the name of a standard one.
     has_hidden_standard_macro: bool,
 }
 
 impl Sensitive {
-    pub fn new(context: &Context) -> Self {
-        let &Context { tree, bundle_edition, has_hidden_standard_macro, .. } = context;
+    pub fn new(context: &MacroContext) -> Self {
+        let &MacroContext { tree, bundle_edition, .. } = context;
         let mut crate_names = HashSet::from(["alloc".to_owned()]);
         // Each macro's name or new name, with the words that it leads to.
         let mut mentions: Vec<(String, HashSet<String>)> = Vec::new();
@@ -47,7 +48,9 @@ impl Sensitive {
             tree.roots.keys().any(|&krate| tree.graph[krate].edition() > bundle_edition);
         let mut sensitive = Self {
             has_newer_crate,
-            has_hidden_standard_macro,
+            has_hidden_standard_macro: tree
+                .ids()
+                .any(|id| is_exported_under_standard_name(tree, id)),
             crate_names,
             macro_names: HashSet::new(),
         };

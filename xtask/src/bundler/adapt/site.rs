@@ -1,7 +1,7 @@
 //! The macros that the code of one node can call, as they were written and as the bundle has them.
 
 use crate::bundler::load::{BUILT_IN_MACROS, Loader, Reach, Settler};
-use crate::bundler::macros::{self, Rules};
+use crate::bundler::macros::{self, MacroRules};
 use crate::bundler::resolve::{Found, Names, Space};
 use crate::bundler::rewrite::{Modules, Speller};
 use crate::bundler::syntax::tokens::{self, is_punct, is_word};
@@ -14,13 +14,11 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 /// What all sites share.
-pub struct Context<'a> {
+pub struct MacroContext<'a> {
     pub tree: &'a Tree<'a>,
     names: &'a Names<'a>,
     pub loader: &'a Loader<'a>,
     pub bundle_edition: u16,
-    /// Whether a library exports a macro with the name of a standard one.
-    pub has_hidden_standard_macro: bool,
     modules: Modules,
     definitions: RefCell<HashMap<NodeId, Rc<Definition>>>,
 }
@@ -29,15 +27,15 @@ pub struct Context<'a> {
 pub struct Definition {
     /// What follows `macro_rules! name`.
     pub body: TokenStream,
-    pub original: Rc<Rules>,
+    pub original: Rc<MacroRules>,
     /// The node that it is, or that it is in.
     node: NodeId,
     home: OnceCell<CrateId>,
-    bundled: OnceCell<Rc<Rules>>,
+    bundled: OnceCell<Rc<MacroRules>>,
 }
 
 impl Definition {
-    fn new(body: TokenStream, original: Rc<Rules>, node: NodeId) -> Rc<Self> {
+    fn new(body: TokenStream, original: Rc<MacroRules>, node: NodeId) -> Rc<Self> {
         Rc::new(Self { body, original, node, home: OnceCell::new(), bundled: OnceCell::new() })
     }
 
@@ -46,9 +44,14 @@ impl Definition {
     pub fn home_or(&self, caller: CrateId) -> CrateId {
         *self.home.get_or_init(|| caller)
     }
+
+    /// Whether the bundle must import it, and would get a standard macro if it did not.
+    pub fn hides_standard_macro(&self, tree: &Tree) -> bool {
+        is_exported_under_standard_name(tree, self.node)
+    }
 }
 
-impl<'a> Context<'a> {
+impl<'a> MacroContext<'a> {
     pub fn new(names: &'a Names<'a>, loader: &'a Loader<'a>, bundle_edition: u16) -> Self {
         let modules = Modules::with_placeholders(names.tree);
         Self {
@@ -56,10 +59,6 @@ impl<'a> Context<'a> {
             names,
             loader,
             bundle_edition,
-            has_hidden_standard_macro: names
-                .tree
-                .ids()
-                .any(|id| is_exported_under_standard_name(names.tree, id)),
             modules,
             definitions: RefCell::default(),
         }
@@ -77,7 +76,7 @@ impl<'a> Context<'a> {
 
     /// The body of a definition, settled for `home`.
     pub fn settled_body(&self, definition: &Definition, home: CrateId) -> TokenStream {
-        let site = Site::new(self, definition.node);
+        let site = CallSite::new(self, definition.node);
         let is_shadowed = |name: &str| site.is_shadowed(name);
         let mut settler = self.loader.settler(home, Reach::Everywhere);
         settler.is_shadowed = &is_shadowed;
@@ -90,11 +89,11 @@ impl<'a> Context<'a> {
         rules::map_transcribers(settled, |code| self.respell(code, home))
     }
 
-    pub fn bundled_rules(&self, definition: &Definition, caller: CrateId) -> Rc<Rules> {
+    pub fn bundled_rules(&self, definition: &Definition, caller: CrateId) -> Rc<MacroRules> {
         let parse = || {
             let body = self.bundled_body(definition, definition.home_or(caller));
             // Older rules have been edited to keep their meaning.
-            Rc::new(Rules::parse(body, definition.original.edition.min(self.bundle_edition)))
+            Rc::new(MacroRules::parse(body, definition.original.edition.min(self.bundle_edition)))
         };
         definition.bundled.get_or_init(parse).clone()
     }
@@ -105,8 +104,8 @@ impl<'a> Context<'a> {
     }
 }
 
-pub struct Site<'a> {
-    pub context: &'a Context<'a>,
+pub struct CallSite<'a> {
+    pub context: &'a MacroContext<'a>,
     pub node: NodeId,
     pub krate: CrateId,
     /// The macros that the node's code has defined so far, innermost last.
@@ -115,8 +114,8 @@ pub struct Site<'a> {
     imports: Vec<Import>,
 }
 
-impl<'a> Site<'a> {
-    pub fn new(context: &'a Context<'a>, node: NodeId) -> Self {
+impl<'a> CallSite<'a> {
+    pub fn new(context: &'a MacroContext<'a>, node: NodeId) -> Self {
         let krate = context.tree[node].krate;
         let imports = match context.tree[node].kind {
             Kind::Code(_) => imports_in(context.tree[node].tokens()),
@@ -126,7 +125,7 @@ impl<'a> Site<'a> {
     }
 
     /// With every macro that the node's code defines, whatever block it is in.
-    pub fn with_local_macros(context: &'a Context<'a>, node: NodeId) -> Self {
+    pub fn with_local_macros(context: &'a MacroContext<'a>, node: NodeId) -> Self {
         let mut site = Self::new(context, node);
         tokens::walk(context.tree[node].tokens(), &mut |rest| {
             if let Some((body, _)) = tokens::macro_definition(rest) {
@@ -141,7 +140,7 @@ impl<'a> Site<'a> {
     }
 
     pub fn define(&mut self, name: String, body: TokenStream) {
-        let rules = Rc::new(Rules::parse(body.clone(), self.edition()));
+        let rules = Rc::new(MacroRules::parse(body.clone(), self.edition()));
         self.local_macros.push((name, Definition::new(body, rules, self.node)));
     }
 
@@ -162,16 +161,6 @@ impl<'a> Site<'a> {
             }
         }
         Vec::new()
-    }
-
-    /// The rules of the one macro that `path` names.
-    pub fn original_rules(&self, path: &Path) -> Option<Rc<Rules>> {
-        Some(self.candidates(path).into_iter().exactly_one().ok()?.original.clone())
-    }
-
-    /// Whether the bundle must import `definition`, and would get a standard macro if it did not.
-    pub fn hides_standard_macro(&self, definition: &Definition) -> bool {
-        is_exported_under_standard_name(self.context.tree, definition.node)
     }
 
     /// Whether a `macro_rules!` has taken the name of a standard macro.
@@ -203,7 +192,7 @@ impl<'a> Site<'a> {
 }
 
 /// Whether a node is a library's exported `println!`, `dbg!` or the like.
-fn is_exported_under_standard_name(tree: &Tree, id: NodeId) -> bool {
+pub fn is_exported_under_standard_name(tree: &Tree, id: NodeId) -> bool {
     let Kind::Macro(definition) = &tree[id].kind else { return false };
     let name = definition.name.as_str();
     let is_standard = tokens::is_std_macro(name) || BUILT_IN_MACROS.contains(&name);

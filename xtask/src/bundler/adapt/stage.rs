@@ -1,25 +1,25 @@
 //! Makes the planned changes. Planning needs resolved names, which borrow the tree.
 
-use super::plan::{Change, plan};
-use super::site::Context;
+use super::plan::{NodeChange, plan};
+use super::site::MacroContext;
 use crate::bundler::load::Loader;
 use crate::bundler::resolve::Names;
 use crate::bundler::tree::{Kind, Tree};
 
 pub fn adapt<'a>(mut tree: Tree<'a>, loader: &Loader, bundle_edition: u16) -> Tree<'a> {
-    let changes = plan(&Context::new(&Names::new(&tree), loader, bundle_edition));
+    let changes = plan(&MacroContext::new(&Names::new(&tree), loader, bundle_edition));
     let sources = tree.sources;
     for (id, change) in changes {
         let node = &mut tree[id];
         match (change, &mut node.kind) {
-            (Change::Code(new), Kind::Code(syntax)) => *syntax = *new,
-            (Change::Arguments(new), Kind::Call(call)) => call.call.tokens = new,
-            (Change::Form(new), Kind::Call(call)) => call.form = new,
-            (Change::Rules { body, home }, Kind::Macro(definition)) => {
+            (NodeChange::Code(new), Kind::Code(syntax)) => *syntax = *new,
+            (NodeChange::Arguments(new), Kind::Call(call)) => call.call.tokens = new,
+            (NodeChange::Form(new), Kind::Call(call)) => call.form = new,
+            (NodeChange::Rules { body, home }, Kind::Macro(definition)) => {
                 definition.item.mac.tokens = body;
                 definition.home = home;
             }
-            (Change::Refuse((span, reason)), _) => {
+            (NodeChange::Refuse((span, reason)), _) => {
                 node.refusal.get_or_insert(format!("{}{reason}", sources.prefix(span)));
             }
             _ => {}
@@ -37,7 +37,6 @@ mod tests {
         macro_rules! kind { ($x:literal) => { 1 }; ($x:expr) => { 1 + 1 } }
         macro_rules! same { ($x:expr) => { $x } }
         macro_rules! quiet { ($x:expr) => { eprintln!(stringify!($x)) } }
-        macro_rules! twice { ($x:expr) => { let a = kind!($x); a } }
         macro_rules! pair { ($a:ident) => { fn pair($a: u8) -> u8 { let a = 1; a + $a } } }
         macro_rules! item { (#[cfg(test)]) => { struct A; }; (#[$m:meta]) => { struct B; } }";
 
@@ -63,11 +62,34 @@ mod tests {
         check_body("same!(cfg!(test)); quiet!(cfg!(test))", "same!(false); quiet!(false)");
     }
 
+    fn refusal(app: &str, kit: &str) -> String {
+        with_names(app, kit, |names| {
+            names.tree.iter().filter_map(|(_, node)| node.refusal.as_deref()).collect()
+        })
+    }
+
     #[test]
-    fn a_call_that_would_differ_is_written_out_to_fit_its_place() {
-        check_body("2 * kind!(cfg!(test))", "2 * (1 + 1)");
-        check_body("kind! { cfg!(test) } next()", "1 + 1; next()");
-        check_body("let a = 0; twice!(cfg!(test)); a", "let a = 0; let a_1 = (1 + 1); a_1; a");
+    fn a_call_that_would_differ_is_refused_at_its_place() {
+        let rules_and_arguments = [
+            ("($x:literal) => { 1 }; ($x:expr) => { 2 }", "cfg!(test)"),
+            ("(#[cfg($x:ident)]) => { 1 }; ($($x:tt)*) => { 2 }", "#[cfg(test)]"),
+            ("() => { 0 }; ($x:tt $($rest:tt)*) => { 1 + m!($($rest)*) }", "#[cfg_attr(test, a)]"),
+            ("($x:expr) => { stringify!($x) }", "crate::ONE"),
+            ("(pub(crate)) => { 1 }; ($x:vis) => { 2 }", "pub(crate)"),
+            ("($x:literal) => { env!($x) }", r#""NAME""#),
+        ];
+        for (rules, arguments) in rules_and_arguments {
+            let kit = format!("macro_rules! m {{ {rules} }}\nfn f() {{ m!({arguments}); }}");
+            let refusal = refusal("use kit;", &kit);
+            assert!(refusal.contains("root.rs:2:10: this macro call would"), "{kit}: {refusal}");
+        }
+    }
+
+    #[test]
+    fn a_call_that_must_be_expanded_may_not_join_variables() {
+        let rules = "macro_rules! m { ($a:ident) => { extern crate std as s; fn f($a: u8) { let a = $a; } } }";
+        assert_eq!(refusal(&format!("{rules} m!(b);"), ""), "");
+        assert!(refusal(&format!("{rules} m!(a);"), "").ends_with("rename either"));
     }
 
     #[test]

@@ -6,7 +6,7 @@
 use super::binary::Binary;
 use super::graph::Facts;
 use crate::bundler::editions;
-use crate::bundler::proc_macros::{self, Call, wrapper};
+use crate::bundler::proc_macros::{self, ProcMacroCall, wrapper};
 use crate::bundler::syntax::real_path;
 use crate::system::cargo_build::dep_info::{self, DepInfo};
 use crate::system::cargo_build::{CargoRun, Dependencies, Plan, is_program};
@@ -35,7 +35,7 @@ pub struct CheckFindings {
     crates: Vec<CheckedCrate>,
     /// The compiler's notes on code that the bundle's edition changes.
     pub edition_lints: Vec<CompilerMessage>,
-    pub macro_calls: Vec<Call>,
+    pub macro_calls: Vec<ProcMacroCall>,
     /// The run of the build script of the binary's own package.
     own_script: Option<BuildScript>,
 }

@@ -1,7 +1,7 @@
 //! The crates of one binary's build.
 
 use crate::bundler::editions;
-use crate::bundler::proc_macros::{self, Call};
+use crate::bundler::proc_macros::{self, ProcMacroCall};
 use crate::bundler::syntax::{CrateId, MAIN};
 use crate::system::cargo_build::folder_of;
 use crate::system::tracker;
@@ -16,7 +16,7 @@ pub struct Graph<'a> {
     pub crates: Vec<Crate<'a>>,
     pub migration: editions::Migration,
     /// Every call of a procedural macro that the bundle must do without.
-    pub macro_calls: Vec<Call>,
+    pub macro_calls: Vec<ProcMacroCall>,
     /// For a judge that adds its own `main` and types: the file that it gets in place of the
     /// target's root file. All of it is kept, and it may end up in any module.
     pub fragment: Option<PathBuf>,

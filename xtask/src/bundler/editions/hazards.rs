@@ -1,6 +1,6 @@
 //! Code that may behave differently under the bundle's edition, and that no edit has mended.
 
-use super::lints::{self, Change};
+use super::lints::{self, EditionChange};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticSpan};
 
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub struct Hazard {
 }
 
 pub fn is_hazard(diagnostic: &Diagnostic) -> bool {
-    matches!(lints::change_reported_by(diagnostic), Some((_, Change::Silent)))
+    matches!(lints::change_reported_by(diagnostic), Some((_, EditionChange::Silent)))
 }
 
 impl Hazard {

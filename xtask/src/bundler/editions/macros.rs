@@ -3,8 +3,8 @@
 
 use super::hazards::Hazard;
 use crate::bundler::syntax::rules::{self, Side};
-use crate::bundler::syntax::tokens::{self, is_punct, is_word, regroup};
-use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use crate::bundler::syntax::tokens::{self, is_punct, is_word, map_groups};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::LitStr;
 
@@ -23,7 +23,7 @@ pub fn adapt_macros(code: TokenStream, edition: u16) -> TokenStream {
     if edition >= 2021 {
         return code;
     }
-    map_groups(code, &|before, group| {
+    map_groups(code, |before, group| {
         if tokens::ends_with_macro_rules_name(before) {
             rules::map(group.stream(), &mut |side, code| match side {
                 Side::Matcher => adapt_matcher(code),
@@ -37,7 +37,7 @@ pub fn adapt_macros(code: TokenStream, edition: u16) -> TokenStream {
 
 /// Before edition 2021, `$name:pat` stops at `|`, as `$name:pat_param` still does.
 fn adapt_matcher(matcher: TokenStream) -> TokenStream {
-    let mut output = tokens::list(map_groups(matcher, &|_, group| adapt_matcher(group.stream())));
+    let mut output = tokens::list(map_groups(matcher, |_, group| adapt_matcher(group.stream())));
     for index in 0..output.len() {
         if is_word(output.get(index), "pat") && tokens::ends_with_variable_colon(&output[..index]) {
             output[index] = Ident::new("pat_param", output[index].span()).into();
@@ -48,7 +48,7 @@ fn adapt_matcher(matcher: TokenStream) -> TokenStream {
 
 /// Before edition 2021, `[a, b].into_iter()` borrows, and `panic!("{a}")` formats nothing.
 fn adapt_transcriber(transcriber: TokenStream) -> TokenStream {
-    let mut output = tokens::list(map_groups(transcriber, &|before, group| {
+    let mut output = tokens::list(map_groups(transcriber, |before, group| {
         let arguments = adapt_transcriber(group.stream());
         match before {
             [.., name, bang] if is_punct(Some(bang), '!') => quote_panic_message(name, arguments),
@@ -126,21 +126,6 @@ pub fn passes_on_lone_message(rules: TokenStream) -> bool {
             _ => false,
         }
     })
-}
-
-/// Replaces the contents of each group. `change` is also given the tokens before the group.
-fn map_groups(
-    code: TokenStream,
-    change: &dyn Fn(&[TokenTree], &Group) -> TokenStream,
-) -> TokenStream {
-    let mut output = Vec::new();
-    for token in code {
-        output.push(match &token {
-            TokenTree::Group(group) => regroup(group, change(&output, group)),
-            _ => token,
-        });
-    }
-    output.into_iter().collect()
 }
 
 /// Whether a macro holds syntax that may behave differently under the bundle's edition.

@@ -2,7 +2,7 @@
 
 use super::edits::{self, Edit, Fix};
 use super::hazards::Hazard;
-use super::lints::{self, Change};
+use super::lints::{self, EditionChange};
 use crate::bundler::syntax::real_path;
 use cargo_metadata::CompilerMessage;
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
@@ -67,14 +67,14 @@ impl Migration {
 ///
 /// The compiler is unsure of one that lies in a macro, or that names an `impl Trait` argument. Those
 /// are safe for a loud change, unless they lengthen a list of parameters that callers may spell out.
-fn safe_spans(suggestion: &Diagnostic, change: Change) -> Vec<&DiagnosticSpan> {
+fn safe_spans(suggestion: &Diagnostic, change: EditionChange) -> Vec<&DiagnosticSpan> {
     let lengthens_list = suggestion
         .spans
         .iter()
         .any(|span| span.suggested_replacement.as_ref().is_some_and(|text| text.starts_with(", ")));
     let is_safe = |span: &&DiagnosticSpan| match span.suggestion_applicability {
         Some(Applicability::MachineApplicable) => true,
-        Some(Applicability::MaybeIncorrect) => change == Change::Loud && !lengthens_list,
+        Some(Applicability::MaybeIncorrect) => change == EditionChange::Loud && !lengthens_list,
         _ => false,
     };
     suggestion.spans.iter().filter(is_safe).collect()

@@ -2,7 +2,7 @@
 //! their kin. A call whose value cannot be worked out stays, and is refused if the bundle needs it.
 
 use super::cfg;
-use super::files::Files;
+use super::files::SourceReader;
 use crate::bundler::syntax::tokens;
 use crate::bundler::syntax::{CrateId, real_path};
 use proc_macro2::{Group, Literal, Span, TokenStream, TokenTree};
@@ -21,7 +21,7 @@ pub const LOCAL_PATH: &str = "<the path in ";
 
 /// One call of a built-in macro.
 pub struct BuiltIn<'a> {
-    pub files: &'a Files<'a>,
+    pub files: &'a SourceReader<'a>,
     pub krate: CrateId,
     pub arguments: &'a Group,
     /// A token of the file to which an included path is relative.
@@ -42,7 +42,8 @@ impl BuiltIn<'_> {
                     Literal::string(&format!("{LOCAL_PATH}{}>", self.first_string(self.arguments)?))
                 };
                 literal.set_span(self.site);
-                Some(literal.into_token_stream())
+                // A bare literal could fit a macro's rule that the call did not.
+                Some(quote!(concat!(#literal)))
             }
             "option_env" => {
                 let from_cargo = &self.files.graph[self.krate].facts.cargo_env;

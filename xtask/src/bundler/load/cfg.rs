@@ -51,7 +51,7 @@ pub enum Knowledge {
 
 /// The cfgs of one crate.
 #[derive(Clone, Copy, Debug)]
-pub struct Cfgs<'a> {
+pub struct CrateCfgs<'a> {
     /// As `name` or `name="value"`.
     pub set_by_cargo: &'a BTreeSet<String>,
     pub origin: Origin,
@@ -59,7 +59,7 @@ pub struct Cfgs<'a> {
     pub knowledge: Knowledge,
 }
 
-impl Cfgs<'_> {
+impl CrateCfgs<'_> {
     /// `arguments` are those of `cfg(..)`, which may end in a comma.
     pub fn simplify_arguments(self, arguments: TokenStream) -> Predicate {
         match &split_commas(arguments.clone())[..] {
@@ -141,8 +141,12 @@ impl Cfgs<'_> {
     fn decide(self, name: &str, value: Option<&str>) -> Option<bool> {
         let spelled = value.map_or(name.to_owned(), |value| format!("{name}=\"{value}\""));
         let is_set = self.set_by_cargo.contains(&spelled);
-        if is_set || name == "feature" {
+        if name == "feature" || is_set && self.has_build_script {
             return (self.knowledge == Knowledge::Cargo).then_some(is_set);
+        }
+        // No build script has set it, so the judge does.
+        if is_set {
+            return Some(true);
         }
         if let Ok(literal) = name.parse() {
             return Some(literal);
@@ -224,7 +228,7 @@ mod tests {
 
     fn check(origin: Origin, knowledge: Knowledge, predicate: TokenStream, expected: TokenStream) {
         let set_by_cargo = &BTreeSet::from(["feature=\"on\"".to_owned()]);
-        let cfgs = Cfgs { set_by_cargo, origin, has_build_script: false, knowledge };
+        let cfgs = CrateCfgs { set_by_cargo, origin, has_build_script: false, knowledge };
         assert_eq!(
             cfgs.simplify_arguments(predicate).into_tokens().to_string(),
             expected.to_string()

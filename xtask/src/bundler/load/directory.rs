@@ -1,6 +1,6 @@
 //! Where the file of a `mod name;` lies, by the compiler's rules.
 
-use super::files::Files;
+use super::files::SourceReader;
 use crate::bundler::syntax::{CrateId, real_path, tokens};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -27,7 +27,7 @@ impl Directory {
     pub fn enter(
         &self,
         module: &ItemMod,
-        files: &Files,
+        files: &SourceReader,
         krate: CrateId,
     ) -> (Option<PathBuf>, Self) {
         let name = tokens::name_of(&module.ident);

@@ -1,9 +1,10 @@
 //! Reads source files as the compiler does.
 
+use super::doc_comments;
 use super::pin::pin_macros;
 use crate::bundler::cargo::{Crate, Graph};
 use crate::bundler::editions;
-use crate::bundler::proc_macros::{self, Expander, Provenance};
+use crate::bundler::proc_macros::{self, ProcMacroExpander, Provenance};
 use crate::bundler::syntax::{CrateId, Sources, tokens};
 use anyhow::{Context, Result};
 use proc_macro2::{Span, TokenStream, TokenTree};
@@ -14,14 +15,14 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-pub struct Files<'a> {
+pub struct SourceReader<'a> {
     pub graph: &'a Graph<'a>,
     pub sources: &'a Sources,
     /// For each crate, the dependencies that its code names. No other is read.
     mentioned: RefCell<HashMap<CrateId, BTreeSet<CrateId>>>,
 }
 
-impl<'a> Files<'a> {
+impl<'a> SourceReader<'a> {
     pub fn new(graph: &'a Graph<'a>, sources: &'a Sources) -> Self {
         Self { graph, sources, mentioned: RefCell::default() }
     }
@@ -56,7 +57,8 @@ impl<'a> Files<'a> {
         let text = self.open(path, krate).and_then(io::read_to_string);
         let text = text.with_context(|| format!("cannot read {}", path.display()))?;
         let code = self.lex_text(&self.graph.migration.apply(path, text), path, krate)?;
-        let code = Expander::new(&self.graph.macro_calls, self).expand(code, Provenance::File)?;
+        let code =
+            ProcMacroExpander::new(&self.graph.macro_calls, self).expand(code, Provenance::File)?;
         Ok(pin_macros(code, krate))
     }
 
@@ -67,7 +69,7 @@ impl<'a> Files<'a> {
         code: TokenStream,
         krate: CrateId,
     ) -> Result<Option<TokenStream>> {
-        let expander = Expander::new(&self.graph.macro_calls, self);
+        let expander = ProcMacroExpander::new(&self.graph.macro_calls, self);
         let code = expander.expand(code, Provenance::Expansion)?;
         Ok(expander.has_replaced_any().then(|| pin_macros(code, krate)))
     }
@@ -79,7 +81,7 @@ impl<'a> Files<'a> {
         let code =
             self.sources.add(path, krate, without_shebang(text.trim_start_matches('\u{feff}')))?;
         self.note_mentions(code.clone(), krate);
-        Ok(editions::adapt_macros(code, self.graph[krate].edition()))
+        Ok(editions::adapt_macros(doc_comments::desugar(code), self.graph[krate].edition()))
     }
 
     pub fn note_mentions(&self, code: TokenStream, krate: CrateId) {
@@ -96,7 +98,7 @@ impl<'a> Files<'a> {
     }
 }
 
-impl proc_macros::Files for Files<'_> {
+impl proc_macros::LoadedFiles for SourceReader<'_> {
     fn file_of(&self, span: Span) -> Option<PathBuf> {
         self.sources.file_of(span).map(|file| file.path.clone())
     }

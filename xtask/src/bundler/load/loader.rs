@@ -2,7 +2,7 @@
 
 use super::cfg::Knowledge;
 use super::directory::{Directory, split_by_platform};
-use super::files::Files;
+use super::files::SourceReader;
 use super::settle::{FillModules, Reach, Settler};
 use super::strip::{is_off, strip};
 use crate::bundler::cargo::Graph;
@@ -14,12 +14,12 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Item, ItemMod, parse_quote};
 
 pub struct Loader<'a> {
-    pub files: Files<'a>,
+    pub files: SourceReader<'a>,
 }
 
 impl<'a> Loader<'a> {
     pub fn new(graph: &'a Graph<'a>, sources: &'a Sources) -> Self {
-        Self { files: Files::new(graph, sources) }
+        Self { files: SourceReader::new(graph, sources) }
     }
 
     pub fn load_crate(&self, krate: CrateId) -> Result<(syn::File, Directory)> {

@@ -7,6 +7,7 @@
 mod builtin;
 pub mod cfg;
 mod directory;
+mod doc_comments;
 mod files;
 mod loader;
 mod pin;

@@ -3,8 +3,8 @@
 //! This works on tokens and not on syntax, so that it can reach into the rules and arguments of macros.
 
 use super::builtin::BuiltIn;
-use super::cfg::{Cfgs, Knowledge, Predicate};
-use super::files::Files;
+use super::cfg::{CrateCfgs, Knowledge, Predicate};
+use super::files::SourceReader;
 use crate::bundler::syntax::tokens::{self, is_punct, is_word, regroup};
 use crate::bundler::syntax::{CrateId, rules};
 use anyhow::Result;
@@ -26,7 +26,7 @@ pub trait FillModules {
 
 #[derive(Clone, Copy)]
 pub struct Settler<'a> {
-    pub(super) files: &'a Files<'a>,
+    pub(super) files: &'a SourceReader<'a>,
     pub(super) modules: &'a dyn FillModules,
     /// The crate that the code is compiled in. For an exported macro's body, that is the caller's.
     pub krate: CrateId,
@@ -42,7 +42,7 @@ pub struct Settler<'a> {
 
 /// The settled tokens so far.
 #[derive(Debug, Default)]
-struct Output {
+struct SettledTokens {
     tokens: Vec<TokenTree>,
     /// Where the outer attributes of the thing being read begin.
     attributes_start: usize,
@@ -51,7 +51,7 @@ struct Output {
 impl<'a> Settler<'a> {
     pub fn settle(self, code: TokenStream) -> TokenStream {
         let tokens = tokens::list(code);
-        let (mut output, mut rest) = (Output::default(), &tokens[..]);
+        let (mut output, mut rest) = (SettledTokens::default(), &tokens[..]);
         while !rest.is_empty() {
             let is_outer_attribute = tokens::attribute(rest).is_some_and(|(_, length)| length == 2);
             rest = &rest[self.settle_next(rest, &mut output)..];
@@ -63,7 +63,7 @@ impl<'a> Settler<'a> {
     }
 
     /// Returns how many tokens of `rest` it dealt with.
-    fn settle_next(self, rest: &[TokenTree], output: &mut Output) -> usize {
+    fn settle_next(self, rest: &[TokenTree], output: &mut SettledTokens) -> usize {
         if let Some((brackets, length)) = tokens::attribute(rest) {
             for meta in self.settle_attribute(&tokens::list_opened(brackets.stream())) {
                 output.tokens.extend_from_slice(&rest[..length - 1]);
@@ -110,7 +110,7 @@ impl<'a> Settler<'a> {
         name: &str,
         arguments: &Group,
         rest: &[TokenTree],
-        output: &mut Output,
+        output: &mut SettledTokens,
     ) -> usize {
         let is_standard = self.names_standard_macro(name, &output.tokens);
         let site = self.outer_call.unwrap_or(rest[0].span());
@@ -169,7 +169,12 @@ impl<'a> Settler<'a> {
     }
 
     /// Puts a file in the place of the `include!` that `rest` starts with, and returns the call's length.
-    fn include(self, built_in: &BuiltIn, rest: &[TokenTree], output: &mut Output) -> Option<usize> {
+    fn include(
+        self,
+        built_in: &BuiltIn,
+        rest: &[TokenTree],
+        output: &mut SettledTokens,
+    ) -> Option<usize> {
         let path = built_in.included_file().filter(|_| self.knowledge == Knowledge::Cargo)?;
         let code =
             Self { outer_call: None, ..self }.settle(self.files.lex(&path, self.krate).ok()?);
@@ -221,9 +226,9 @@ impl<'a> Settler<'a> {
         }
     }
 
-    fn cfgs(self) -> Cfgs<'a> {
+    fn cfgs(self) -> CrateCfgs<'a> {
         let krate = &self.files.graph[self.krate];
-        Cfgs {
+        CrateCfgs {
             set_by_cargo: &krate.facts.cfgs,
             origin: krate.origin,
             has_build_script: krate.has_build_script(),

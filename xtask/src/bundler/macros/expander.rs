@@ -1,7 +1,6 @@
 //! Expands every macro call in a piece of code, and the calls that those make.
 
-use super::marks::{Mark, split_marks};
-use super::rules::Rules;
+use super::rules::MacroRules;
 use crate::bundler::syntax::Path;
 use crate::bundler::syntax::tokens::{self, regroup};
 use proc_macro2::{Group, TokenStream, TokenTree};
@@ -13,15 +12,14 @@ const MOST_CALLS: usize = 5000;
 
 /// A macro call among tokens.
 #[derive(Debug)]
-pub struct Call<'a> {
-    /// Without hygiene marks.
+pub struct CallTokens<'a> {
     pub path: Path,
     pub arguments: &'a Group,
     /// How many tokens it takes, with the whole of its path.
     pub length: usize,
 }
 
-impl<'a> Call<'a> {
+impl<'a> CallTokens<'a> {
     /// The call that `rest` starts with, if `before` does not end with the start of its path.
     pub fn at(before: &[TokenTree], rest: &'a [TokenTree]) -> Option<Self> {
         let absolute = tokens::starts_with_colons(rest);
@@ -31,8 +29,7 @@ impl<'a> Call<'a> {
         let (mut segments, mut index) = (Vec::new(), if absolute { 2 } else { 0 });
         loop {
             let TokenTree::Ident(segment) = rest.get(index)? else { return None };
-            let name = tokens::name_of(segment);
-            segments.push(split_marks(&name).0.to_owned());
+            segments.push(tokens::name_of(segment));
             if let Some((_, arguments)) = tokens::macro_call(&rest[index..]) {
                 return Some(Self {
                     path: Path { absolute, segments },
@@ -59,36 +56,20 @@ impl<'a> Call<'a> {
     }
 }
 
-pub struct Expander<'a> {
+pub struct MacroExpander<'a> {
     /// The rules of a macro that is defined outside the code.
-    find: &'a dyn Fn(&Path) -> Option<Rc<Rules>>,
+    find: &'a dyn Fn(&Path) -> Option<Rc<MacroRules>>,
     /// The macros that the code itself has defined so far.
-    defined: Vec<(String, Rc<Rules>)>,
+    defined: Vec<(String, Rc<MacroRules>)>,
     edition: u16,
     calls: usize,
-    marks_names: bool,
-    /// The macro whose calls get a [`Mark::WrittenOut`].
-    written_out: Option<Rc<Rules>>,
     /// False once a call was left as it is, though its macro was found.
     pub is_complete: bool,
 }
 
-impl<'a> Expander<'a> {
-    pub fn new(find: &'a dyn Fn(&Path) -> Option<Rc<Rules>>, edition: u16) -> Self {
-        Self {
-            find,
-            defined: Vec::new(),
-            edition,
-            calls: 0,
-            marks_names: false,
-            written_out: None,
-            is_complete: true,
-        }
-    }
-
-    /// Gives the names of each expansion a mark of their own.
-    pub fn with_marks(self, written_out: Option<Rc<Rules>>) -> Self {
-        Self { marks_names: true, written_out, ..self }
+impl<'a> MacroExpander<'a> {
+    pub fn new(find: &'a dyn Fn(&Path) -> Option<Rc<MacroRules>>, edition: u16) -> Self {
+        Self { find, defined: Vec::new(), edition, calls: 0, is_complete: true }
     }
 
     pub fn expand(&mut self, code: TokenStream) -> TokenStream {
@@ -101,11 +82,11 @@ impl<'a> Expander<'a> {
         while index < tokens.len() {
             let (before, rest) = tokens.split_at(index);
             if let Some((body, length)) = tokens::macro_definition(rest) {
-                let name = split_marks(&rest[2].to_string()).0.to_owned();
-                self.defined.push((name, Rc::new(Rules::parse(body.stream(), self.edition))));
+                let name = rest[2].to_string();
+                self.defined.push((name, Rc::new(MacroRules::parse(body.stream(), self.edition))));
                 output.extend(rest[..length].iter().cloned());
                 index += length;
-            } else if let Some(call) = Call::at(before, rest) {
+            } else if let Some(call) = CallTokens::at(before, rest) {
                 let expansion = self.expand_call(&call, &rest[..call.length], depth);
                 index += call.length;
                 // Among items, a semicolon that ended the call would be left over.
@@ -129,7 +110,12 @@ impl<'a> Expander<'a> {
         regroup(group, contents)
     }
 
-    fn expand_call(&mut self, call: &Call, written: &[TokenTree], depth: usize) -> Vec<TokenTree> {
+    fn expand_call(
+        &mut self,
+        call: &CallTokens,
+        written: &[TokenTree],
+        depth: usize,
+    ) -> Vec<TokenTree> {
         let mut written = written.to_vec();
         let Some(rules) = self.rules_for(call) else {
             if call.takes_code() {
@@ -138,14 +124,9 @@ impl<'a> Expander<'a> {
             return written;
         };
         self.calls += 1;
-        let is_written_out =
-            self.written_out.as_ref().is_some_and(|other| Rc::ptr_eq(other, &rules));
-        let mark =
-            if is_written_out { Mark::WrittenOut(self.calls) } else { Mark::Kept(self.calls) };
-        let mark = self.marks_names.then_some(mark);
         if depth < DEEPEST
             && self.calls < MOST_CALLS
-            && let Some(expansion) = rules.expand_marked(&call.arguments.stream(), mark)
+            && let Some(expansion) = rules.expand(&call.arguments.stream())
         {
             return tokens::list(self.expand_within(expansion, depth + 1));
         }
@@ -153,7 +134,7 @@ impl<'a> Expander<'a> {
         written
     }
 
-    fn rules_for(&self, call: &Call) -> Option<Rc<Rules>> {
+    fn rules_for(&self, call: &CallTokens) -> Option<Rc<MacroRules>> {
         let defined =
             self.defined.iter().rev().find(|(name, _)| call.path.segments == [name.as_str()]);
         defined.map(|(_, rules)| rules.clone()).or_else(|| (self.find)(&call.path))
@@ -167,12 +148,12 @@ mod tests {
 
     #[test]
     fn calls_are_expanded_except_in_text() {
-        let rules = Rc::new(Rules::parse(
+        let rules = Rc::new(MacroRules::parse(
             quote!(() => { 0 }; (x $($r:tt)*) => { 1 + a::count!($($r)*) }),
             2021,
         ));
         let find = |path: &Path| (path.segments == ["a", "count"]).then(|| rules.clone());
-        let mut expander = Expander::new(&find, 2021);
+        let mut expander = MacroExpander::new(&find, 2021);
         let code = expander.expand(quote!(vec![a::count!(x x)]; stringify!(a::count!())));
         assert_eq!(code.to_string(), quote!(vec![1 + 1 + 0]; stringify!(a::count!())).to_string());
         assert!(expander.is_complete);
@@ -180,7 +161,7 @@ mod tests {
 
     #[test]
     fn endless_recursion_is_given_up() {
-        let mut expander = Expander::new(&|_| None, 2021);
+        let mut expander = MacroExpander::new(&|_| None, 2021);
         expander.expand(quote!(macro_rules! m { () => { m!() m!() } }, m!()));
         assert!(!expander.is_complete);
     }

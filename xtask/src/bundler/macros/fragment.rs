@@ -96,8 +96,7 @@ pub fn spell_out_fragments(code: TokenStream) -> TokenStream {
             output.push(token.clone());
             continue;
         };
-        let call = tokens::macro_call(&tokens[index.saturating_sub(2)..=index]);
-        if call.is_some_and(|(name, _)| name == "stringify") {
+        if tokens::callee(&tokens[..index]).is_some_and(|name| name == "stringify") {
             output.push(regroup(group, without_invisible_groups(group.stream())));
         } else if is_fragment(group) {
             let contents = spell_out_fragments(group.stream());
@@ -111,11 +110,8 @@ pub fn spell_out_fragments(code: TokenStream) -> TokenStream {
 
 /// Adds no parentheses, since they would show in the text.
 fn without_invisible_groups(code: TokenStream) -> TokenStream {
-    let open = |token| match &token {
-        TokenTree::Group(group) => regroup(group, without_invisible_groups(group.stream())),
-        _ => token,
-    };
-    tokens::list_opened(code).into_iter().map(open).collect()
+    let opened = tokens::list_opened(code).into_iter().collect();
+    tokens::map_groups(opened, |_, group| without_invisible_groups(group.stream()))
 }
 
 /// `after` is what follows the fragment.

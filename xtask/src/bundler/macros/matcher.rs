@@ -1,7 +1,6 @@
 //! Fits a call's arguments to a rule's matcher.
 
 use super::capture::{capture, take_token};
-use super::marks::split_marks;
 use super::pieces::{self, Operator, Piece, Repetition};
 use proc_macro2::{TokenStream, TokenTree};
 use std::collections::HashMap;
@@ -9,14 +8,14 @@ use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 
 #[derive(Clone, Debug)]
-pub enum Binding {
+pub enum Capture {
     One(TokenStream),
     /// One for each round of a repetition.
-    Many(Vec<Binding>),
+    Many(Vec<Capture>),
 }
 
 /// By the name of the variable.
-pub type Bindings = HashMap<String, Binding>;
+pub type Captures = HashMap<String, Capture>;
 
 /// Whether input may be left after the pieces.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +28,7 @@ enum Extent {
 pub fn first_match<'a>(
     matchers: impl Iterator<Item = &'a [Piece]>,
     arguments: TokenStream,
-) -> Option<(usize, Bindings)> {
+) -> Option<(usize, Captures)> {
     with_input(arguments, |input| {
         matchers.enumerate().find_map(|(index, matcher)| {
             Some((index, match_sequence(matcher, &input.fork(), Extent::WholeInput)?))
@@ -48,29 +47,29 @@ fn with_input<T>(tokens: TokenStream, read: impl FnOnce(ParseStream) -> Option<T
     result
 }
 
-fn match_sequence(pieces: &[Piece], input: ParseStream, extent: Extent) -> Option<Bindings> {
-    let mut bindings = Bindings::new();
+fn match_sequence(pieces: &[Piece], input: ParseStream, extent: Extent) -> Option<Captures> {
+    let mut captures = Captures::new();
     for (index, piece) in pieces.iter().enumerate() {
         match piece {
             Piece::Token(token) => match_token(token, input)?,
             Piece::Variable(name, kind) => {
-                bindings.insert(name.to_string(), Binding::One(capture((*kind)?, input)?));
+                captures.insert(name.to_string(), Capture::One(capture((*kind)?, input)?));
             }
             Piece::Group(wanted, inner) => match input.parse().ok()? {
                 TokenTree::Group(group) if group.delimiter() == wanted.delimiter() => {
-                    bindings.extend(with_input(group.stream(), |contents| {
+                    captures.extend(with_input(group.stream(), |contents| {
                         match_sequence(inner, contents, Extent::WholeInput)
                     })?);
                 }
                 _ => return None,
             },
             Piece::Repetition(repetition) => {
-                bindings.extend(match_repetition(repetition, &pieces[index + 1..], input, extent)?);
-                return Some(bindings);
+                captures.extend(match_repetition(repetition, &pieces[index + 1..], input, extent)?);
+                return Some(captures);
             }
         }
     }
-    (extent == Extent::Prefix || input.cursor().eof()).then_some(bindings)
+    (extent == Extent::Prefix || input.cursor().eof()).then_some(captures)
 }
 
 /// Repeats as often as it can, then gives rounds back until what comes `after` fits too.
@@ -79,7 +78,7 @@ fn match_repetition(
     after: &[Piece],
     input: ParseStream,
     extent: Extent,
-) -> Option<Bindings> {
+) -> Option<Captures> {
     let Repetition { pieces, separator, operator } = repetition;
     // `ends[n]` is the input that is left after `n` rounds.
     let (mut rounds, mut ends) = (Vec::new(), vec![input.fork()]);
@@ -98,23 +97,21 @@ fn match_repetition(
     }
 
     let fewest = usize::from(*operator == Operator::OneOrMore);
-    let (count, mut bindings) = (fewest..ends.len())
+    let (count, mut captures) = (fewest..ends.len())
         .rev()
         .find_map(|count| Some((count, match_sequence(after, &ends[count], extent)?)))?;
     input.advance_to(&ends[count]);
     for name in pieces::variables(pieces) {
         let values = rounds[..count].iter_mut().filter_map(|round| round.remove(&name)).collect();
-        bindings.insert(name, Binding::Many(values));
+        captures.insert(name, Capture::Many(values));
     }
-    Some(bindings)
+    Some(captures)
 }
 
-/// A matcher's own tokens take no notice of hygiene.
 fn match_token(wanted: &[TokenTree], input: ParseStream) -> Option<()> {
     let found = take_token(input)?;
     let is_same = |(found, wanted): (&TokenTree, &TokenTree)| {
-        !matches!(found, TokenTree::Group(_))
-            && split_marks(&found.to_string()).0 == split_marks(&wanted.to_string()).0
+        !matches!(found, TokenTree::Group(_)) && found.to_string() == wanted.to_string()
     };
     (found.len() == wanted.len() && found.iter().zip(wanted).all(is_same)).then_some(())
 }

@@ -1,7 +1,6 @@
 //! A matcher or a transcriber, parsed.
 
 use super::fragment::{FragmentKind, is_fragment};
-use super::marks::split_marks;
 use crate::bundler::editions;
 use crate::bundler::syntax::rules::Side;
 use crate::bundler::syntax::tokens::{self, is_punct};
@@ -89,7 +88,7 @@ fn first_piece(tokens: &[TokenTree], side: Side, edition: u16) -> (Piece, usize)
 }
 
 fn fragment_kind(name: &Ident, edition: u16) -> Option<FragmentKind> {
-    match FragmentKind::named(split_marks(&name.to_string()).0)? {
+    match FragmentKind::named(&name.to_string())? {
         FragmentKind::Expr if !editions::expr_takes_const_blocks(edition) => {
             Some(FragmentKind::Expr2021)
         }

@@ -1,8 +1,7 @@
 //! A macro's rules, which expand one call.
 
 use super::fragment::FragmentKind;
-use super::marks::Mark;
-use super::matcher::{self, Binding, Bindings};
+use super::matcher;
 use super::pieces::{self, Operator, Piece, Repetition};
 use super::transcriber::transcribe;
 use crate::bundler::syntax::rules::{self, Side};
@@ -12,25 +11,17 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 
 #[derive(Debug)]
-pub struct Rules {
-    rules: Vec<Rule>,
+pub struct MacroRules {
+    rules: Vec<ParsedRule>,
     /// That of the crate that defines the macro.
     pub edition: u16,
     mentions: OnceCell<HashSet<Mention>>,
 }
 
 #[derive(Debug)]
-struct Rule {
+struct ParsedRule {
     matcher: Vec<Piece>,
     transcriber: Vec<Piece>,
-}
-
-#[derive(Debug)]
-pub struct Expansion {
-    pub tokens: TokenStream,
-    /// Whether some name came both from the arguments and from the macro's body.
-    /// Only then can hygiene matter between the two.
-    pub shares_names: bool,
 }
 
 /// A name that could be a variable's, with its position in its file.
@@ -46,10 +37,10 @@ impl Mention {
     }
 }
 
-impl Rules {
+impl MacroRules {
     /// `body` is what follows `macro_rules! name`.
     pub fn parse(body: TokenStream, edition: u16) -> Self {
-        let parse_rule = |rule: rules::Rule| Rule {
+        let parse_rule = |rule: rules::RuleTokens| ParsedRule {
             matcher: pieces::parse(rule.matcher.stream(), Side::Matcher, edition),
             transcriber: pieces::parse(rule.transcriber.stream(), Side::Transcriber, edition),
         };
@@ -61,20 +52,11 @@ impl Rules {
     }
 
     /// `None` if no rule fits.
-    pub fn expand(&self, arguments: &TokenStream) -> Option<Expansion> {
-        let (body, bindings) = self.first_match(arguments)?;
-        let tokens = write(body, &bindings, None)?;
-        Some(Expansion { tokens, shares_names: shares_names(body, &bindings) })
-    }
-
-    /// Gives `mark`, if there is one, to the names that come from the macro's body.
-    pub fn expand_marked(
-        &self,
-        arguments: &TokenStream,
-        mark: Option<Mark>,
-    ) -> Option<TokenStream> {
-        let (body, bindings) = self.first_match(arguments)?;
-        write(body, &bindings, mark)
+    pub fn expand(&self, arguments: &TokenStream) -> Option<TokenStream> {
+        let matchers = self.rules.iter().map(|rule| &rule.matcher[..]);
+        let (index, captures) = matcher::first_match(matchers, arguments.clone())?;
+        let values = captures.iter().map(|(name, capture)| (name.as_str(), capture)).collect();
+        transcribe(&self.rules[index].transcriber, &values)
     }
 
     /// The names that the macro's own tokens bring into an expansion.
@@ -92,21 +74,10 @@ impl Rules {
         })
     }
 
-    fn first_match(&self, arguments: &TokenStream) -> Option<(&[Piece], Bindings)> {
-        let matchers = self.rules.iter().map(|rule| &rule.matcher[..]);
-        let (index, bindings) = matcher::first_match(matchers, arguments.clone())?;
-        Some((&self.rules[index].transcriber, bindings))
-    }
-
     /// Whether dropping an attribute from the arguments could matter.
     pub fn reads_attributes(&self) -> bool {
         self.rules.iter().any(|rule| matches_attribute(&rule.matcher) || counts_attributes(rule))
     }
-}
-
-fn write(body: &[Piece], bindings: &Bindings, mark: Option<Mark>) -> Option<TokenStream> {
-    let values = bindings.iter().map(|(name, binding)| (name.as_str(), binding)).collect();
-    transcribe(body, &values, mark)
 }
 
 /// Whether a matcher asks for an attribute, or for single tokens that could be the parts of one.
@@ -140,7 +111,7 @@ fn passed_through(repetition: &Repetition) -> Option<String> {
 }
 
 /// Whether a rule does something for each attribute or token, other than to pass it on.
-fn counts_attributes(rule: &Rule) -> bool {
+fn counts_attributes(rule: &ParsedRule) -> bool {
     let passed_in = |pieces: &[Piece]| {
         let mut names = Vec::new();
         pieces::for_each(pieces, &mut |piece| {
@@ -154,26 +125,6 @@ fn counts_attributes(rule: &Rule) -> bool {
     let count =
         |names: &[String], name: &String| names.iter().filter(|other| *other == name).count();
     passed_in(&rule.matcher).iter().any(|name| count(&passed_on, name) < count(&used, name))
-}
-
-fn shares_names(body: &[Piece], bindings: &Bindings) -> bool {
-    let mut from_arguments = HashSet::new();
-    let mut pending: Vec<&Binding> = bindings.values().collect();
-    while let Some(binding) = pending.pop() {
-        match binding {
-            Binding::One(code) => {
-                tokens::walk(code.clone(), &mut |rest| from_arguments.extend(names_in(&rest[0])))
-            }
-            Binding::Many(rounds) => pending.extend(rounds),
-        }
-    }
-    let mut is_shared = false;
-    pieces::for_each(body, &mut |piece| {
-        if let Piece::Token(trees) = piece {
-            is_shared |= trees.iter().flat_map(names_in).any(|name| from_arguments.contains(&name));
-        }
-    });
-    is_shared
 }
 
 /// The variables that a token could name.
@@ -196,8 +147,8 @@ mod tests {
     use quote::quote;
 
     fn check(rules: TokenStream, arguments: TokenStream, expected: TokenStream) {
-        let expansion = Rules::parse(rules, 2021).expand(&arguments).unwrap();
-        assert_eq!(spell_out_fragments(expansion.tokens).to_string(), expected.to_string());
+        let expansion = MacroRules::parse(rules, 2021).expand(&arguments).unwrap();
+        assert_eq!(spell_out_fragments(expansion).to_string(), expected.to_string());
     }
 
     #[test]
@@ -223,15 +174,16 @@ mod tests {
 
     #[test]
     fn a_captured_fragment_matches_no_plain_token() {
-        let captured = Rules::parse(quote!(($e:expr) => { $e }), 2021).expand(&quote!(0)).unwrap();
+        let captured =
+            MacroRules::parse(quote!(($e:expr) => { $e }), 2021).expand(&quote!(0)).unwrap();
         let rules = quote!((0) => { token }; ($e:expr) => { expression });
-        check(rules.clone(), captured.tokens, quote!(expression));
+        check(rules.clone(), captured, quote!(expression));
         check(rules, quote!(0), quote!(token));
     }
 
     #[test]
     fn attributes_matter_unless_they_are_only_passed_on() {
-        let reads = |rules| Rules::parse(rules, 2021).reads_attributes();
+        let reads = |rules| MacroRules::parse(rules, 2021).reads_attributes();
         assert!(!reads(quote!(($(#[$a:meta])* $n:ident $($t:tt)*) => { $(#[$a])* fn $n $($t)* })));
         assert!(reads(quote!((#[doc = $text:literal]) => {})));
         assert!(reads(quote!(($first:tt $($rest:tt)*) => {})));
@@ -240,8 +192,9 @@ mod tests {
 
     #[test]
     fn the_edition_decides_what_an_expression_is() {
-        let fits =
-            |edition| Rules::parse(quote!(($e:expr) => {}), edition).expand(&quote!(_)).is_some();
+        let fits = |edition| {
+            MacroRules::parse(quote!(($e:expr) => {}), edition).expand(&quote!(_)).is_some()
+        };
         assert_eq!((fits(2021), fits(2024)), (false, true));
     }
 }

@@ -1,7 +1,6 @@
 //! Writes a rule's body with its variables filled in.
 
-use super::marks::Mark;
-use super::matcher::Binding;
+use super::matcher::Capture;
 use super::pieces::{self, Piece, Repetition};
 use crate::bundler::syntax::tokens::regroup;
 use proc_macro2::TokenStream;
@@ -9,36 +8,32 @@ use quote::quote;
 use std::collections::HashMap;
 
 /// What each variable stands for, in the current round of each repetition.
-pub type Values<'a> = HashMap<&'a str, &'a Binding>;
+pub type Values<'a> = HashMap<&'a str, &'a Capture>;
 
-/// `mark` is given to the body's own tokens.
-pub fn transcribe(pieces: &[Piece], values: &Values, mark: Option<Mark>) -> Option<TokenStream> {
+pub fn transcribe(pieces: &[Piece], values: &Values) -> Option<TokenStream> {
     let mut output = TokenStream::new();
     for piece in pieces {
         match piece {
-            Piece::Token(trees) => match mark {
-                Some(mark) => output.extend(trees.iter().map(|tree| mark.apply(tree))),
-                None => output.extend(trees.iter().cloned()),
-            },
+            Piece::Token(trees) => output.extend(trees.iter().cloned()),
             Piece::Group(group, inner) => {
-                output.extend([regroup(group, transcribe(inner, values, mark)?)]);
+                output.extend([regroup(group, transcribe(inner, values)?)]);
             }
             Piece::Variable(name, _) => match values.get(name.to_string().as_str()) {
-                Some(Binding::One(tokens)) => output.extend(tokens.clone()),
-                Some(Binding::Many(_)) => return None,
+                Some(Capture::One(tokens)) => output.extend(tokens.clone()),
+                Some(Capture::Many(_)) => return None,
                 // It belongs to a macro that this one defines.
                 None => output.extend(quote!($#name)),
             },
-            Piece::Repetition(repetition) => output.extend(repeat(repetition, values, mark)?),
+            Piece::Repetition(repetition) => output.extend(repeat(repetition, values)?),
         }
     }
     Some(output)
 }
 
-fn repeat(repetition: &Repetition, values: &Values, mark: Option<Mark>) -> Option<TokenStream> {
+fn repeat(repetition: &Repetition, values: &Values) -> Option<TokenStream> {
     let mut repeating = Vec::new();
     for name in pieces::variables(&repetition.pieces) {
-        if let Some((&name, Binding::Many(rounds))) = values.get_key_value(name.as_str()) {
+        if let Some((&name, Capture::Many(rounds))) = values.get_key_value(name.as_str()) {
             repeating.push((name, rounds));
         }
     }
@@ -50,7 +45,7 @@ fn repeat(repetition: &Repetition, values: &Values, mark: Option<Mark>) -> Optio
         if round > 0 {
             output.extend(repetition.separator.iter().cloned());
         }
-        output.extend(transcribe(&repetition.pieces, &values, mark)?);
+        output.extend(transcribe(&repetition.pieces, &values)?);
     }
     Some(output)
 }

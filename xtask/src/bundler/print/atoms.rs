@@ -19,12 +19,12 @@ pub struct Atom {
     pub text: String,
     pub class: Class,
     pub span: Span,
-    pub context: Context,
+    pub enclosure: Enclosure,
 }
 
 /// What directly holds an atom.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Context {
+pub enum Enclosure {
     /// Brackets, braces or the parentheses of a call, in which a last comma means nothing.
     List,
     /// Other parentheses, in which a last comma may make a tuple.
@@ -33,9 +33,9 @@ pub enum Context {
     Macro,
 }
 
-pub fn atoms(code: TokenStream, context: Context) -> Vec<Atom> {
+pub fn atoms(code: TokenStream, enclosure: Enclosure) -> Vec<Atom> {
     let mut atoms = Vec::new();
-    flatten(&tokens::list(code), context, &mut atoms);
+    flatten(&tokens::list(code), enclosure, &mut atoms);
     atoms
 }
 
@@ -60,8 +60,8 @@ impl Atom {
     }
 }
 
-fn flatten(tokens: &[TokenTree], context: Context, atoms: &mut Vec<Atom>) {
-    let atom = |text: String, class, span| Atom { text, class, span, context };
+fn flatten(tokens: &[TokenTree], enclosure: Enclosure, atoms: &mut Vec<Atom>) {
+    let atom = |text: String, class, span| Atom { text, class, span, enclosure };
     for (index, token) in tokens.iter().enumerate() {
         let class = match token {
             TokenTree::Ident(_) => Class::Word,
@@ -82,7 +82,7 @@ fn flatten(tokens: &[TokenTree], context: Context, atoms: &mut Vec<Atom>) {
                     Delimiter::Brace => ("{", "}"),
                     Delimiter::None => (" ", " "),
                 };
-                let inner = context_inside(context, &tokens[..=index], group.delimiter());
+                let inner = enclosure_inside(enclosure, &tokens[..index], group.delimiter());
                 atoms.push(atom(open.into(), Class::Open, group.span_open()));
                 flatten(&tokens::list(group.stream()), inner, atoms);
                 atoms.push(atom(close.into(), Class::Close, group.span_close()));
@@ -93,15 +93,14 @@ fn flatten(tokens: &[TokenTree], context: Context, atoms: &mut Vec<Atom>) {
     }
 }
 
-/// The context inside the group that `tokens` end with.
-fn context_inside(outer: Context, tokens: &[TokenTree], delimiter: Delimiter) -> Context {
-    let before = &tokens[..tokens.len() - 1];
-    let is_call = tokens::macro_call(&tokens[tokens.len().saturating_sub(3)..]).is_some();
-    if outer == Context::Macro || is_call || tokens::ends_with_macro_rules_name(before) {
-        Context::Macro
+/// The enclosure inside the group that follows `before`.
+fn enclosure_inside(outer: Enclosure, before: &[TokenTree], delimiter: Delimiter) -> Enclosure {
+    let is_call = tokens::callee(before).is_some();
+    if outer == Enclosure::Macro || is_call || tokens::ends_with_macro_rules_name(before) {
+        Enclosure::Macro
     } else if delimiter != Delimiter::Parenthesis || tokens::continues_path(before) {
-        Context::List
+        Enclosure::List
     } else {
-        Context::Parentheses
+        Enclosure::Parentheses
     }
 }

@@ -1,6 +1,6 @@
 //! Tokens as text, with a space only where two would otherwise fuse.
 
-use super::atoms::{Atom, Class, Context, atoms, with_doc_comments};
+use super::atoms::{Atom, Class, Enclosure, atoms, with_doc_comments};
 use crate::bundler::syntax::tokens;
 use proc_macro2::{Span, TokenStream};
 
@@ -8,7 +8,7 @@ use proc_macro2::{Span, TokenStream};
 const LINE_BYTES: usize = 160;
 
 pub fn print(code: TokenStream) -> String {
-    let atoms = without_last_commas(atoms(code, Context::List));
+    let atoms = without_last_commas(atoms(code, Enclosure::List));
     let (mut text, mut line_start) = (String::new(), 0);
     for (index, atom) in atoms.iter().enumerate() {
         text += &atom.text;
@@ -28,7 +28,7 @@ pub fn print(code: TokenStream) -> String {
 /// With the spaces that `stringify!` shows: those of the source, and one after each token for which
 /// `is_always_spaced`. Neighbours from different places, in a written-out call, get one too.
 pub fn as_spaced(code: TokenStream, is_always_spaced: impl Fn(Span) -> bool) -> String {
-    let (mut text, atoms) = (String::new(), with_doc_comments(atoms(code, Context::Macro)));
+    let (mut text, atoms) = (String::new(), with_doc_comments(atoms(code, Enclosure::Macro)));
     for (index, atom) in atoms.iter().enumerate() {
         if atom.text.starts_with("//") {
             text.extend(["\n", &atom.text, "\n"]);
@@ -66,7 +66,7 @@ pub struct Traced {
 
 pub fn traced(code: TokenStream) -> Traced {
     let (mut source, mut spans) = (String::new(), Vec::new());
-    for Atom { mut text, class, span, .. } in atoms(code, Context::List) {
+    for Atom { mut text, class, span, .. } in atoms(code, Enclosure::List) {
         if class != Class::Joined {
             text.push('\n');
         }
@@ -80,11 +80,11 @@ pub fn traced(code: TokenStream) -> Traced {
 fn without_last_commas(atoms: Vec<Atom>) -> Vec<Atom> {
     let mut kept: Vec<Atom> = Vec::with_capacity(atoms.len());
     for atom in atoms {
-        kept.pop_if(|last| match last.context {
+        kept.pop_if(|last| match last.enclosure {
             _ if last.text != "," => false,
-            Context::List => atom.class == Class::Close || atom.text == ">",
-            Context::Parentheses => atom.text == ">",
-            Context::Macro => false,
+            Enclosure::List => atom.class == Class::Close || atom.text == ">",
+            Enclosure::Parentheses => atom.text == ">",
+            Enclosure::Macro => false,
         });
         kept.push(atom);
     }
@@ -121,7 +121,7 @@ fn would_fuse(left: &Atom, right: &Atom) -> bool {
     let pair = format!("{}{}", left.text, right.text);
     // The parser splits these where it must, but a macro sees one token.
     let is_split_again = [">>", ">=", "||"].contains(&pair.as_str())
-        && left.context != Context::Macro
+        && left.enclosure != Enclosure::Macro
         && right.class == Class::Punct;
     tokens::is_operator(&pair) && !is_split_again
         || ["//", "/*", "##", ".="].contains(&pair.as_str())

@@ -5,8 +5,8 @@
 use super::{compact, readable};
 use crate::bundler::rewrite::{Layout, Program};
 use crate::bundler::syntax::Sources;
-use crate::bundler::syntax::tokens::{self, regroup};
-use proc_macro2::{TokenStream, TokenTree};
+use crate::bundler::syntax::tokens;
+use proc_macro2::TokenStream;
 use quote::ToTokens;
 
 /// A stand-in is this, an index, and `_`.
@@ -27,25 +27,18 @@ impl<'a> Verbatim<'a> {
     }
 
     pub fn shield(&mut self, code: TokenStream) -> TokenStream {
-        let mut output = tokens::list(code);
-        for index in 0..output.len() {
-            let TokenTree::Group(group) = &output[index] else { continue };
-            let call = tokens::macro_call(&output[index.saturating_sub(2)..=index]);
-            let contents = match call {
-                Some((name, _)) if self.program.verbatim_macros.contains(&name) => {
-                    self.stand_in_for(group.stream())
-                }
-                None if tokens::ends_with_macro_rules_name(&output[..index]) => {
-                    self.rules_depth += 1;
-                    let body = self.shield(group.stream());
-                    self.rules_depth -= 1;
-                    body
-                }
-                _ => self.shield(group.stream()),
-            };
-            output[index] = regroup(group, contents);
-        }
-        output.into_iter().collect()
+        tokens::map_groups(code, |before, group| match tokens::callee(before) {
+            Some(name) if self.program.verbatim_macros.contains(&name) => {
+                self.stand_in_for(group.stream())
+            }
+            None if tokens::ends_with_macro_rules_name(before) => {
+                self.rules_depth += 1;
+                let body = self.shield(group.stream());
+                self.rules_depth -= 1;
+                body
+            }
+            _ => self.shield(group.stream()),
+        })
     }
 
     fn stand_in_for(&mut self, code: TokenStream) -> TokenStream {

@@ -10,7 +10,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Kind {
+pub enum ProcMacroKind {
     Attribute,
     Derive,
     Function,
@@ -18,8 +18,8 @@ pub enum Kind {
 
 /// The recorder writes the fields as a list, in this order.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Call {
-    pub kind: Kind,
+pub struct ProcMacroCall {
+    pub kind: ProcMacroKind,
     pub macro_crate: String,
     function: String,
     /// For a derive: `Name, attributes(helper, ..)`.
@@ -27,17 +27,17 @@ pub struct Call {
     /// The call's text up to the end of the macro's path. An import may have renamed the macro.
     written: String,
     pub files: Vec<PathBuf>,
-    site: Place,
+    site: LoggedSpan,
     input: Vec<String>,
-    pub output: Vec<Token>,
+    pub output: Vec<LoggedToken>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Token {
+pub struct LoggedToken {
     pub kind: TokenKind,
     /// Empty for the delimiters of an invisible group.
     pub text: String,
-    pub place: Place,
+    pub place: LoggedSpan,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,8 +46,6 @@ pub enum TokenKind {
     /// Made with `Span::mixed_site`: as a variable, it is apart from the caller's of that name.
     PrivateIdent,
     Literal,
-    /// Likewise: as a format string, it names the private variables.
-    PrivateLiteral,
     Punct,
     JointPunct,
     Open,
@@ -55,8 +53,8 @@ pub enum TokenKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Place {
-    /// An index into [`Call::files`].
+pub struct LoggedSpan {
+    /// An index into [`ProcMacroCall::files`].
     pub file: usize,
     pub start: Position,
     pub end: Position,
@@ -80,8 +78,8 @@ pub enum Provenance {
 
 /// Something in the source that looks like a use of a macro.
 #[derive(Debug)]
-pub struct Use {
-    pub kind: Kind,
+pub struct MacroUse {
+    pub kind: ProcMacroKind,
     pub name: String,
     /// How many names its path has.
     pub path_length: usize,
@@ -91,10 +89,10 @@ pub struct Use {
 }
 
 /// The compiler names the files of workspace members from `workspace`.
-pub fn read_log(log: &Path, workspace: &Path) -> Result<Vec<Call>> {
+pub fn read_log(log: &Path, workspace: &Path) -> Result<Vec<ProcMacroCall>> {
     let mut calls = Vec::new();
     for line in std::fs::read_to_string(log).unwrap_or_default().lines() {
-        let mut call: Call = serde_json::from_str(line)
+        let mut call: ProcMacroCall = serde_json::from_str(line)
             .with_context(|| format!("cannot read {}; remove its folder", log.display()))?;
         for file in &mut call.files {
             *file = real_path(&workspace.join(&file));
@@ -105,11 +103,11 @@ pub fn read_log(log: &Path, workspace: &Path) -> Result<Vec<Call>> {
     Ok(calls)
 }
 
-impl Call {
+impl ProcMacroCall {
     pub fn name(&self) -> &str {
         match self.kind {
-            Kind::Derive => self.declared_words().next().unwrap_or_default(),
-            Kind::Attribute | Kind::Function => &self.function,
+            ProcMacroKind::Derive => self.declared_words().next().unwrap_or_default(),
+            ProcMacroKind::Attribute | ProcMacroKind::Function => &self.function,
         }
     }
 
@@ -142,7 +140,7 @@ impl Call {
     }
 
     /// A `macro_rules!` macro often wraps a procedural one of the same name, as `inner::name!`.
-    fn has_other_path_than(&self, usage: &Use) -> bool {
+    fn has_other_path_than(&self, usage: &MacroUse) -> bool {
         let written = self.written_path();
         written.last() == Some(&usage.name.as_str()) && written.len() != usage.path_length
     }
@@ -152,21 +150,25 @@ impl Call {
         words.filter(|word| !word.is_empty())
     }
 
-    fn is_on_line_of(&self, usage: &Use) -> bool {
+    fn is_on_line_of(&self, usage: &MacroUse) -> bool {
         usage.starts.iter().any(|(file, start)| {
             *file == self.files[self.site.file] && start.line == self.site.start.line
         })
     }
 
     /// Whether the macro was given exactly this use's input.
-    pub fn had_input_of(&self, usage: &Use) -> bool {
+    pub fn had_input_of(&self, usage: &MacroUse) -> bool {
         self.input == usage.comparable_input()
     }
 }
 
-impl Use {
+impl MacroUse {
     /// The logged call that this use made. `None` for another kind of macro, or code that is off.
-    pub fn find<'a>(&self, calls: &'a [Call], provenance: Provenance) -> Result<Option<&'a Call>> {
+    pub fn find<'a>(
+        &self,
+        calls: &'a [ProcMacroCall],
+        provenance: Provenance,
+    ) -> Result<Option<&'a ProcMacroCall>> {
         let named =
             calls.iter().filter(|call| call.kind == self.kind && call.is_called(&self.name));
         let named = named.collect_vec();
@@ -203,9 +205,9 @@ impl Use {
 
     /// Before it calls a macro, the compiler removes attributes and code that a cfg turns off. So
     /// the call is one whose input is this one with the fewest tokens left out.
-    fn closest_inputs<'a>(&self, calls: &[&'a Call]) -> Vec<&'a Call> {
+    fn closest_inputs<'a>(&self, calls: &[&'a ProcMacroCall]) -> Vec<&'a ProcMacroCall> {
         let input = self.comparable_input();
-        let is_subsequence = |call: &&Call| {
+        let is_subsequence = |call: &&ProcMacroCall| {
             let mut rest = input.iter();
             call.input.iter().all(|text| rest.contains(text))
         };
@@ -220,7 +222,7 @@ impl Use {
 }
 
 /// Keeps the candidates that pass, unless none does.
-fn prefer(candidates: &mut Vec<&Call>, passes: impl Fn(&Call) -> bool) {
+fn prefer(candidates: &mut Vec<&ProcMacroCall>, passes: impl Fn(&ProcMacroCall) -> bool) {
     if candidates.iter().any(|call| passes(call)) {
         candidates.retain(|call| passes(call));
     }

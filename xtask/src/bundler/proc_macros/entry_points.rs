@@ -1,6 +1,6 @@
 //! The functions that a macro crate marks as macros. All of them stand in its root file.
 
-use super::calls::{Call, Kind};
+use super::calls::{ProcMacroCall, ProcMacroKind};
 use crate::bundler::syntax::tokens::{self, is_punct, is_word};
 use itertools::Itertools;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
@@ -11,7 +11,7 @@ const RECORDER_MODULE: &str = "__xtask_recorder";
 /// A `macro_rules!` macro may declare entry points, so `name` and `declaration` may hold variables.
 #[derive(Debug)]
 struct EntryPoint {
-    kind: Kind,
+    kind: ProcMacroKind,
     function: String,
     /// For a derive: its name, and its helper attributes.
     declaration: String,
@@ -29,7 +29,8 @@ pub fn with_recorder(source: &str) -> String {
     let mut source = source.trim_start_matches('\u{feff}').to_owned();
     for entry in find(&source).into_iter().rev() {
         let EntryPoint { kind, function, declaration, .. } = &entry;
-        let names = if *kind == Kind::Attribute { &["arguments", "item"][..] } else { &["input"] };
+        let names =
+            if *kind == ProcMacroKind::Attribute { &["arguments", "item"][..] } else { &["input"] };
         let recorder = format!("crate::{RECORDER_MODULE}");
         let parameters = names.iter().map(|name| format!("{name}: {recorder}::Tokens")).join(", ");
         let copies = names.iter().map(|name| format!("{name}.clone()")).join(", ");
@@ -46,13 +47,13 @@ pub fn with_recorder(source: &str) -> String {
 
 /// Source to take the crate's place, so that imports of its macros still resolve. Every call that
 /// the compiler reached has been expanded, so shaking drops these.
-pub fn stand_in<'a>(source: &str, calls: impl Iterator<Item = &'a Call>) -> String {
+pub fn stand_in<'a>(source: &str, calls: impl Iterator<Item = &'a ProcMacroCall>) -> String {
     let entry_points = find(source.trim_start_matches('\u{feff}'));
     let declared = entry_points.iter().map(|entry| match entry.kind {
-        Kind::Derive => entry.declaration.split(',').next().unwrap_or_default().trim(),
-        Kind::Attribute | Kind::Function => &entry.function,
+        ProcMacroKind::Derive => entry.declaration.split(',').next().unwrap_or_default().trim(),
+        ProcMacroKind::Attribute | ProcMacroKind::Function => &entry.function,
     });
-    let called = calls.map(Call::name).collect_vec();
+    let called = calls.map(ProcMacroCall::name).collect_vec();
     let names = declared.filter(|name| !name.contains('$')).chain(called).sorted().dedup();
     let definitions = names.map(|name| {
         let error = format!("this use of the procedural macro `{name}` could not be expanded");
@@ -90,14 +91,16 @@ fn entry_point(rest: &[TokenTree]) -> Option<EntryPoint> {
     })
 }
 
-fn marker(meta: TokenStream) -> Option<(Kind, String)> {
+fn marker(meta: TokenStream) -> Option<(ProcMacroKind, String)> {
     match &tokens::list(meta)[..] {
-        [name] if is_word(Some(name), "proc_macro") => Some((Kind::Function, String::new())),
+        [name] if is_word(Some(name), "proc_macro") => {
+            Some((ProcMacroKind::Function, String::new()))
+        }
         [name] if is_word(Some(name), "proc_macro_attribute") => {
-            Some((Kind::Attribute, String::new()))
+            Some((ProcMacroKind::Attribute, String::new()))
         }
         [name, TokenTree::Group(arguments)] if is_word(Some(name), "proc_macro_derive") => {
-            Some((Kind::Derive, arguments.stream().to_string()))
+            Some((ProcMacroKind::Derive, arguments.stream().to_string()))
         }
         [name, TokenTree::Group(arguments)] if is_word(Some(name), "cfg_attr") => {
             let metas = tokens::split_commas(arguments.stream()).into_iter().skip(1);

@@ -1,10 +1,10 @@
 //! Walks tokens, and puts the logged output in the place of each use of a procedural macro.
 
 use super::attributes::{self, Meta};
-use super::calls::{Call, Kind, Provenance};
-use super::lookup::{Lookup, Scope, Within};
+use super::calls::{ProcMacroCall, ProcMacroKind, Provenance};
+use super::lookup::{Lookup, Nesting, Within};
 use super::placement::{self, Surroundings};
-use super::render::{self, Files};
+use super::render::{self, LoadedFiles};
 use crate::bundler::syntax::tokens::{self, is_punct, regroup};
 use anyhow::{Context, Result, ensure};
 use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
@@ -14,13 +14,13 @@ use std::cell::Cell;
 /// The compiler's default limit on nested expansions.
 const DEEPEST: usize = 128;
 
-pub struct Expander<'a> {
+pub struct ProcMacroExpander<'a> {
     lookup: Lookup<'a>,
     replacements: Cell<usize>,
 }
 
-impl<'a> Expander<'a> {
-    pub fn new(calls: &'a [Call], loaded: &'a dyn Files) -> Self {
+impl<'a> ProcMacroExpander<'a> {
+    pub fn new(calls: &'a [ProcMacroCall], loaded: &'a dyn LoadedFiles) -> Self {
         Self { lookup: Lookup { calls, loaded }, replacements: Cell::new(0) }
     }
 
@@ -29,28 +29,29 @@ impl<'a> Expander<'a> {
         if self.lookup.calls.is_empty() {
             return Ok(code);
         }
-        self.expand_in(code, Scope { provenance, within: Within::Code, depth: 0 })
+        self.expand_in(code, Nesting { provenance, within: Within::Code, depth: 0 })
     }
 
     pub fn has_replaced_any(&self) -> bool {
         self.replacements.get() > 0
     }
 
-    fn expand_in(&self, code: TokenStream, scope: Scope) -> Result<TokenStream> {
+    fn expand_in(&self, code: TokenStream, nesting: Nesting) -> Result<TokenStream> {
         let tokens = tokens::list(code);
         let mut output = Vec::new();
         let mut rest = &tokens[..];
         while let [first, ..] = rest {
             let length = if let Some((rules, length)) = tokens::macro_definition(rest) {
                 output.extend_from_slice(&rest[..length - 1]);
-                output.push(self.expand_group(rules, Scope { within: Within::Rules, ..scope })?);
+                output
+                    .push(self.expand_group(rules, Nesting { within: Within::Rules, ..nesting })?);
                 length
-            } else if let Some(length) = self.expand_item(rest, &mut output, scope)? {
+            } else if let Some(length) = self.expand_item(rest, &mut output, nesting)? {
                 length
             } else if let Some((name, arguments)) = tokens::macro_call(rest) {
-                self.expand_macro_call(rest, (&name, arguments), &mut output, scope)?
+                self.expand_macro_call(rest, (&name, arguments), &mut output, nesting)?
             } else if let TokenTree::Group(group) = first {
-                output.push(self.expand_group(group, scope)?);
+                output.push(self.expand_group(group, nesting)?);
                 1
             } else {
                 output.push(first.clone());
@@ -61,14 +62,19 @@ impl<'a> Expander<'a> {
         Ok(output.into_iter().collect())
     }
 
-    fn expand_group(&self, group: &Group, scope: Scope) -> Result<TokenTree> {
-        Ok(regroup(group, self.expand_in(group.stream(), scope)?))
+    fn expand_group(&self, group: &Group, nesting: Nesting) -> Result<TokenTree> {
+        Ok(regroup(group, self.expand_in(group.stream(), nesting)?))
     }
 
-    /// A macro that quotes its arguments must see them as written. Its call is written out later.
-    fn expand_arguments(&self, name: &str, arguments: &Group, scope: Scope) -> Result<TokenTree> {
+    /// A macro that quotes its arguments must see them as written. Its call is expanded or refused later.
+    fn expand_arguments(
+        &self,
+        name: &str,
+        arguments: &Group,
+        nesting: Nesting,
+    ) -> Result<TokenTree> {
         let replacements_before = self.replacements.get();
-        let expanded = self.expand_group(arguments, scope)?;
+        let expanded = self.expand_group(arguments, nesting)?;
         if self.replacements.get() > replacements_before && self.lookup.may_quote(name) {
             self.replacements.set(replacements_before);
             return Ok(arguments.clone().into());
@@ -83,18 +89,19 @@ impl<'a> Expander<'a> {
         rest: &[TokenTree],
         (name, arguments): (&str, &Group),
         output: &mut Vec<TokenTree>,
-        scope: Scope,
+        nesting: Nesting,
     ) -> Result<usize> {
         let path_start = path_start(output);
         let head = [&output[path_start..], &rest[..1]].concat();
-        let Some(call) = self.lookup.find_function(&head, arguments, output.last(), scope)? else {
+        let Some(call) = self.lookup.find_function(&head, arguments, output.last(), nesting)?
+        else {
             let is_plain_code = tokens::is_std_macro(name) && name != "thread_local";
-            let is_argument = scope.within == Within::Code && !is_plain_code;
-            let within = if is_argument { Within::Arguments } else { scope.within };
+            let is_argument = nesting.within == Within::Code && !is_plain_code;
+            let within = if is_argument { Within::Arguments } else { nesting.within };
             output.extend_from_slice(&rest[..2]);
             output.push(match name {
                 "stringify" => rest[2].clone(),
-                _ => self.expand_arguments(name, arguments, Scope { within, ..scope })?,
+                _ => self.expand_arguments(name, arguments, Nesting { within, ..nesting })?,
             });
             return Ok(3);
         };
@@ -105,9 +112,9 @@ impl<'a> Expander<'a> {
             previous: output.last(),
             next: rest.get(3),
             has_braces: arguments.delimiter() == Delimiter::Brace,
-            is_macro_argument: scope.within == Within::Arguments,
+            is_macro_argument: nesting.within == Within::Arguments,
         };
-        let replacement = placement::fit(self.output_of(call, &rest[0], scope)?, &around);
+        let replacement = placement::fit(self.output_of(call, &rest[0], nesting)?, &around);
         output.extend(replacement.tokens);
         Ok(3 + usize::from(replacement.takes_semicolon))
     }
@@ -118,10 +125,10 @@ impl<'a> Expander<'a> {
         &self,
         rest: &[TokenTree],
         output: &mut Vec<TokenTree>,
-        scope: Scope,
+        nesting: Nesting,
     ) -> Result<Option<usize>> {
         let (attributes, after) = rest.split_at(attributes::outer_length(rest));
-        if scope.within != Within::Code || !self.lookup.mentions_a_macro(attributes) {
+        if nesting.within != Within::Code || !self.lookup.mentions_a_macro(attributes) {
             return Ok(None);
         }
         let Some(length) = placement::item_length(after) else { return Ok(None) };
@@ -138,13 +145,13 @@ impl<'a> Expander<'a> {
         let mut replaced = None;
         for meta in &metas {
             if meta.is("derive") {
-                let derived = self.expand_derives(meta, item, scope)?;
+                let derived = self.expand_derives(meta, item, nesting)?;
                 generated.extend(derived.generated);
                 helpers.extend(derived.helpers);
                 kept_derives.extend(derived.standard.clone());
                 remaining.push(derived.standard);
-            } else if let Some(call) = self.lookup.find_attribute(meta, item, scope)? {
-                let items = self.output_of(call, &meta.tokens[0], scope)?;
+            } else if let Some(call) = self.lookup.find_attribute(meta, item, nesting)? {
+                let items = self.output_of(call, &meta.tokens[0], nesting)?;
                 replaced =
                     Some(placement::add_attributes(items, cfgs.clone(), kept_derives.clone()));
                 break;
@@ -155,7 +162,7 @@ impl<'a> Expander<'a> {
         let expanded = match replaced {
             Some(items) => items,
             None => {
-                let body = self.expand_in(after[..length].iter().cloned().collect(), scope)?;
+                let body = self.expand_in(after[..length].iter().cloned().collect(), nesting)?;
                 quote!(#(#remaining)* #body)
             }
         };
@@ -167,13 +174,23 @@ impl<'a> Expander<'a> {
         Ok(Some(item.len()))
     }
 
-    fn expand_derives(&self, meta: &Meta, item: &[TokenTree], scope: Scope) -> Result<Derived<'a>> {
+    fn expand_derives(
+        &self,
+        meta: &Meta,
+        item: &[TokenTree],
+        nesting: Nesting,
+    ) -> Result<Derived<'a>> {
         let mut derived = Derived::default();
         let mut standard_paths = Vec::new();
         for path in tokens::split_commas(meta.arguments()) {
-            match self.lookup.find(Kind::Derive, &path, item.iter().cloned().collect(), scope)? {
+            match self.lookup.find(
+                ProcMacroKind::Derive,
+                &path,
+                item.iter().cloned().collect(),
+                nesting,
+            )? {
                 Some(call) => {
-                    derived.generated.extend(self.output_of(call, &path[0], scope)?);
+                    derived.generated.extend(self.output_of(call, &path[0], nesting)?);
                     derived.helpers.extend(call.helper_attributes());
                 }
                 None => standard_paths.push(quote!(#(#path)*)),
@@ -191,13 +208,18 @@ impl<'a> Expander<'a> {
     }
 
     /// With the macros in it expanded too.
-    fn output_of(&self, call: &Call, site: &TokenTree, scope: Scope) -> Result<TokenStream> {
+    fn output_of(
+        &self,
+        call: &ProcMacroCall,
+        site: &TokenTree,
+        nesting: Nesting,
+    ) -> Result<TokenStream> {
         let place = self.lookup.place_of(site);
-        ensure!(scope.depth < DEEPEST, "{place}: `{}` expands without end", call.name());
+        ensure!(nesting.depth < DEEPEST, "{place}: `{}` expands without end", call.name());
         self.replacements.set(self.replacements.get() + 1);
         let output = render::render(call, site.span(), self.lookup.loaded).context(place)?;
-        let (provenance, depth) = (Provenance::Expansion, scope.depth + 1);
-        self.expand_in(output, Scope { provenance, within: Within::Code, depth })
+        let (provenance, depth) = (Provenance::Expansion, nesting.depth + 1);
+        self.expand_in(output, Nesting { provenance, within: Within::Code, depth })
     }
 }
 

@@ -1,8 +1,8 @@
 //! Finds the logged call behind a macro call, an attribute or a derive among tokens.
 
 use super::attributes::Meta;
-use super::calls::{Call, Kind, Position, Provenance, Use};
-use super::render::Files;
+use super::calls::{MacroUse, Position, ProcMacroCall, ProcMacroKind, Provenance};
+use super::render::LoadedFiles;
 use crate::bundler::syntax::quotation;
 use crate::bundler::syntax::tokens::{self, is_punct, name_of};
 use anyhow::{Context, Result};
@@ -10,13 +10,13 @@ use itertools::Itertools;
 use proc_macro2::{Group, TokenStream, TokenTree};
 
 pub struct Lookup<'a> {
-    pub calls: &'a [Call],
-    pub loaded: &'a dyn Files,
+    pub calls: &'a [ProcMacroCall],
+    pub loaded: &'a dyn LoadedFiles,
 }
 
 /// What lies around some tokens.
 #[derive(Clone, Copy, Debug)]
-pub struct Scope {
+pub struct Nesting {
     pub provenance: Provenance,
     pub within: Within,
     /// How many outputs.
@@ -39,19 +39,19 @@ impl<'a> Lookup<'a> {
         path: &[TokenTree],
         arguments: &Group,
         previous: Option<&TokenTree>,
-        scope: Scope,
-    ) -> Result<Option<&'a Call>> {
-        let Some(usage) = self.usage(Kind::Function, path, arguments.stream()) else {
+        nesting: Nesting,
+    ) -> Result<Option<&'a ProcMacroCall>> {
+        let Some(usage) = self.usage(ProcMacroKind::Function, path, arguments.stream()) else {
             return Ok(None);
         };
-        let found = usage.find(self.calls, scope.provenance);
-        if scope.within == Within::Code {
+        let found = usage.find(self.calls, nesting.provenance);
+        if nesting.within == Within::Code {
             return found.with_context(|| self.place_of(&path[0]));
         }
         // Only a use that no variable and no rule can change is the same wherever it ends up.
         let has_variables = is_punct(previous, '$')
             || tokens::contains(arguments.stream(), |rest| is_punct(rest.first(), '$'));
-        let is_constant = |call: &&Call| {
+        let is_constant = |call: &&ProcMacroCall| {
             call.had_input_of(&usage)
                 && call.output.iter().all(|token| !token.text.starts_with('$'))
         };
@@ -61,7 +61,7 @@ impl<'a> Lookup<'a> {
     /// A quick test, which may say yes needlessly.
     pub fn mentions_a_macro(&self, attributes: &[TokenTree]) -> bool {
         let words = tokens::words(attributes.iter().cloned().collect());
-        let mut on_items = self.calls.iter().filter(|call| call.kind != Kind::Function);
+        let mut on_items = self.calls.iter().filter(|call| call.kind != ProcMacroKind::Function);
         !words.is_empty() && on_items.any(|call| words.iter().any(|word| call.is_called(word)))
     }
 
@@ -69,26 +69,31 @@ impl<'a> Lookup<'a> {
         &self,
         meta: &Meta,
         item: &[TokenTree],
-        scope: Scope,
-    ) -> Result<Option<&'a Call>> {
+        nesting: Nesting,
+    ) -> Result<Option<&'a ProcMacroCall>> {
         let input = meta.arguments().into_iter().chain(item.iter().cloned()).collect();
         let head = [std::slice::from_ref(&meta.pound), meta.path()].concat();
-        self.find(Kind::Attribute, &head, input, scope)
+        self.find(ProcMacroKind::Attribute, &head, input, nesting)
     }
 
     pub fn find(
         &self,
-        kind: Kind,
+        kind: ProcMacroKind,
         head: &[TokenTree],
         input: TokenStream,
-        scope: Scope,
-    ) -> Result<Option<&'a Call>> {
+        nesting: Nesting,
+    ) -> Result<Option<&'a ProcMacroCall>> {
         let Some(usage) = self.usage(kind, head, input) else { return Ok(None) };
-        usage.find(self.calls, scope.provenance).with_context(|| self.place_of(&head[0]))
+        usage.find(self.calls, nesting.provenance).with_context(|| self.place_of(&head[0]))
     }
 
     /// `head` is the start of the use, up to the macro's name.
-    fn usage(&self, kind: Kind, head: &[TokenTree], input: TokenStream) -> Option<Use> {
+    fn usage(
+        &self,
+        kind: ProcMacroKind,
+        head: &[TokenTree],
+        input: TokenStream,
+    ) -> Option<MacroUse> {
         let Some(TokenTree::Ident(name)) = head.last() else { return None };
         let starts = head.iter().filter_map(|token| {
             let start = token.span().start();
@@ -96,7 +101,13 @@ impl<'a> Lookup<'a> {
             Some((self.loaded.file_of(token.span())?, position))
         });
         let path_length = head.iter().filter(|token| matches!(token, TokenTree::Ident(_))).count();
-        Some(Use { kind, name: name_of(name), path_length, starts: starts.collect_vec(), input })
+        Some(MacroUse {
+            kind,
+            name: name_of(name),
+            path_length,
+            starts: starts.collect_vec(),
+            input,
+        })
     }
 
     /// Whether some `macro_rules!` of this name may print its arguments. Names are not resolved yet.

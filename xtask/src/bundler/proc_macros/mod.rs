@@ -9,19 +9,18 @@
 //! calls         reads the log, and tells its entries apart
 //! expander      walks a file's tokens, and for each use of a macro:
 //!   lookup      finds its entry
-//!   render      turns the logged output into source text, with `hygiene` and `bindings`
+//!   render      turns the logged output into source text, unless it is `lossy`
 //!   placement   fits that into the call's place
 //! ```
 //!
 //! The macro's crate stays out of the bundle. Its imports resolve to a [`stand_in`].
 
 mod attributes;
-mod bindings;
 mod calls;
 mod entry_points;
 mod expander;
-mod hygiene;
 mod lookup;
+mod lossy;
 mod placement;
 #[cfg(test)]
 #[expect(dead_code, reason = "it is part of each macro crate, and is compiled here only for lints")]
@@ -29,7 +28,7 @@ mod recorder;
 mod render;
 pub mod wrapper;
 
-pub use calls::{Call, Provenance, read_log};
+pub use calls::{ProcMacroCall, Provenance, read_log};
 pub use entry_points::stand_in;
-pub use expander::Expander;
-pub use render::Files;
+pub use expander::ProcMacroExpander;
+pub use render::LoadedFiles;

@@ -1,5 +1,5 @@
 // This text is added to each macro crate as a module, so it must compile under every edition.
-// It appends one line of JSON for each call, which `calls.rs` reads as a `Call`.
+// It appends one line of JSON for each call, which `calls.rs` reads as a `ProcMacroCall`.
 
 extern crate proc_macro;
 extern crate std;
@@ -32,12 +32,8 @@ pub fn record(
     let private_context = hygiene_context(Span::mixed_site());
     let mut output_tokens = Vec::new();
     flatten(output.clone(), &mut |kind, text, span| {
-        let is_private = || hygiene_context(span) == private_context;
-        let kind = quoted(match kind {
-            "Ident" if is_private() => "PrivateIdent",
-            "Literal" if is_private() => "PrivateLiteral",
-            _ => kind,
-        });
+        let is_private = kind == "Ident" && hygiene_context(span) == private_context;
+        let kind = quoted(if is_private { "PrivateIdent" } else { kind });
         output_tokens.push(format!("[{},{},{}]", kind, quoted(text), place(span, &mut files)));
     });
     let written = Span::call_site().source_text().unwrap_or_default();

@@ -3,8 +3,8 @@
 //! Most of an attribute's output is the user's own code, passed through. That is copied from its
 //! file, so that it keeps its lines and its comments, and gets the edits for the bundle's edition.
 
-use super::calls::{Call, Position, Token, TokenKind};
-use super::hygiene;
+use super::calls::{LoggedToken, Position, ProcMacroCall, TokenKind};
+use super::lossy;
 use crate::bundler::syntax::{CrateId, MADE_UP_SPACE, tokens};
 use anyhow::{Context, Result};
 use proc_macro2::{Span, TokenStream};
@@ -12,7 +12,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// What expanding needs to know of the files that are being loaded.
-pub trait Files {
+pub trait LoadedFiles {
     /// The file that a token was read from.
     fn file_of(&self, span: Span) -> Option<PathBuf>;
     fn crate_of(&self, file: &Path) -> Option<CrateId>;
@@ -25,13 +25,13 @@ pub trait Files {
 }
 
 /// The output of `call`, whose generated tokens seem to stand at `site`.
-pub fn render(call: &Call, site: Span, loaded: &dyn Files) -> Result<TokenStream> {
+pub fn render(call: &ProcMacroCall, site: Span, loaded: &dyn LoadedFiles) -> Result<TokenStream> {
     let site_file = loaded.file_of(site).context("a macro call has no place in the source")?;
-    let files: Vec<_> = call.files.iter().map(|path| SourceFile::read(path, loaded)).collect();
-    let mut output = Output::default();
+    let files: Vec<_> = call.files.iter().map(|path| EditedFile::read(path, loaded)).collect();
+    let mut output = RenderedText::default();
     output.text.push(MADE_UP_SPACE);
     output.move_to_line(site.start().line);
-    for piece in pieces(&hygiene::plain_tokens(call)?, &files) {
+    for piece in pieces(&lossy::plain_tokens(call)?, &files) {
         let first_token = piece.first_token;
         let file = &files[first_token.place.file];
         match piece.source_range {
@@ -59,14 +59,14 @@ pub fn render(call: &Call, site: Span, loaded: &dyn Files) -> Result<TokenStream
 
 /// One generated token, or a run of tokens that follow each other in a source file.
 #[derive(Debug)]
-struct Piece {
-    first_token: Token,
+struct TokenRun {
+    first_token: LoggedToken,
     source_range: Option<Range<usize>>,
     joins_next: bool,
 }
 
-fn pieces(tokens: &[Token], files: &[SourceFile]) -> Vec<Piece> {
-    let mut pieces: Vec<Piece> = Vec::new();
+fn pieces(tokens: &[LoggedToken], files: &[EditedFile]) -> Vec<TokenRun> {
+    let mut pieces: Vec<TokenRun> = Vec::new();
     for token in tokens {
         let file = &files[token.place.file];
         let source_range = file.range_of(token);
@@ -79,7 +79,7 @@ fn pieces(tokens: &[Token], files: &[SourceFile]) -> Vec<Piece> {
             run.end = range.end;
             last.joins_next = joins_next;
         } else {
-            pieces.push(Piece { first_token: token.clone(), source_range, joins_next });
+            pieces.push(TokenRun { first_token: token.clone(), source_range, joins_next });
         }
     }
     pieces
@@ -92,12 +92,12 @@ fn holds_no_token(gap: &str) -> bool {
 }
 
 #[derive(Debug, Default)]
-struct Output {
+struct RenderedText {
     text: String,
     line_ends: usize,
 }
 
-impl Output {
+impl RenderedText {
     fn push(&mut self, text: &str) {
         self.line_ends += text.matches('\n').count();
         self.text += text;
@@ -110,16 +110,16 @@ impl Output {
 }
 
 #[derive(Debug)]
-struct SourceFile {
+struct EditedFile {
     path: PathBuf,
     text: String,
     line_starts: Vec<usize>,
     edits: Vec<(Range<usize>, String)>,
 }
 
-impl SourceFile {
+impl EditedFile {
     /// A span may lie in no file, or in the standard library's. Its tokens count as generated.
-    fn read(path: &Path, loaded: &dyn Files) -> Self {
+    fn read(path: &Path, loaded: &dyn LoadedFiles) -> Self {
         let text = std::fs::read_to_string(path).unwrap_or_default();
         let mut line_starts = vec![text.len() - text.trim_start_matches('\u{feff}').len()];
         line_starts.extend(text.match_indices('\n').map(|(offset, _)| offset + 1));
@@ -128,7 +128,7 @@ impl SourceFile {
     }
 
     /// The token's bytes in this file, if its span is its own and not one that a macro lent it.
-    fn range_of(&self, token: &Token) -> Option<Range<usize>> {
+    fn range_of(&self, token: &LoggedToken) -> Option<Range<usize>> {
         let (start, end) = (self.offset(token.place.start)?, self.offset(token.place.end)?);
         let range = match token.kind {
             TokenKind::Open => start..start + 1,

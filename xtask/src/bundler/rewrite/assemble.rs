@@ -3,7 +3,7 @@
 use super::made_modules::MadeModules;
 use super::program::{Layout, Part, Program};
 use super::rewriter::Rewriter;
-use super::{callbacks, imports, judge_macros, no_std};
+use super::{callbacks, imports, judge_macros};
 use crate::bundler::cargo::Origin;
 use crate::bundler::resolve::Names;
 use crate::bundler::shake::Kept;
@@ -46,14 +46,6 @@ fn assemble(rewriter: Rewriter) -> Program {
     let crates = tree.roots.keys().copied().filter(|krate| kept.holds(tree.roots[krate]));
     let nearest_first = crates.sorted_by_key(|&krate| (tree.graph[krate].origin, krate));
     let mut parts = nearest_first.map(|krate| assembler.part(krate)).collect_vec();
-
-    let overtaken = no_std::overtaken_methods(tree);
-    let spared = no_std::CalledWithStd::find(tree, kept, &overtaken).always;
-    for part in &mut parts {
-        if let Some(methods) = overtaken.get(&part.krate) {
-            part.items = no_std::with_twins(part.items.clone(), methods, &spared);
-        }
-    }
     if assembler.main_macros_would_capture(&parts[1..]) {
         parts.rotate_left(1);
     }

@@ -113,7 +113,7 @@ impl Detacher {
         } else if is_word(output.last(), "pub") {
             relative_visibility(contents, depth)
         } else {
-            match callee(output) {
+            match tokens::callee(output) {
                 Some(name) if name == "stringify" => contents,
                 Some(_) => self.detach(contents, None),
                 None => self.detach(contents, depth),
@@ -186,13 +186,6 @@ fn start_of_module(before: &[TokenTree]) -> Option<usize> {
         _ => 0,
     };
     is_word(Some(keyword), "mod").then_some(head.len() - visibility)
-}
-
-/// The macro, if `before` ends with `name!`.
-fn callee(before: &[TokenTree]) -> Option<String> {
-    let [.., TokenTree::Ident(name), bang] = before else { return None };
-    let name = tokens::name_of(name);
-    (is_punct(Some(bang), '!') && !tokens::is_keyword(&name)).then_some(name)
 }
 
 /// For what stands in `pub(..)`, where no import may be named.

@@ -6,15 +6,15 @@ use super::imports::{Level, added_import};
 use super::rewriter::Rewriter;
 use crate::bundler::resolve::Added;
 use crate::bundler::syntax::CrateId;
-use crate::bundler::syntax::tokens::{self, Place};
+use crate::bundler::syntax::tokens::{self, TokenPlace};
 use crate::bundler::tree::Kind;
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use std::collections::{BTreeMap, HashMap};
 
 #[derive(Debug)]
 pub struct MadeModules {
     /// By the place of the braces in the source. Several calls may make a module from the same ones.
-    imports: HashMap<Place, BTreeMap<(CrateId, Added), TokenStream>>,
+    imports: HashMap<TokenPlace, BTreeMap<(CrateId, Added), TokenStream>>,
 }
 
 impl MadeModules {
@@ -45,14 +45,12 @@ impl MadeModules {
         if self.imports.is_empty() {
             return code;
         }
-        let add_to_group = |token: TokenTree| {
-            let TokenTree::Group(group) = &token else { return token };
+        tokens::map_groups(code, |_, group| {
             let mut contents = self.add_imports(group.stream());
             if let Some(imports) = self.imports.get(&tokens::place(group.span())) {
                 contents.extend(imports.values().cloned());
             }
-            tokens::regroup(group, contents)
-        };
-        code.into_iter().map(add_to_group).collect()
+            contents
+        })
     }
 }

@@ -25,7 +25,7 @@ pub struct Speller<'a> {
 }
 
 /// New tokens, and how many of the old ones they replace.
-type Replacement = (TokenStream, usize);
+type NewTokens = (TokenStream, usize);
 
 impl Speller<'_> {
     pub fn respell(self, code: TokenStream) -> TokenStream {
@@ -54,15 +54,9 @@ impl Speller<'_> {
 
     fn respell_group(self, before: &[TokenTree], group: &Group) -> TokenTree {
         let (contents, at_unknown_depth) = (group.stream(), Self { depth: None, ..self });
-        let callee = match before {
-            [.., TokenTree::Ident(name), bang] if is_punct(Some(bang), '!') => Some(name_of(name)),
-            _ => None,
-        };
-        let respelled = match callee {
+        let respelled = match tokens::callee(before) {
             Some(name) if name == "stringify" => with_dollar_crate(contents),
-            Some(name) if !tokens::is_keyword(&name) && !self.is_standard_macro(&name) => {
-                at_unknown_depth.respell(contents)
-            }
+            Some(name) if !self.is_standard_macro(&name) => at_unknown_depth.respell(contents),
             _ if tokens::ends_with_macro_rules_name(before) => {
                 rules::map_transcribers(contents, |body| at_unknown_depth.respell(body))
             }
@@ -77,7 +71,7 @@ impl Speller<'_> {
     }
 
     /// `rest` starts with `word`.
-    fn respell_word(self, word: &Ident, rest: &[TokenTree]) -> Option<Replacement> {
+    fn respell_word(self, word: &Ident, rest: &[TokenTree]) -> Option<NewTokens> {
         match &rest[1..] {
             [TokenTree::Group(scope), ..] if word == "pub" && is_whole_crate(scope) => {
                 Some((self.crate_visibility()?, 2))
@@ -127,11 +121,7 @@ impl Speller<'_> {
     }
 
     /// For `::name`, where it starts a path and names a crate.
-    fn respell_leading_colons(
-        self,
-        before: &[TokenTree],
-        rest: &[TokenTree],
-    ) -> Option<Replacement> {
+    fn respell_leading_colons(self, before: &[TokenTree], rest: &[TokenTree]) -> Option<NewTokens> {
         let [_, _, TokenTree::Ident(name), after @ ..] = rest else { return None };
         // `<T>::name` names a member, while `-> ::name::T` goes on.
         let is_member = is_punct(before.last(), '>') && !tokens::starts_with_colons(after);

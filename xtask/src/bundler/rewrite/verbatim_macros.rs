@@ -1,7 +1,7 @@
 //! Finds the macros whose arguments must be left as they are, in part or in full.
 
 use super::callbacks;
-use crate::bundler::macros::Rules;
+use crate::bundler::macros::MacroRules;
 use crate::bundler::shake::Kept;
 use crate::bundler::syntax::{MAIN, tokens};
 use crate::bundler::tree::{Import, Kind, Rename, Tree};
@@ -38,7 +38,7 @@ pub fn find(tree: &Tree, kept: &Kept) -> VerbatimMacros {
         // The formatter would take a `vec!` of the user's own for the standard one.
         if tokens::is_std_macro(name) {
             quoting.insert(name.clone());
-        } else if Rules::parse(body.clone(), edition).reads_attributes() {
+        } else if MacroRules::parse(body.clone(), edition).reads_attributes() {
             reading_attributes.insert(name.clone());
         }
     }

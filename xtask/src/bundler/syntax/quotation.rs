@@ -52,19 +52,13 @@ fn add_callees(code: TokenStream, callees: &mut Vec<String>) {
     let code = tokens::list(code);
     for (index, token) in code.iter().enumerate() {
         let TokenTree::Group(group) = token else { continue };
-        match tokens::macro_call(&code[index.saturating_sub(2)..=index]) {
-            Some((name, _)) if is_diagnostic(&name) => continue,
-            Some((name, _)) if tokens::has_variables(group.stream()) => callees.push(name),
+        match tokens::callee(&code[..index]) {
+            Some(name) if tokens::is_diagnostic_macro(&name) => continue,
+            Some(name) if tokens::has_variables(group.stream()) => callees.push(name),
             _ => {}
         }
         add_callees(group.stream(), callees);
     }
-}
-
-fn is_diagnostic(name: &str) -> bool {
-    let always_panics = ["panic", "unreachable", "todo", "unimplemented"].contains(&name);
-    tokens::is_std_macro(name)
-        && (always_panics || name.contains("assert") || name.starts_with("eprint"))
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use super::tokens;
 use proc_macro2::{Group, TokenStream, TokenTree};
 
 #[derive(Debug)]
-pub struct Rule {
+pub struct RuleTokens {
     pub matcher: Group,
     pub transcriber: Group,
 }
@@ -33,13 +33,13 @@ fn sides(body: TokenStream) -> Vec<(TokenTree, Option<Side>)> {
     sides
 }
 
-pub fn split(body: TokenStream) -> Vec<Rule> {
+pub fn split(body: TokenStream) -> Vec<RuleTokens> {
     let (mut rules, mut matcher) = (Vec::new(), None);
     for (token, side) in sides(body) {
         let TokenTree::Group(group) = token else { continue };
         match (side, matcher.take()) {
             (Some(Side::Transcriber), Some(matcher)) => {
-                rules.push(Rule { matcher, transcriber: group });
+                rules.push(RuleTokens { matcher, transcriber: group });
             }
             (Some(Side::Transcriber), None) => {}
             (Some(Side::Matcher), _) => matcher = Some(group),
@@ -83,7 +83,8 @@ mod tests {
     #[test]
     fn rules_are_found_whatever_their_brackets() {
         let rules = split(quote!((a) => [b]; {c} => (d); $((e) => {f};)*));
-        let text = |rule: &Rule| format!("{}{}", rule.matcher.stream(), rule.transcriber.stream());
+        let text =
+            |rule: &RuleTokens| format!("{}{}", rule.matcher.stream(), rule.transcriber.stream());
         assert_eq!(rules.iter().map(text).collect::<Vec<_>>(), ["ab", "cd", "ef"]);
     }
 

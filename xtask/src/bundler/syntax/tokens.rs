@@ -4,7 +4,7 @@ use super::ids::CrateId;
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 use syn::ext::IdentExt;
 
-pub use super::words::{is_keyword, is_operator, is_std_macro};
+pub use super::words::{is_diagnostic_macro, is_keyword, is_operator, is_std_macro};
 
 /// What `$crate` becomes until the crate's module has a name.
 const PLACEHOLDER: &str = "__bundled_crate_";
@@ -18,9 +18,9 @@ pub fn placeholder_crate(name: &str) -> Option<CrateId> {
 }
 
 /// A file, a line and a column: a key for the token that starts there.
-pub type Place = (String, usize, usize);
+pub type TokenPlace = (String, usize, usize);
 
-pub fn place(span: Span) -> Place {
+pub fn place(span: Span) -> TokenPlace {
     (span.file(), span.start().line, span.start().column)
 }
 
@@ -92,6 +92,12 @@ pub fn macro_call(tokens: &[TokenTree]) -> Option<(String, &Group)> {
     }
 }
 
+/// The macro whose arguments come next, if `before` ends with `name!`.
+pub fn callee(before: &[TokenTree]) -> Option<String> {
+    let [.., TokenTree::Ident(name), bang] = before else { return None };
+    (is_punct(Some(bang), '!') && !is_keyword(&name.to_string())).then(|| name_of(name))
+}
+
 /// The rules of the `macro_rules!` definition that `tokens` start with, and its length.
 pub fn macro_definition(tokens: &[TokenTree]) -> Option<(&Group, usize)> {
     if !is_word(tokens.first(), "macro_rules") || !is_punct(tokens.get(1), '!') {
@@ -153,6 +159,21 @@ pub fn regroup(group: &Group, contents: TokenStream) -> TokenTree {
     let mut new = Group::new(group.delimiter(), contents);
     new.set_span(group.span());
     new.into()
+}
+
+/// Replaces the contents of each group. `change` is also given the tokens before the group.
+pub fn map_groups(
+    code: TokenStream,
+    mut change: impl FnMut(&[TokenTree], &Group) -> TokenStream,
+) -> TokenStream {
+    let mut output = Vec::new();
+    for token in code {
+        output.push(match &token {
+            TokenTree::Group(group) => regroup(group, change(&output, group)),
+            _ => token,
+        });
+    }
+    output.into_iter().collect()
 }
 
 pub fn list(stream: TokenStream) -> Vec<TokenTree> {

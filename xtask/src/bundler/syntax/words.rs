@@ -32,6 +32,12 @@ pub fn is_keyword(word: &str) -> bool {
     KEYWORDS.contains(&word)
 }
 
+/// Whether it is a standard macro that panics or writes to standard error. No judge reads its text.
+pub fn is_diagnostic_macro(name: &str) -> bool {
+    let always_panics = ["panic", "unreachable", "todo", "unimplemented"].contains(&name);
+    is_std_macro(name) && (always_panics || name.contains("assert") || name.starts_with("eprint"))
+}
+
 /// Whether `name` is one of the standard library's macros, whose arguments are ordinary code.
 pub fn is_std_macro(name: &str) -> bool {
     STD_MACROS.contains(&name)

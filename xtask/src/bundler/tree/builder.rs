@@ -5,8 +5,8 @@ use super::import::Import;
 use super::node::{Kind, Macro, Node};
 use super::syntax::Syntax;
 use crate::bundler::load::{Directory, Loader};
-use crate::bundler::macros::Rules;
-use crate::bundler::syntax::tokens::{Place, name_of, place};
+use crate::bundler::macros::MacroRules;
+use crate::bundler::syntax::tokens::{TokenPlace, name_of, place};
 use crate::bundler::syntax::{CrateId, MAIN, NodeId};
 use anyhow::Result;
 use std::collections::HashMap;
@@ -17,9 +17,9 @@ pub struct Builder<'a> {
     pub loader: &'a Loader<'a>,
     pub tree: Tree<'a>,
     /// The macros of the crate being built, which a path may name before the walk reaches them.
-    pub crate_macros: HashMap<String, Vec<Rc<Rules>>>,
+    pub crate_macros: HashMap<String, Vec<Rc<MacroRules>>>,
     /// Those same rules, for their nodes to take, by the place of their name.
-    rules_by_place: HashMap<Place, Rc<Rules>>,
+    rules_by_place: HashMap<TokenPlace, Rc<MacroRules>>,
 }
 
 pub fn build<'a>(loader: &'a Loader<'a>) -> Result<Tree<'a>> {
@@ -147,8 +147,8 @@ impl Builder<'_> {
         self.tree.macros.entry(name).or_default().push(id);
     }
 
-    fn parse_rules(&self, body: &syn::Macro, krate: CrateId) -> Rc<Rules> {
-        Rc::new(Rules::parse(body.tokens.clone(), self.tree.graph[krate].edition()))
+    fn parse_rules(&self, body: &syn::Macro, krate: CrateId) -> Rc<MacroRules> {
+        Rc::new(MacroRules::parse(body.tokens.clone(), self.tree.graph[krate].edition()))
     }
 
     pub fn push(&mut self, kind: Kind, parent: NodeId) -> NodeId {

@@ -4,7 +4,7 @@ use super::builder::Builder;
 use super::node::{Call, Form, Kind};
 use super::syntax::Syntax;
 use crate::bundler::load::{self, Directory};
-use crate::bundler::macros::Rules;
+use crate::bundler::macros::MacroRules;
 use crate::bundler::syntax::{NodeId, Path, tokens};
 use anyhow::Result;
 use itertools::Itertools;
@@ -28,7 +28,6 @@ impl Builder<'_> {
             call: call.clone(),
             rules: None,
             form: Form::Folded,
-            shares_names: false,
         };
         let id = self.push(Kind::Call(unexpanded), parent);
         if self.tree.ancestry(id).count() >= RECURSION_LIMIT {
@@ -37,11 +36,11 @@ impl Builder<'_> {
         let krate = self.tree[id].krate;
         let Some(rules) = self.guess_rules(&Path::from(&call.path), id) else { return Ok(()) };
         let Some(expansion) = rules.expand(&call.tokens) else { return Ok(()) };
-        self.loader.files.note_mentions(expansion.tokens.clone(), krate);
-        let procedural = self.loader.files.expand_procedural(expansion.tokens.clone(), krate)?;
+        self.loader.files.note_mentions(expansion.clone(), krate);
+        let procedural = self.loader.files.expand_procedural(expansion.clone(), krate)?;
         // The `adapt` stage may choose another form, but never for a call that must be unfolded.
         let form = if procedural.is_some() { Form::Unfolded } else { Form::Folded };
-        let tokens = self.loader.settle(procedural.unwrap_or(expansion.tokens), krate);
+        let tokens = self.loader.settle(procedural.unwrap_or(expansion), krate);
         let Some(mut file) = parse_as(syntax, &tokens) else { return Ok(()) };
         load::strip(&mut file);
         self.loader.fill_modules(&mut file.items, krate, directory)?;
@@ -56,14 +55,13 @@ impl Builder<'_> {
         if let Kind::Call(call) = &mut self.tree[id].kind {
             call.rules = Some(rules);
             call.form = form;
-            call.shares_names = expansion.shares_names;
         }
         Ok(())
     }
 
     /// Names are not resolved yet, so beyond textual scope this takes the only macro of that name.
     /// The shaker checks the guess.
-    fn guess_rules(&self, path: &Path, call: NodeId) -> Option<Rc<Rules>> {
+    fn guess_rules(&self, path: &Path, call: NodeId) -> Option<Rc<MacroRules>> {
         let (name, prefix) = path.segments.split_last()?;
         let (tree, krate) = (&self.tree, self.tree[call].krate);
         let textual = tree.textual_macros(name, call, tree[call].scope);
@@ -90,7 +88,7 @@ impl Builder<'_> {
     }
 
     /// `None` unless there is exactly one definition.
-    fn rules_of_only(&self, definitions: &[NodeId]) -> Option<Rc<Rules>> {
+    fn rules_of_only(&self, definitions: &[NodeId]) -> Option<Rc<MacroRules>> {
         let &[only] = definitions else { return None };
         let Kind::Macro(definition) = &self.tree[only].kind else { return None };
         Some(definition.rules.clone())

@@ -2,7 +2,7 @@
 
 use super::import::Import;
 use super::syntax::Syntax;
-use crate::bundler::macros::Rules;
+use crate::bundler::macros::MacroRules;
 use crate::bundler::syntax::{CrateId, NodeId, tokens};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -36,7 +36,7 @@ pub enum Kind {
 pub struct Macro {
     pub item: syn::ItemMacro,
     pub name: String,
-    pub rules: Rc<Rules>,
+    pub rules: Rc<MacroRules>,
     pub exported: bool,
     /// The crate that `crate` and the cfgs in its rules are settled for. For an exported macro,
     /// that is a crate that calls it.
@@ -49,10 +49,8 @@ pub struct Call {
     pub attributes: Vec<Attribute>,
     pub call: syn::Macro,
     /// The rules that it was expanded by, if it could be.
-    pub rules: Option<Rc<Rules>>,
+    pub rules: Option<Rc<MacroRules>>,
     pub form: Form,
-    /// Whether some name in its expansion came both from the arguments and from the macro.
-    pub shares_names: bool,
 }
 
 /// How a macro call may be printed.

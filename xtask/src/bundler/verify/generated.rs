@@ -5,7 +5,7 @@ use super::compile::{Checker, is_error};
 use crate::bundler::cargo::Crate;
 use crate::bundler::editions::{self, Hazard};
 use crate::bundler::print;
-use crate::bundler::proc_macros::Call;
+use crate::bundler::proc_macros::ProcMacroCall;
 use crate::bundler::rewrite::Program;
 use crate::bundler::syntax::Location;
 use anyhow::Result;
@@ -35,7 +35,7 @@ pub fn warnings(checker: &Checker, program: &Program) -> Result<Vec<String>> {
 }
 
 /// Whether the macro made up an `if let .. else` or an `into_iter` that the editions disagree on.
-fn is_doubtful(call: &Call, edition: u16, bundle_edition: u16) -> bool {
+fn is_doubtful(call: &ProcMacroCall, edition: u16, bundle_edition: u16) -> bool {
     let crosses = |year: u16| (edition < year) != (bundle_edition < year);
     let words = call.generated_words();
     let has_if_let = words.windows(2).any(|pair| pair == ["if", "let"]);
@@ -48,8 +48,8 @@ fn find_hazard<'c>(
     checker: &Checker,
     program: &Program,
     macro_crate: &Crate,
-    calls: &[&'c Call],
-) -> Result<Option<(Location, &'c Call, String)>> {
+    calls: &[&'c ProcMacroCall],
+) -> Result<Option<(Location, &'c ProcMacroCall, String)>> {
     let older = macro_crate.edition().min(checker.edition);
     let mut flags = editions::hazard_flags(older, macro_crate.edition().max(checker.edition));
     flags.retain(|flag| flag.ends_with("if_let_rescope") || flag.ends_with("into_iter"));

@@ -1,7 +1,6 @@
 //! Cargo links a dependency only if code that is compiled names it. A bundle is one crate, so all
 //! that is in it is linked: an allocator, or `std` with its methods.
 
-use crate::bundler::rewrite::no_std::{self, CalledWithStd};
 use crate::bundler::shake::Kept;
 use crate::bundler::syntax::tokens::{self, is_punct, is_word, name_of};
 use crate::bundler::syntax::{CrateId, MAIN, NodeId};
@@ -14,18 +13,6 @@ const ACTIVE_ATTRIBUTES: [&str; 4] =
     ["global_allocator", "link_section", "no_mangle", "export_name"];
 
 pub fn warnings(tree: &Tree, kept: &Kept) -> Vec<String> {
-    let mut warnings = unlinked_items(tree, kept);
-    for span in CalledWithStd::find(tree, kept, &no_std::overtaken_methods(tree)).sometimes {
-        warnings.push(format!(
-            "{}crates with and without `std` call this macro, and in the bundle none of them gets \
-             `std`'s methods in it; call them as `Trait::method(value)`",
-            tree.sources.prefix(span)
-        ));
-    }
-    warnings
-}
-
-fn unlinked_items(tree: &Tree, kept: &Kept) -> Vec<String> {
     let in_libraries = tree.ids().filter(|&id| kept.holds(id) && tree[id].krate != MAIN);
     let active: Vec<_> =
         in_libraries.filter_map(|id| Some((id, active_attribute(tree, id)?))).collect();

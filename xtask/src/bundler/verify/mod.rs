@@ -40,7 +40,7 @@ mod trim;
 pub use compile::{Checker, Compilation, Compiler, Reviewer};
 
 use crate::bundler::print::Text;
-use crate::bundler::rewrite::{Layout, rewrite, rewrite_with_labels};
+use crate::bundler::rewrite::{Layout, no_std, rewrite, rewrite_with_labels};
 use crate::bundler::shake::{Kept, Overrides, Shaker};
 use crate::bundler::syntax::{CrateId, MAIN};
 use anyhow::{Result, bail, ensure};
@@ -178,6 +178,7 @@ fn finish(
     warnings.extend(quoted_edits::warnings(checker.tree, &program));
     warnings.extend(panic_messages::warnings(checker.tree, &program, checker.edition));
     warnings.extend(linking::warnings(checker.tree, kept));
+    warnings.extend(no_std::review(checker.tree, kept)?);
     warnings.extend(checker.reviewers_warnings(&program, &text)?);
     warnings.extend(debugging::warnings(checker.tree, &program));
     warnings.extend(environment::warnings(checker.tree, &program));

@@ -1,7 +1,7 @@
 //! Where each token was written, and what stood around it there.
 
 use super::gap::{self, Gap};
-use crate::bundler::print::atoms::{Atom, Context, atoms, with_doc_comments};
+use crate::bundler::print::atoms::{Atom, Enclosure, atoms, with_doc_comments};
 use crate::bundler::syntax::{MADE_UP_SPACE, SourceFile, Sources};
 use proc_macro2::TokenStream;
 use std::ops::Range;
@@ -15,7 +15,7 @@ pub struct Written {
 
 /// The atoms of `code`, and for each its place, unless the bundler made or changed it.
 pub fn read(code: TokenStream, sources: &Sources) -> (Vec<Atom>, Vec<Option<Written>>) {
-    let mut atoms = with_doc_comments(atoms(code, Context::List));
+    let mut atoms = with_doc_comments(atoms(code, Enclosure::List));
     // An invisible group has spaces for its brackets.
     atoms.retain(|atom| atom.text != " ");
     let place_of = |atom: &Atom| {

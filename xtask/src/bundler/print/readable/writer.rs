@@ -19,7 +19,7 @@ pub fn print(
     let (atoms, places) = token::read(code, sources);
     // A judge limits the bytes, and a quarter of a library's would be spaces.
     let uses_tabs = !places.iter().flatten().any(|place| is_own(place.file.krate));
-    let mut writer = Writer {
+    let mut writer = PageWriter {
         atoms: &atoms,
         places: &places,
         comments,
@@ -38,7 +38,7 @@ pub fn print(
     format!("{}\n", writer.page.text.trim())
 }
 
-struct Writer<'a> {
+struct PageWriter<'a> {
     atoms: &'a [Atom],
     places: &'a [Option<Written>],
     comments: &'a mut Comments,
@@ -52,7 +52,7 @@ struct Writer<'a> {
     closed: Option<FrameKind>,
 }
 
-impl<'a> Writer<'a> {
+impl<'a> PageWriter<'a> {
     fn write_before(&mut self, index: usize) {
         let (before, rest) = self.atoms.split_at(index);
         let (left, right) = (self.places[..index].last(), self.places[index].as_ref());
