@@ -1,9 +1,10 @@
 //! `xtask init`: a workspace of the user's own.
 
-use crate::scaffold::repository::{self, Files, Library, Origin, WORKFLOW_FILE};
+use crate::scaffold::repository::starter::{self, InstallSource, WORKFLOW_FILE};
+use crate::scaffold::repository::{self, ShippedCrate};
 use crate::system::{transaction, ui};
 use anyhow::{Context, Result, ensure};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Start a repository of your own for your solutions.
 ///
@@ -24,55 +25,49 @@ pub fn run(Arguments { folder }: &Arguments) -> Result<()> {
         folder.display(),
         ui::xtask()
     );
-    let is_taken = |path: &PathBuf| folder.join(path).symlink_metadata().is_ok();
-    for path in ["Cargo.toml", Library::Io.folder()].map(PathBuf::from) {
-        let shown = folder.join(&path);
-        ensure!(!is_taken(&path), "{} exists already; choose another folder", shown.display());
+    let is_taken = |path: &str| folder.join(path).symlink_metadata().is_ok();
+    for path in ["Cargo.toml", ShippedCrate::Io.folder()] {
+        let shown = folder.join(path);
+        ensure!(!is_taken(path), "{} exists already; choose another folder", shown.display());
     }
-    let origin = Origin::find();
-    let others = repository::other_files(origin.as_ref()).into_iter();
-    let (kept, mut new_files): (Vec<_>, Vec<_>) = others.partition(|(path, _)| is_taken(path));
-    new_files.extend(repository::core_files()?);
+    let whole = std::path::absolute(folder)?;
+    let existing = whole.ancestors().find(|above| above.exists()).unwrap_or(&whole);
+    // Cargo puts this path in front of `members`, and reads the two as one pattern.
+    let real = dunce::canonicalize(existing)?.join(whole.strip_prefix(existing)?);
+    ensure!(
+        glob::Pattern::new(&real.to_string_lossy()).is_ok_and(|glob| glob.matches_path(&real)),
+        "Cargo would find no crates in {}, since it reads brackets and `**` in a path as a \
+         pattern; choose a place without them",
+        real.display()
+    );
 
-    write(folder, &new_files)
-        .with_context(|| format!("cannot make {}, so nothing was written", folder.display()))?;
-
-    ui::result(ui::GOOD, "Created", format!("a workspace in {}", folder.display()));
-    for (path, _) in &kept {
-        let remark = if path.ends_with(".gitignore") { "; it should list /target" } else { "" };
-        ui::result(ui::UNSURE, "Kept", format!("your {}{remark}", path.display()));
-    }
-    let has_our_workflow = new_files.iter().any(|(path, _)| path.ends_with(WORKFLOW_FILE));
-    if has_our_workflow && origin.is_none_or(|origin| origin.is_on_this_machine()) {
-        let advice = "set XTASK_GIT there to a git URL of xtask that GitHub can reach";
-        ui::result(ui::UNSURE, "Note", format!("before you push {WORKFLOW_FILE}, {advice}"));
-    }
-    next_steps();
-    Ok(())
-}
-
-fn write(folder: &Path, files: &Files) -> Result<()> {
-    let folder = std::path::absolute(folder)?;
-    let existing = folder.ancestors().find(|above| above.exists()).unwrap_or(&folder);
+    let source = InstallSource::find().unwrap_or_default();
+    let (kept, new): (Vec<_>, Vec<_>) =
+        starter::files(&source).into_iter().partition(|(path, _)| is_taken(path));
     transaction::all_or_nothing(existing, || {
-        files
-            .iter()
+        ShippedCrate::Io.copy_to(folder)?;
+        new.iter()
             .try_for_each(|(path, text)| transaction::save(&folder.join(path), text.as_bytes()))
     })
-}
+    .with_context(|| format!("cannot make {}, so nothing was written", folder.display()))?;
 
-fn next_steps() {
-    let xtask = match ui::xtask() {
-        // The alias belongs to the clone.
-        "cargo xtask" => {
-            ui::result(ui::GOOD, "Install", "xtask with `cargo install --locked --path xtask`");
-            "xtask"
+    ui::result(ui::GOOD, "Created", format!("a workspace in {}", folder.display()));
+    for (path, ours) in &kept {
+        ui::result(ui::UNSURE, "Kept", format!("your {path}"));
+        if [".gitignore", ".vscode/settings.json"].contains(path) {
+            ui::details(&format!("it should have:\n{ours}"));
         }
-        installed => installed,
-    };
-    ui::result(
-        ui::GOOD,
-        "Next",
-        format!("in that folder, run `{xtask} new --listen` or `{xtask} new NAME`"),
-    );
+    }
+    if source.url.is_empty() && new.iter().any(|(path, _)| *path == WORKFLOW_FILE) {
+        let advice = "set XTASK_GIT there to a public git URL of xtask, and XTASK_REV to a commit";
+        ui::result(ui::UNSURE, "Note", format!("before you push {WORKFLOW_FILE}, {advice}"));
+    }
+    // The alias belongs to the clone.
+    let xtask = ui::xtask().trim_start_matches("cargo ");
+    if xtask != ui::xtask() {
+        ui::result(ui::GOOD, "Install", "xtask with `cargo install --locked --path xtask`");
+    }
+    let next = format!("in that folder, run `{xtask} new --listen` or `{xtask} new NAME`");
+    ui::result(ui::GOOD, "Next", next);
+    Ok(())
 }

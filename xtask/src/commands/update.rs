@@ -1,9 +1,9 @@
 //! `xtask update`: this version's io crate for a repository that `init` made.
 
-use crate::scaffold::repository::{Library, Update};
+use crate::scaffold::repository::{ShippedCrate, update};
 use crate::system::{transaction, ui};
 use anyhow::{Context, Result, ensure};
-use itertools::Itertools;
+use std::path::Path;
 
 /// Renew the copies of judge-io and judge-kit in a repository that `init` made.
 ///
@@ -18,37 +18,40 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     // Cargo is not asked, since a broken copy may be the reason for the update.
     let here = std::env::current_dir()?;
-    let root = here.ancestors().find(|folder| Library::copied_to(folder).next().is_some());
+    let root = here.ancestors().find(|folder| ShippedCrate::copied_to(folder).next().is_some());
     let root =
         root.with_context(|| format!("this is not a repository that `{} init` made", ui::xtask()))?;
-    let updates = Library::copied_to(root).map(|library| Update::plan(root, library));
-    let updates: Vec<Update> = updates.try_collect()?;
-
-    let conflicts = updates.iter().flat_map(Update::conflicts).map(ui::path).join("\n  ");
-    ensure!(
-        conflicts.is_empty() || arguments.force,
-        "nothing was updated, since both you and this version have changed:\n  {conflicts}\n\
-         `{} update --force` replaces your files, and keeps them as NAME.orig",
-        ui::xtask()
-    );
-    transaction::all_or_nothing(root, || apply(updates, arguments))
+    let report = transaction::all_or_nothing(root, || renew_all(root, arguments.force))?;
+    report.into_iter().for_each(|(verb, fact)| ui::result(ui::GOOD, verb, fact));
+    Ok(())
 }
 
-fn apply(updates: Vec<Update>, arguments: &Arguments) -> Result<()> {
-    for mut update in updates {
-        if arguments.force {
-            for backup in update.set_users_changes_aside()? {
-                ui::result(ui::UNSURE, "Saved", format!("your version as {}", ui::path(&backup)));
+/// Returns the lines to print, which hold only if all of it succeeds.
+fn renew_all(root: &Path, is_forced: bool) -> Result<Vec<(&'static str, String)>> {
+    let (mut report, mut conflicts) = (Vec::new(), Vec::new());
+    for library in ShippedCrate::copied_to(root) {
+        let (folder, files) = (root.join(library.folder()), library.files()?);
+        for file in update::stale_files(&folder, &files)? {
+            let path = ui::path(&file.path);
+            if is_forced || !file.was_changed_by_user {
+                let backup =
+                    file.renew()?.map(|backup| format!("; yours is {}", ui::path(&backup)));
+                report.push(("Updated", path + &backup.unwrap_or_default()));
+            } else if file.was_changed_by_us {
+                conflicts.push(path);
+            } else {
+                report.push(("Kept", format!("your changes to {path}")));
             }
         }
-        let folder = ui::path(&update.folder);
-        match update.apply()? {
-            0 => ui::result(ui::GOOD, "Fresh", folder),
-            count => ui::result(ui::GOOD, "Updated", format!("{count} of the files in {folder}")),
-        }
-        for file in update.users_changes() {
-            ui::result(ui::UNSURE, "Kept", format!("your changes to {}", ui::path(file)));
-        }
+        update::save_record(&folder, &files)?;
+        report.push(("Fresh", ui::path(&folder)));
     }
-    Ok(())
+    ensure!(
+        conflicts.is_empty(),
+        "nothing was updated, since both you and this version have changed:\n  {}\n\
+         `{} update --force` replaces your files, and keeps them as NAME.orig",
+        conflicts.join("\n  "),
+        ui::xtask()
+    );
+    Ok(report)
 }

@@ -108,6 +108,14 @@ mod tests {
     }
 
     #[test]
+    fn the_published_limits_are_built_in() {
+        let judge = |name| Judges::built_in().named(name).unwrap();
+        assert_eq!(judge("codechef").source_limit, Some(50_000));
+        assert_eq!(judge("kattis").source_limit, Some(128 << 10));
+        assert_eq!(judge("atcoder").memory_limit_mb, Some(1024));
+    }
+
+    #[test]
     fn the_closest_name_or_host_chooses_the_judge() {
         let tables = "cf-school = { hosts = ['School.kattis.com', 'www.exam.test:81'] }
                       aa = { hosts = ['cses.fi'] }";

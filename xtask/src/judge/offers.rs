@@ -23,7 +23,7 @@ pub struct Offer {
 /// An entry of a judge's `crates`, as it is written.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case", expecting = "a version, or a table")]
-struct Table<'a> {
+struct OfferTable<'a> {
     version: &'a str,
     #[serde(default, borrow)]
     features: Vec<&'a str>,
@@ -35,8 +35,10 @@ impl Offer {
     /// `entry` is a version or a table, as for a dependency in a manifest.
     pub(super) fn parse(package: &'static str, entry: &'static Value) -> Result<Self> {
         let table = match entry {
-            Value::String(version) => Table { version, features: vec![], in_new_solvers: false },
-            _ => Table::deserialize(entry)?,
+            Value::String(version) => {
+                OfferTable { version, features: vec![], in_new_solvers: false }
+            }
+            _ => OfferTable::deserialize(entry)?,
         };
         for name in table.features.iter().chain([&package]) {
             let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_".contains(&byte);

@@ -5,8 +5,9 @@ use super::manifest::quoted;
 use crate::system::cargo_build::folder_of;
 use crate::workspace::Workspace;
 use cargo_metadata::Target;
+use itertools::Itertools;
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use std::collections::BTreeSet;
-use syn::visit::{self, Visit};
 
 /// A line for each of the workspace's libraries, the judge's crates and AtCoder's that is used.
 /// Contestants use AtCoder's on other judges too. The compiler reports any other crate as missing.
@@ -38,9 +39,7 @@ pub fn find(workspace: &Workspace, blueprint: &Blueprint) -> Vec<String> {
 /// The names that paths start with, but for the modules that the file declares or imports.
 fn outside_names(solution: &str) -> BTreeSet<String> {
     let mut names = NameScan::default();
-    if let Ok(file) = syn::parse_file(solution) {
-        names.visit_file(&file);
-    }
+    names.add(solution.parse().unwrap_or_default(), false);
     &names.path_starts - &names.local
 }
 
@@ -51,49 +50,25 @@ struct NameScan {
 }
 
 impl NameScan {
-    fn add_import(&mut self, tree: &syn::UseTree, parent: Option<&syn::Ident>) {
-        match (tree, parent) {
-            (syn::UseTree::Group(group), _) => {
-                for item in &group.items {
-                    self.add_import(item, parent);
-                }
+    /// Tokens show the paths in macros' arguments too. `is_in_path` holds in the braces of `a::{b}`.
+    fn add(&mut self, tokens: TokenStream, is_in_path: bool) {
+        let trees = tokens.into_iter().collect_vec();
+        let words = trees.iter().map(TokenTree::to_string).collect_vec();
+        for (index, tree) in trees.into_iter().enumerate() {
+            let near =
+                |offset| words.get(index.wrapping_add_signed(offset)).map_or("", String::as_str);
+            let continues_path = is_in_path || (near(-2), near(-1)) == (":", ":");
+            let has_members = (near(1), near(2)) == (":", ":");
+            let ends_import = ["", ",", ";"].contains(&near(1));
+            if let TokenTree::Group(group) = tree {
+                self.add(group.stream(), continues_path && group.delimiter() == Delimiter::Brace);
+            } else if !continues_path && (has_members || ["use", "crate"].contains(&near(-1))) {
+                self.path_starts.insert(near(0).to_owned());
+            } else if near(-1) == "mod" || continues_path && ends_import && near(0) != near(-3) {
+                // `use std::num;` makes `num` a local name, but `use memoise::memoise;` does not.
+                self.local.insert(near(0).to_owned());
             }
-            (syn::UseTree::Path(path), _) => {
-                self.path_starts.extend(parent.is_none().then(|| path.ident.to_string()));
-                self.add_import(&path.tree, Some(&path.ident));
-            }
-            (syn::UseTree::Name(syn::UseName { ident, .. }), None)
-            | (syn::UseTree::Rename(syn::UseRename { ident, .. }), None) => {
-                self.path_starts.insert(ident.to_string());
-            }
-            // `use std::num;` makes `num` a local name, but `use memoise::memoise;` does not.
-            (syn::UseTree::Name(name), Some(parent)) if name.ident != *parent => {
-                self.local.insert(name.ident.to_string());
-            }
-            _ => {}
         }
-    }
-}
-
-impl Visit<'_> for NameScan {
-    fn visit_item_use(&mut self, import: &syn::ItemUse) {
-        self.add_import(&import.tree, None);
-    }
-
-    fn visit_item_extern_crate(&mut self, item: &syn::ItemExternCrate) {
-        self.path_starts.insert(item.ident.to_string());
-    }
-
-    fn visit_item_mod(&mut self, module: &syn::ItemMod) {
-        self.local.insert(module.ident.to_string());
-        visit::visit_item_mod(self, module);
-    }
-
-    fn visit_path(&mut self, path: &syn::Path) {
-        if path.segments.len() > 1 {
-            self.path_starts.insert(path.segments[0].ident.to_string());
-        }
-        visit::visit_path(self, path);
     }
 }
 
@@ -111,9 +86,9 @@ mod tests {
             fn main() {
                 use ac_library::*;
                 let counter = num::Wrapping(1); // regex::Regex
-                rand::next();
+                dbg!(superslice::Ext::lower_bound(&[0][..], &rand::next()));
             }";
         let names = Vec::from_iter(outside_names(solution));
-        assert_eq!(names, ["ac_library", "maplit", "memoise", "proconio", "std"]);
+        assert_eq!(names, ["ac_library", "maplit", "memoise", "proconio", "std", "superslice"]);
     }
 }

@@ -35,7 +35,7 @@ impl SiteAction {
 
     fn example(self) -> &'static str {
         match self {
-            Self::Submit => r#"["oj", "submit", "{url}", "{file}"]"#,
+            Self::Submit => r#"["submitter", "{url}", "Rust", "{file}"]"#,
             Self::Fetch => r#"["oj", "download", "{url}", "--directory", "{dir}"]"#,
         }
     }

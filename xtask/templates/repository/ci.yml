@@ -8,7 +8,7 @@ permissions:
   contents: read
 
 env:
-  # Where xtask is installed from.
+  # Where xtask is installed from: a public git URL, and the hash of a commit there.
   XTASK_GIT: "<url>"
   XTASK_REV: "<commit>"
 
@@ -24,5 +24,8 @@ jobs:
       # For function problems that are submitted as JavaScript.
       - run: rustup target add wasm32-unknown-unknown
       - uses: Swatinem/rust-cache@v2
-      - run: cargo install --locked --git "${XTASK_GIT:?set it in this workflow}" --rev "$XTASK_REV" xtask
+        with:
+          # The cache holds the installed xtask, and is saved again only under a new key.
+          env-vars: XTASK
+      - run: cargo install --locked --git "${XTASK_GIT:?set it in this workflow}" --rev "${XTASK_REV:?set it in this workflow}" xtask
       - run: xtask test

@@ -1,6 +1,5 @@
 //! A contest's folder, as cargo-compete leaves it.
 
-use crate::common::has_program;
 use crate::common::scratch::Scratch;
 
 const MANIFEST: &str = r#"
@@ -46,7 +45,7 @@ fn a_solution_is_judged_beside_unfinished_ones() {
     scratch.case("zzz001-a", "saved", "", "true 0.3");
     scratch.xtask(&["test", "a"]).expect(0, &["AC sample1", "AC far", "AC saved"]);
     scratch.xtask(&["test", "a", "--fixtures", "cases/zzz001/a"]).expect(0, &["AC far"]);
-    if cfg!(unix) && has_program("bash") {
+    if cfg!(unix) {
         write_suite(r#"{ Checker: { cmd: 'grep -q 0.4 "$EXPECTED_OUTPUT"', shell: Bash } }"#);
         scratch.xtask(&["test", "src/bin/a.rs"]).expect(1, &["WA sample1", "AC far"]);
     }

@@ -1,6 +1,7 @@
 //! What the test programs share. Each uses only some of it.
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports, unused_macros)]
 
+pub mod needs;
 pub mod scratch;
 
 use std::ffi::OsString;
@@ -41,16 +42,4 @@ pub fn eventually(what: &str, holds: impl Fn() -> bool) {
         std::thread::sleep(std::time::Duration::from_millis(20));
     }
     panic!("waited in vain until {what}");
-}
-
-/// False, with a word on stderr, where the program is missing. CI must have it.
-pub fn has_program(name: &str) -> bool {
-    let is_there = std::process::Command::new(name).arg("--version").output().is_ok();
-    if !is_there {
-        assert!(std::env::var_os("CI").is_none(), "CI needs {name}");
-        // Past the test harness, which would hide it.
-        let note = format!("skipped a check that needs {name}\n");
-        std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
-    }
-    is_there
 }

@@ -68,7 +68,8 @@ impl Scratch {
         scratch
     }
 
-    /// An empty folder, for a user who has only the program.
+    /// An empty folder, for a user who has only the program. That is the default build, which
+    /// holds the sources that `init` writes, as an installed one does.
     pub fn with_installed_xtask() -> Self {
         let mut scratch = Self::empty();
         let folder = scratch.folder.with_extension("installed");
@@ -78,7 +79,7 @@ impl Scratch {
         }
         let program = folder.join(format!("xtask{}", std::env::consts::EXE_SUFFIX));
         // A copy could not be started while a child of another test holds it open.
-        fs::hard_link(xtask_program(), &program).unwrap();
+        fs::hard_link(env!("CARGO_BIN_EXE_xtask"), &program).unwrap();
         scratch.installed = Some(program);
         scratch
     }

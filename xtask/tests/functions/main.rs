@@ -11,17 +11,9 @@ mod ports;
 mod setup;
 mod verdicts;
 
-use libtest_mimic::{Arguments, Trial};
-use setup::Tool::{self, Cpp, Node, WasmTarget};
+use common::needs::Tool::{Cpp, Node, WasmTarget};
+use common::needs::{self, Test, test};
 use std::process::ExitCode;
-
-type Test = (&'static str, fn(), &'static [Tool]);
-
-macro_rules! test {
-    ($test:path $(, $tool:expr)*) => {
-        (stringify!($test), $test as fn(), &[$($tool),*])
-    };
-}
 
 const TESTS: [Test; 16] = [
     test!(leetcode::a_design_problem_passes_every_type_at_any_depth),
@@ -43,19 +35,5 @@ const TESTS: [Test; 16] = [
 ];
 
 fn main() -> ExitCode {
-    let is_ci = std::env::var("CI").is_ok_and(|value| !["", "0", "false"].contains(&&*value));
-    let missing: Vec<Tool> = [WasmTarget, Node, Cpp].into_iter().filter(Tool::is_missing).collect();
-    let trial = |(name, test, needs): Test| {
-        let lacking = needs.iter().find(|tool| missing.contains(tool));
-        let run = move || {
-            if let Some(tool) = lacking {
-                return Err(format!("this test needs {tool:?}").into());
-            }
-            // A scratch workspace is named after its thread, and so finds its earlier builds.
-            let thread = std::thread::Builder::new().name(name.into()).spawn(test)?;
-            thread.join().map_err(|_| "it panicked, as shown above".into())
-        };
-        Trial::test(name, run).with_ignored_flag(lacking.is_some() && !is_ci)
-    };
-    libtest_mimic::run(&Arguments::from_args(), TESTS.map(trial).into()).exit_code()
+    needs::run(&TESTS)
 }

@@ -6,35 +6,6 @@ use std::env::var_os;
 use std::path::PathBuf;
 use std::process::Command;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Tool {
-    WasmTarget,
-    Node,
-    Cpp,
-}
-
-impl Tool {
-    pub fn is_missing(&self) -> bool {
-        let runs = |program| Command::new(program).arg("--version").output().is_ok();
-        match self {
-            Self::WasmTarget => {
-                let rustc = var_os("WASM_RUSTC").or(var_os("RUSTC")).unwrap_or("rustc".into());
-                let question = ["--print=target-libdir", "--target=wasm32-unknown-unknown"];
-                let answer = Command::new(rustc).args(question).output().unwrap();
-                !PathBuf::from(text(&answer.stdout).trim()).is_dir()
-            }
-            Self::Node => {
-                let check = "process.exit(parseInt(process.versions.node) >= 20 ? 0 : 1)";
-                !node().args(["-e", check]).status().is_ok_and(|status| status.success())
-            }
-            Self::Cpp => match var_os("CXX") {
-                Some(compiler) => !runs(compiler),
-                None => !["clang++", "g++", "c++"].into_iter().any(|name| runs(name.into())),
-            },
-        }
-    }
-}
-
 fn node() -> Command {
     Command::new(var_os("NODE").unwrap_or("node".into()))
 }

@@ -72,11 +72,10 @@ fn compile_one(
     })?;
 
     let read = dep_info::prerequisites(&std::fs::read_to_string(makefile)?);
-    let hiding = places_of_hiding_headers(&read, header_folders);
-    read.iter().chain(&hiding).for_each(tracker::depend_on_file);
-    // A new header here, such as the contest's own testlib.h, may hide one of the system's.
+    read.iter().for_each(tracker::depend_on_file);
+    // A new header here, such as the contest's own testlib.h, may hide the one that was read.
     for (folder, ending) in header_folders.iter().cartesian_product([".h", ".hpp"]) {
-        tracker::depend_on(Input::Names { folder: folder.clone(), ending: ending.into() });
+        tracker::depend_on_names_below(folder, ending);
     }
     Ok(())
 }
@@ -87,17 +86,6 @@ fn header_folders(solver: &Solver, source: &Path, include: &[PathBuf]) -> Vec<Pa
     let named = solver.settings.include.iter().map(|folder| solver.folder().join(folder));
     let last = include.iter().cloned().chain([beside.join("files")]);
     std::iter::once(beside.to_owned()).chain(named).chain(last).collect()
-}
-
-/// Where a new file would take the place of one of the user's headers.
-fn places_of_hiding_headers(sources: &[PathBuf], folders: &[PathBuf]) -> Vec<PathBuf> {
-    let mut places = Vec::new();
-    for (index, folder) in folders.iter().enumerate() {
-        for header in sources.iter().filter_map(|source| source.strip_prefix(folder).ok()) {
-            places.extend(folders[..index].iter().map(|earlier| earlier.join(header)));
-        }
-    }
-    places
 }
 
 fn with_advice(error: anyhow::Error) -> anyhow::Error {

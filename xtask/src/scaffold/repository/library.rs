@@ -1,12 +1,13 @@
 //! The crates that xtask copies into a user's repository.
 
-use super::Files;
 use crate::judge::cases::plain_text;
-use crate::system::{stable_hash, ui};
+use crate::system::{stable_hash, transaction, ui};
+use crate::workspace::Workspace;
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::sync::Once;
 
 /// In a copy's folder. It tells the user's changes from those of another version.
 pub const RECORD_FILE: &str = ".checksums";
@@ -14,7 +15,7 @@ const RECORD_HEADING: &str = "# The files as xtask wrote them. `xtask update` re
 
 /// In the order of `sources::LIBRARIES`.
 #[derive(Clone, Copy, Debug)]
-pub enum Library {
+pub enum ShippedCrate {
     Io,
     Kit,
 }
@@ -22,7 +23,7 @@ pub enum Library {
 /// Texts or checksums, by their files' paths in the crate.
 pub type ByPath = BTreeMap<String, String>;
 
-impl Library {
+impl ShippedCrate {
     pub fn copied_to(root: &Path) -> impl Iterator<Item = Self> {
         [Self::Io, Self::Kit].into_iter().filter(|library| library.is_copied_to(root))
     }
@@ -35,25 +36,22 @@ impl Library {
         }
     }
 
-    pub(super) fn is_copied_to(self, root: &Path) -> bool {
+    fn is_copied_to(self, root: &Path) -> bool {
         root.join(self.folder()).join(RECORD_FILE).exists()
     }
 
-    pub(super) fn new_copy(self) -> Result<Files> {
+    /// Writes a new copy. Call it in a transaction.
+    pub fn copy_to(self, root: &Path) -> Result<()> {
         let mut files = self.files()?;
         files.insert(RECORD_FILE.to_owned(), record(&files));
-        Ok(files
-            .into_iter()
-            .map(|(path, text)| (Path::new(self.folder()).join(path), text))
-            .collect())
-    }
-
-    pub(super) fn is_from_other_version(self, root: &Path) -> Result<bool> {
-        Ok(read_record(&root.join(self.folder()))? != checksums(&self.files()?))
+        let folder = root.join(self.folder());
+        files
+            .iter()
+            .try_for_each(|(path, text)| transaction::save(&folder.join(path), text.as_bytes()))
     }
 
     /// As this version of xtask has them.
-    pub(super) fn files(self) -> Result<ByPath> {
+    pub fn files(self) -> Result<ByPath> {
         let sources = self.sources()?;
         ensure!(
             !sources.is_empty(),
@@ -65,7 +63,7 @@ impl Library {
         Ok(sources.chain([("Cargo.toml".to_owned(), self.manifest().to_owned())]).collect())
     }
 
-    pub(super) fn manifest(self) -> &'static str {
+    fn manifest(self) -> &'static str {
         match self {
             Self::Io => include_str!("../../../templates/repository/io.toml"),
             Self::Kit => include_str!("../../../templates/repository/kit.toml"),
@@ -85,6 +83,35 @@ impl Library {
     }
 }
 
+pub fn was_made_by_init(root: &Path) -> bool {
+    ShippedCrate::Io.is_copied_to(root)
+}
+
+/// Writes judge-kit, if this repository is about to get its first kit. Call it in a transaction.
+pub fn add_kit_library(root: &Path) -> Result<()> {
+    let is_needed = was_made_by_init(root) && !root.join(ShippedCrate::Kit.folder()).exists();
+    if is_needed { ShippedCrate::Kit.copy_to(root) } else { Ok(()) }
+}
+
+/// For a command that writes a template or talks to a kit. An older library may not do for that.
+pub fn warn_if_outdated(workspace: &Workspace) {
+    static ONCE_A_COMMAND: Once = Once::new();
+    ONCE_A_COMMAND.call_once(|| {
+        for library in ShippedCrate::copied_to(workspace.root()) {
+            let (folder, xtask) = (library.folder(), ui::xtask());
+            if let (Ok(recorded), Ok(files)) =
+                (read_record(&workspace.root().join(folder)), library.files())
+                && recorded != checksums(&files)
+            {
+                ui::warn(format!(
+                    "{folder} came with another version of xtask; if a template or a kit fails \
+                     with it, run `{xtask} update`"
+                ));
+            }
+        }
+    });
+}
+
 pub fn record(files: &ByPath) -> String {
     let lines = checksums(files).into_iter().map(|(path, sum)| format!("{sum} {path}\n"));
     RECORD_HEADING.to_owned() + &lines.collect::<String>()
@@ -92,9 +119,9 @@ pub fn record(files: &ByPath) -> String {
 
 pub fn read_record(folder: &Path) -> Result<ByPath> {
     let file = folder.join(RECORD_FILE);
-    let bytes = fs::read(&file).with_context(|| format!("cannot read {}", ui::path(&file)))?;
-    let text = String::from_utf8_lossy(&plain_text(bytes)).into_owned();
-    let entries = text.lines().filter(|line| !line.starts_with('#'));
+    let text =
+        fs::read_to_string(&file).with_context(|| format!("cannot read {}", ui::path(&file)))?;
+    let entries = text.lines().filter(|line| !line.contains('#'));
     let entries = entries.filter_map(|line| line.split_once(' '));
     Ok(entries.map(|(sum, path)| (path.to_owned(), sum.to_owned())).collect())
 }
@@ -106,4 +133,45 @@ fn checksums(files: &ByPath) -> ByPath {
 /// Line endings that git has changed make no difference.
 pub fn checksum(bytes: &[u8]) -> String {
     stable_hash::of(&plain_text(bytes.to_vec()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::sources;
+    use super::*;
+    use serde_json::Value;
+
+    const XTASK: &str = env!("CARGO_MANIFEST_DIR");
+
+    #[test]
+    fn a_package_gets_the_same_sources_as_a_checkout() {
+        for library @ [_, in_package] in sources::LIBRARIES {
+            let originals = sources::read(&sources::folder(Path::new(XTASK), library)).unwrap();
+            assert!(originals.iter().any(|(path, _)| path == "lib.rs"));
+            if cfg!(unix) {
+                let linked = sources::read(&Path::new(XTASK).join(in_package)).unwrap();
+                assert!(linked == originals, "xtask/{in_package}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_copy_has_the_dependencies_and_features_of_its_original() {
+        let parse = |text: &str| toml::from_str::<Value>(text).unwrap();
+        let read = |path: &str| parse(&fs::read_to_string(Path::new(XTASK).join(path)).unwrap());
+        let shared = &read("../Cargo.toml")["workspace"];
+        for (library, path) in
+            [(ShippedCrate::Io, "../crates/io/Cargo.toml"), (ShippedCrate::Kit, "kit/Cargo.toml")]
+        {
+            let (mut original, copy) = (read(path), parse(library.manifest()));
+            for (name, entry) in original["dependencies"].as_object_mut().into_iter().flatten() {
+                if entry["workspace"] == true && name != "judge-io" {
+                    *entry = shared["dependencies"][name].clone();
+                }
+            }
+            assert_eq!(copy["dependencies"], original["dependencies"]);
+            assert_eq!(copy["features"], original["features"]);
+            assert_eq!(copy["package"]["edition"], shared["package"]["edition"]);
+        }
+    }
 }

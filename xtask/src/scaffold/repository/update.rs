@@ -1,119 +1,72 @@
 //! Brings a copy of a library up to this version, and tells where that meets the user's changes.
 
-use super::library::{self, ByPath, Library, RECORD_FILE, checksum};
-use crate::system::{files, transaction, ui};
-use anyhow::{Context, Result};
+use super::library::{self, ByPath, RECORD_FILE, checksum};
+use crate::system::transaction;
+use anyhow::Result;
 use std::collections::BTreeSet;
+use std::fs;
 use std::path::{Component, Path, PathBuf};
-use std::{fs, io};
 
+/// A file that differs from this version's.
 #[derive(Debug)]
-pub struct Update {
-    pub folder: PathBuf,
-    /// The files that differ from this version's.
-    differences: Vec<Difference>,
-    record: String,
-}
-
-#[derive(Debug)]
-struct Difference {
-    file: PathBuf,
+pub struct StaleFile {
+    pub path: PathBuf,
     /// `None` if this version no longer has the file.
     new_text: Option<String>,
-    was_changed_by_user: bool,
-    was_changed_by_us: bool,
+    pub was_changed_by_user: bool,
+    pub was_changed_by_us: bool,
 }
 
-impl Update {
-    pub fn plan(root: &Path, library: Library) -> Result<Self> {
-        Self::towards(root.join(library.folder()), &library.files()?)
-    }
+/// Compares the copy in `folder` with this version's `files`.
+pub fn stale_files(folder: &Path, files: &ByPath) -> Result<Vec<StaleFile>> {
+    let mut recorded = library::read_record(folder)?;
+    let is_name = |part: Component| matches!(part, Component::Normal(_));
+    recorded.retain(|name, _| Path::new(name).components().all(is_name));
 
-    fn towards(folder: PathBuf, files: &ByPath) -> Result<Self> {
-        let mut recorded = library::read_record(&folder)?;
-        let is_name = |part: Component| matches!(part, Component::Normal(_));
-        recorded.retain(|path, _| Path::new(path).components().all(is_name));
-
-        let mut differences = Vec::new();
-        for path in BTreeSet::from_iter(recorded.keys().chain(files.keys())) {
-            let file = folder.join(path);
-            let present = match fs::read(&file) {
-                Err(error) if error.kind() == io::ErrorKind::NotFound => None,
-                bytes => {
-                    Some(checksum(&bytes.context(format!("cannot read {}", ui::path(&file)))?))
-                }
-            };
-            let new = files.get(path).map(|text| checksum(text.as_bytes()));
-            if present != new {
-                differences.push(Difference {
-                    file,
-                    new_text: files.get(path).cloned(),
-                    was_changed_by_user: present.as_ref() != recorded.get(path),
-                    was_changed_by_us: new.as_ref() != recorded.get(path),
-                });
-            }
+    let mut stale = Vec::new();
+    for name in BTreeSet::from_iter(recorded.keys().chain(files.keys())) {
+        let (path, new_text) = (folder.join(name), files.get(name).cloned());
+        let present = if path.exists() { Some(checksum(&fs::read(&path)?)) } else { None };
+        let new = new_text.as_ref().map(|text| checksum(text.as_bytes()));
+        let was_changed_by_user = present.as_ref() != recorded.get(name);
+        let was_changed_by_us = new.as_ref() != recorded.get(name);
+        if present != new {
+            stale.push(StaleFile { path, new_text, was_changed_by_user, was_changed_by_us });
         }
-        Ok(Self { folder, differences, record: library::record(files) })
     }
-
-    /// The files that the user has changed, and this version too.
-    pub fn conflicts(&self) -> impl Iterator<Item = &Path> {
-        let by_both =
-            self.differences.iter().filter(|it| it.was_changed_by_user && it.was_changed_by_us);
-        by_both.map(|difference| difference.file.as_path())
-    }
-
-    pub fn users_changes(&self) -> impl Iterator<Item = &Path> {
-        let by_user = self.differences.iter().filter(|it| it.was_changed_by_user);
-        by_user.map(|difference| difference.file.as_path())
-    }
-
-    /// Moves each file that the user has changed out of the way, and returns the new paths.
-    pub fn set_users_changes_aside(&mut self) -> Result<Vec<PathBuf>> {
-        let mut backups = Vec::new();
-        for difference in self.differences.iter_mut().filter(|it| it.was_changed_by_user) {
-            difference.was_changed_by_user = false;
-            if difference.file.exists() {
-                let backup = free_backup_name(&difference.file);
-                transaction::protect(&backup)?;
-                transaction::protect(&difference.file)?;
-                fs::rename(&difference.file, &backup)
-                    .with_context(|| format!("cannot write {}", ui::path(&backup)))?;
-                backups.push(backup);
-            }
-        }
-        Ok(backups)
-    }
-
-    /// Replaces the files that the user has not changed, and returns how many.
-    pub fn apply(&self) -> Result<usize> {
-        let mut count = 0;
-        for difference in self.differences.iter().filter(|it| !it.was_changed_by_user) {
-            transaction::protect(&difference.file)?;
-            match &difference.new_text {
-                Some(text) => files::save(&difference.file, text.as_bytes())?,
-                None if difference.file.exists() => fs::remove_file(&difference.file)?,
-                None => {}
-            }
-            count += 1;
-        }
-        transaction::protect(&self.folder.join(RECORD_FILE))?;
-        files::save(&self.folder.join(RECORD_FILE), self.record.as_bytes())?;
-        Ok(count)
-    }
+    Ok(stale)
 }
 
-fn free_backup_name(file: &Path) -> PathBuf {
-    let mut name = file.as_os_str().to_owned();
-    while Path::new(&name).symlink_metadata().is_ok() {
-        name.push(".orig");
+/// Notes that the copy is of this version now. Call it in a transaction.
+pub fn save_record(folder: &Path, files: &ByPath) -> Result<()> {
+    transaction::save(&folder.join(RECORD_FILE), library::record(files).as_bytes())
+}
+
+impl StaleFile {
+    /// Returns where the user's version was put, if they had one. Call it in a transaction.
+    pub fn renew(&self) -> Result<Option<PathBuf>> {
+        let mut backup = None;
+        if self.was_changed_by_user && self.path.exists() {
+            let mut name = self.path.clone();
+            while name.symlink_metadata().is_ok() {
+                name.as_mut_os_string().push(".orig");
+            }
+            transaction::save(backup.insert(name), &fs::read(&self.path)?)?;
+        }
+        match &self.new_text {
+            Some(text) => transaction::save(&self.path, text.as_bytes())?,
+            None => {
+                transaction::protect(&self.path).and_then(|()| Ok(fs::remove_file(&self.path)?))?
+            }
+        }
+        Ok(backup)
     }
-    name.into()
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::system::files;
 
     fn version(files: &[(&str, &str)]) -> ByPath {
         files.iter().map(|&(path, text)| (path.into(), text.into())).collect()
@@ -140,6 +93,21 @@ mod tests {
         files::below(folder).into_iter().map(describe).collect()
     }
 
+    /// Gives the numbers of conflicts and of renewed files.
+    fn update(folder: &Path, new: &ByPath, is_forced: bool) -> (usize, usize) {
+        let mut stale = stale_files(folder, new).unwrap();
+        let by_both =
+            stale.iter().filter(|file| file.was_changed_by_user && file.was_changed_by_us);
+        let conflicts = by_both.count();
+        stale.retain(|file| is_forced || !file.was_changed_by_user);
+        transaction::all_or_nothing(folder, || {
+            stale.iter().try_for_each(|file| file.renew().map(drop))?;
+            save_record(folder, new)
+        })
+        .unwrap();
+        (conflicts, stale.len())
+    }
+
     #[test]
     fn the_checksum_is_the_published_one() {
         assert_eq!(checksum(b"foobar"), "85944171f73967e8");
@@ -151,8 +119,7 @@ mod tests {
         let folder = copy(&old, &[("edited", "mine"), ("newer", "\u{feff}1\r\n"), ("own", "mine")]);
         let new = version(&[("added", "2"), ("edited", "1"), ("newer", "2")]);
         for replaced in [3, 0] {
-            let update = Update::towards(folder.path().into(), &new).unwrap();
-            assert_eq!((update.conflicts().count(), update.apply().unwrap()), (0, replaced));
+            assert_eq!(update(folder.path(), &new, false), (0, replaced));
             assert_eq!(contents(folder.path()), ["added=2", "edited=mine", "newer=2", "own=mine"]);
         }
     }
@@ -162,10 +129,7 @@ mod tests {
         let folder =
             copy(&[("a", "1"), ("b", "1")], &[("a", "x"), ("a.orig", "w"), ("b", "y"), ("c", "z")]);
         let new = version(&[("a", "2"), ("c", "2")]);
-        let mut update = Update::towards(folder.path().into(), &new).unwrap();
-        assert_eq!(update.conflicts().count(), 3);
-        update.set_users_changes_aside().unwrap();
-        update.apply().unwrap();
+        assert_eq!(update(folder.path(), &new, true), (3, 3));
         let expected = ["a=2", "a.orig=w", "a.orig.orig=x", "b.orig=y", "c=2", "c.orig=z"];
         assert_eq!(contents(folder.path()), expected);
     }

@@ -1,19 +1,20 @@
 //! Keeps results under `target/judge`, each with the inputs that it was made from.
 //!
 //! ```text
-//! results/SLOT/SETTINGS-INPUTS/inputs.json    the three names are hashes
+//! results/SLOT/SETTINGS-INPUTS/entry.json     the three names are hashes
 //!                              result         a file or a folder
 //! ```
 //!
 //! An entry appears in one step or not at all, and never changes. So two commands can share the
-//! store, and either can be killed at any point.
+//! store, and either can be killed at any point. Other programs, such as a CI cache, may remove
+//! any part of an entry. It then counts as absent.
 
 use super::{Inputs, fingerprint, track};
 use crate::system::files;
 use crate::system::process::temporary;
 use anyhow::{Context, Result};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::hash::Hash;
@@ -24,7 +25,14 @@ use std::time::{Duration, SystemTime};
 /// Two, so that undoing an edit costs nothing.
 const ENTRIES_PER_SLOT: usize = 2;
 const KEPT_FOR: Duration = Duration::from_secs(14 * 24 * 60 * 60);
-const INPUTS_FILE: &str = "inputs.json";
+const RECORD_FILE: &str = "entry.json";
+
+#[derive(Serialize, Deserialize)]
+struct EntryRecord {
+    inputs: Inputs,
+    /// All that the result consists of, by their paths in the entry.
+    files: Vec<String>,
+}
 
 /// Says which result is wanted.
 #[derive(Clone, Debug)]
@@ -112,7 +120,7 @@ impl Store {
             if !name_of(&entry).starts_with(&key.settings) {
                 continue;
             }
-            let inputs = read_json(&entry.join(INPUTS_FILE)).filter(Inputs::are_unchanged);
+            let inputs = inputs_if_whole(&entry).filter(Inputs::are_unchanged);
             let Some(inputs) = inputs else { continue };
             let _lock = self.lock("results")?;
             self.mark_as_in_use(&entry)?;
@@ -137,14 +145,17 @@ impl Store {
         if !inputs.were_steady() {
             return Ok(staged.join(&key.file_name));
         }
-        fs::write(staged.join(INPUTS_FILE), serde_json::to_vec(inputs)?)?;
+        let record =
+            EntryRecord { inputs: inputs.clone(), files: paths_in(&staged, &key.file_name) };
+        fs::write(staged.join(RECORD_FILE), serde_json::to_vec(&record)?)?;
 
         let slot = self.slot_folder(key);
         let entry = slot.join(format!("{}-{}", key.settings, fingerprint(inputs)));
         let _lock = self.lock("results")?;
         self.mark_as_in_use(&entry)?;
         // Another command may have been quicker.
-        if !entry.exists() {
+        if inputs_if_whole(&entry).is_none() {
+            self.remove(std::slice::from_ref(&entry))?;
             fs::create_dir_all(&slot)
                 .and_then(|()| fs::rename(&staged, &entry))
                 .with_context(|| format!("cannot write {}", entry.display()))?;
@@ -228,6 +239,22 @@ impl Store {
     }
 }
 
+fn inputs_if_whole(entry: &Path) -> Option<Inputs> {
+    let EntryRecord { inputs, files } = read_json(&entry.join(RECORD_FILE))?;
+    files.iter().all(|file| entry.join(file).symlink_metadata().is_ok()).then_some(inputs)
+}
+
+/// `path`, and all that lies below it. Links are not followed.
+fn paths_in(entry: &Path, path: &str) -> Vec<String> {
+    let mut paths = vec![path.to_owned()];
+    if !entry.join(path).is_symlink() {
+        for inner in fs::read_dir(entry.join(path)).into_iter().flatten().flatten() {
+            paths.extend(paths_in(entry, &format!("{path}/{}", inner.file_name().display())));
+        }
+    }
+    paths
+}
+
 fn name_of(entry: &Path) -> &str {
     entry.file_name().and_then(|name| name.to_str()).unwrap_or_default()
 }
@@ -258,6 +285,18 @@ mod tests {
         assert_eq!(store.value(&key, || Ok(1)).unwrap(), 1);
         assert_eq!(store.value(&key, || Ok(2)).unwrap(), 1);
         assert_eq!(store.value(&Key::new("slot", 2), || Ok(3)).unwrap(), 3);
+    }
+
+    #[test]
+    fn an_entry_that_has_lost_any_part_is_made_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let (store, key) = (Store::new(folder.path().into()), Key::new("slot", ()));
+        let make = || store.file(&key, |path| files::save(&path.join("inner/.run"), b"")).unwrap();
+        for lost in ["../entry.json", "inner/.run"] {
+            fs::remove_file(make().join(lost)).unwrap();
+            assert_eq!(store.find(&key).unwrap(), None);
+            assert!(make().join(lost).exists() && store.find(&key).unwrap().is_some());
+        }
     }
 
     #[test]

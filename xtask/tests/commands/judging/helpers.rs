@@ -1,8 +1,7 @@
-//! Checkers in each language, and under each protocol.
+//! Checkers in Rust. Those in other languages are in `tests/languages`.
 
 use super::programs::OBEDIENT;
-use crate::common::has_program;
-use crate::common::scratch::{Said, Scratch};
+use crate::common::scratch::Scratch;
 
 #[test]
 fn a_checker_decides() {
@@ -48,6 +47,9 @@ fn the_template_works_and_overwrites_nothing() {
     scratch
         .xtask(&["test", name])
         .expect(1, &["AC spaced", "WA longer", "goes on after the answer"]);
+    let target = "[[example]]\nname = \"templated-checker\"\npath = \"check.rs\"";
+    assert!(scratch.read("crates/templated/Cargo.toml").contains(target));
+    scratch.xtask(&["run", name, "spaced"]).expect(0, &["1 2"]);
     scratch.write("crates/templated/check.rs", "mine");
     scratch.xtask(&["add", "checker", name]).expect(1, &["already"]);
     assert_eq!(scratch.read("crates/templated/check.rs"), "mine");
@@ -65,67 +67,5 @@ fn a_rust_helper_follows_the_solvers_libraries() {
     for (status, verdict) in [(0, "AC one"), (1, "WA one")] {
         scratch.write("crates/rules/src/lib.rs", format!("pub const STATUS: i32 = {status};"));
         scratch.xtask(&["test", name]).expect(status, &[verdict]);
-    }
-}
-
-#[test]
-fn a_cpp_checker_is_compiled_again_when_a_header_changes() {
-    let (scratch, name) = (Scratch::new(), "with-header");
-    scratch.solver(
-        name,
-        "checker = \"check.cpp\"\ninclude = [\"../../my headers\"]",
-        "fn main() {}",
-    );
-    scratch.write(
-        "crates/with-header/check.cpp",
-        "#include \"status.h\"\nint main() { return STATUS; }",
-    );
-    scratch.case(name, "one", "", "");
-    let mut command = scratch.command(&["test", name]);
-    command.env("CXX", "no-such-compiler");
-    Said::by(command).expect(1, &["no C++ compiler was found"]);
-    if !has_program("c++") {
-        return;
-    }
-    scratch.xtask(&["test", name]).expect(1, &["name its folder"]);
-    for (folder, status, verdict) in [
-        ("my headers", 0, "AC one"),
-        ("my headers", 1, "WA one"),
-        ("crates/with-header", 0, "AC one"),
-    ] {
-        scratch.write(&format!("{folder}/status.h"), format!("#define STATUS {status}\n"));
-        scratch.xtask(&["test", name]).expect(status, &[verdict]);
-    }
-}
-
-#[test]
-fn a_validator_in_the_metadata_stands_in_for_that_of_a_package() {
-    let (scratch, name) = (Scratch::new(), "from-kattis");
-    let validator = "import sys
-_, given, answer, feedback, flag = sys.argv
-if sys.stdin.read().strip() == open(answer).read() + flag: sys.exit(42)
-open(feedback + 'judgemessage.txt', 'w').write('no such word')
-sys.exit(0 if 'zero' in open(given).read() else 43)";
-    scratch.write("package/problem.yaml", "validation: custom");
-    scratch.write("package/output_validators/words/validate.py", validator);
-    for (case, input) in
-        [("sample/1", "say ok!"), ("secret/hard/2", "say no"), ("secret/3", "say zero")]
-    {
-        scratch.write(&format!("package/data/{case}.in"), input);
-        scratch.write(&format!("package/data/{case}.ans"), "ok");
-    }
-    scratch.write("package/data/invalid_input/4.in", "");
-    let arguments = ["test", name, "--fixtures", "package"];
-    let settings = "checker = \"../../package/output_validators/words/validate.py\"
-        protocol = \"kattis\"
-        validator-flags = [\"!\"]";
-    scratch.solver(name, settings, OBEDIENT);
-    let mut command = scratch.command(&arguments);
-    command.env("PYTHON", "no-such-python");
-    Said::by(command).expect(1, &["no-such-python was not found; install Python 3"]);
-    if has_program("python3") {
-        let verdicts =
-            ["AC data/sample/1", "WA data/secret/hard/2", "no such word", "Error data/secret/3"];
-        scratch.xtask(&arguments).expect(1, &verdicts);
     }
 }

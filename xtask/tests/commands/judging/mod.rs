@@ -5,7 +5,6 @@ mod freshness;
 mod helpers;
 mod interactive;
 mod packages;
-mod ports;
 #[cfg(target_os = "linux")]
 mod processes;
 mod programs;

@@ -2,8 +2,7 @@
 
 use crate::common::scratch::{Said, Scratch};
 
-#[test]
-fn a_port_is_held_to_the_rust_or_reported_as_skipped() {
+pub fn a_port_is_held_to_the_rust_or_reported_as_skipped() {
     let (scratch, name) = (Scratch::new(), "ported");
     let main =
         "fn main() { println!(\"{}\", std::io::read_to_string(std::io::stdin()).unwrap().trim()) }";
@@ -23,10 +22,5 @@ fn a_port_is_held_to_the_rust_or_reported_as_skipped() {
         .expect(0, &["Skipped the C++ port", "1 passed, 0 failed, 1 skipped"]);
     with(&[("CXX", "no-such-compiler"), ("CI", "true")])
         .expect(1, &["in CI the port must be checked"]);
-    let said = with(&[]);
-    if said.text.contains("Skipped") {
-        assert!(std::env::var_os("CI").is_none(), "CI needs a C++ compiler");
-        return eprintln!("skipped comparing a wrong port: no C++ compiler");
-    }
-    said.expect(1, &["for n = 7 the C++ gives 0, and the Rust 7"]);
+    with(&[]).expect(1, &["for n = 7 the C++ gives 0, and the Rust 7"]);
 }
