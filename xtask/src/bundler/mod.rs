@@ -31,7 +31,9 @@ mod testing;
 mod tree;
 mod verify;
 
-pub use cargo::{Binary, CrateChoices, Graph, JudgeCrate, inspect, plan_for_judge, resolve};
+pub use cargo::{
+    Binary, CrateChoices, Graph, JudgeCrate, System, inspect, plan_for_judge, resolve,
+};
 pub use print::{MARK, is_minified};
 pub use proc_macros::wrapper::compile_and_record_macros;
 pub use verify::Compilation;

@@ -14,9 +14,9 @@ pub fn with_names<T>(app: &str, kit: &str, test: impl FnOnce(&Names) -> T) -> T 
     let mut crates =
         vec![krate(&packages[0], Origin::Own, app), krate(&packages[1], Origin::Local, kit)];
     crates[0].dependencies.insert("kit".into(), CrateId::new(1));
-    let (migration, macro_calls) = Default::default();
+    let (migration, macro_calls, system) = Default::default();
     let (graph, sources) =
-        (Graph { crates, migration, macro_calls, fragment: None }, Sources::default());
+        (Graph { crates, migration, macro_calls, fragment: None, system }, Sources::default());
     let loader = load::Loader::new(&graph, &sources);
     let tree = adapt::adapt(tree::build(&loader).unwrap(), &loader, 2021);
     test(&Names::new(&tree))

@@ -13,7 +13,7 @@ const FIRST_WITH_EDITION_2024: RustVersion = RustVersion(85);
 
 const KEYS: &str = "`edition`, `rust`, `flags`, `source-limit`, `stack-mb`, `hosts`, `crates`, \
                     `submit`, `fetch`, `prefixes`, `links`, `time-limit-ms`, `memory-limit-mb`, \
-                    `takes-rust` and `counts-reserved-memory`";
+                    `takes-rust`, `windows` and `counts-reserved-memory`";
 
 /// Its texts and lists are never freed, so that a profile is as cheap to pass as a number.
 #[derive(Clone, Copy, Debug, Hash)]
@@ -38,6 +38,8 @@ pub struct Profile {
     pub stack: Option<u64>,
     /// Whether memory that is allocated and never touched may count against the limit.
     pub counts_reserved_memory: bool,
+    /// Whether it compiles and runs on Windows, and not on Linux.
+    pub is_on_windows: bool,
     /// For a problem that states none.
     pub time_limit_ms: Option<u64>,
     pub memory_limit_mb: Option<u64>,
@@ -71,6 +73,7 @@ const NONE: Profile = Profile {
     source_limit: None,
     stack: None,
     counts_reserved_memory: false,
+    is_on_windows: false,
     time_limit_ms: None,
     memory_limit_mb: None,
     submit: None,
@@ -126,6 +129,7 @@ impl Profile {
             "links" => self.links = links(value)?,
             "time-limit-ms" => self.time_limit_ms = Some(limit(value, MOST_TIME_MS)?),
             "memory-limit-mb" => self.memory_limit_mb = Some(limit(value, MOST_MEMORY_MB)?),
+            "windows" => self.is_on_windows = bool::deserialize(value)?,
             "takes-rust" => self.takes_rust = bool::deserialize(value)?,
             "counts-reserved-memory" => self.counts_reserved_memory = bool::deserialize(value)?,
             _ => bail!("there is no such key; the keys are {KEYS}"),

@@ -2,7 +2,7 @@
 
 use super::rust::RustBundle;
 use super::style::Style;
-use crate::bundler::{self, Binary, Compilation, CrateChoices, JudgeCrate, Options};
+use crate::bundler::{self, Binary, Compilation, CrateChoices, JudgeCrate, Options, System};
 use crate::function::Signature;
 use crate::function::leetcode::{SOLUTION_FILE, wrapping};
 use crate::judge::{Libraries, Rustc, Source};
@@ -128,6 +128,7 @@ impl Recipe<'_> {
             features: self.style.features.clone(),
             edition: profile.edition,
             judge_cfgs: profile.cfgs,
+            system: if profile.is_on_windows { System::Windows } else { System::Linux },
             judge_crates: judge_crates.collect(),
             compiler_version: &self.cargo_rustc.tool.version,
             store: self.workspace.store(),

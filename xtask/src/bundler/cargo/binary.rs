@@ -17,11 +17,20 @@ pub struct Binary<'a> {
     pub edition: u16,
     /// The names that the judge gives to `--cfg`.
     pub judge_cfgs: &'a [&'a str],
+    pub system: System,
     /// The crates that may be left to the judge.
     pub judge_crates: Vec<JudgeCrate>,
     /// What Cargo's compiler prints for `-vV`.
     pub compiler_version: &'a str,
     pub store: Store,
+}
+
+/// What the judge compiles and runs on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
+pub enum System {
+    #[default]
+    Linux,
+    Windows,
 }
 
 /// A package from crates.io that a judge offers.

@@ -1,5 +1,6 @@
 //! The crates of one binary's build.
 
+use super::binary::System;
 use crate::bundler::editions;
 use crate::bundler::proc_macros::{self, ProcMacroCall};
 use crate::bundler::syntax::{CrateId, MAIN};
@@ -20,6 +21,7 @@ pub struct Graph<'a> {
     /// For a judge that adds its own `main` and types: the file that it gets in place of the
     /// target's root file. All of it is kept, and it may end up in any module.
     pub fragment: Option<PathBuf>,
+    pub system: System,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

@@ -16,7 +16,7 @@ mod judge_crates;
 mod resolution;
 mod walker;
 
-pub use binary::{Binary, JudgeCrate};
+pub use binary::{Binary, JudgeCrate, System};
 pub use check::plan_for_judge;
 pub use graph::{Crate, Graph, Origin};
 pub use judge_crates::CrateChoices;

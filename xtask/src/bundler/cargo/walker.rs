@@ -26,7 +26,13 @@ pub fn walk<'a>(
         migration.add(lint, &packages.workspace_root);
     }
     let macro_calls = report.macro_calls.clone();
-    Ok(Graph { crates: walker.crates, migration, macro_calls, fragment: None })
+    Ok(Graph {
+        crates: walker.crates,
+        migration,
+        macro_calls,
+        fragment: None,
+        system: binary.system,
+    })
 }
 
 #[derive(Debug)]

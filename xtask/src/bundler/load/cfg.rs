@@ -1,6 +1,6 @@
 //! Decides the cfgs that Cargo decides, and leaves the judge's own open.
 
-use crate::bundler::cargo::Origin;
+use crate::bundler::cargo::{Origin, System};
 use crate::bundler::syntax::tokens::{self, is_punct, is_word, split_commas};
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::quote;
@@ -59,16 +59,20 @@ pub struct CrateCfgs<'a> {
     pub knowledge: Knowledge,
 }
 
-impl CrateCfgs<'_> {
+/// Knows the values of some cfgs, and so can simplify a predicate.
+pub trait CfgValues: Copy {
+    /// `None` for one that is left open.
+    fn decide(self, name: &str, value: Option<&str>) -> Option<bool>;
+
     /// `arguments` are those of `cfg(..)`, which may end in a comma.
-    pub fn simplify_arguments(self, arguments: TokenStream) -> Predicate {
+    fn simplify_arguments(self, arguments: TokenStream) -> Predicate {
         match &split_commas(arguments.clone())[..] {
             [only] => self.simplify(only),
             _ => Predicate::Open(arguments),
         }
     }
 
-    pub fn simplify(self, predicate: &[TokenTree]) -> Predicate {
+    fn simplify(self, predicate: &[TokenTree]) -> Predicate {
         let simplified = match predicate {
             [TokenTree::Ident(operator), TokenTree::Group(operands)] => {
                 self.simplify_operation(operator, &split_commas(operands.stream()))
@@ -88,7 +92,7 @@ impl CrateCfgs<'_> {
     }
 
     /// `arms` are those of `cfg_select!`, each of the form `predicate => code`.
-    pub fn simplify_arms(self, arms: TokenStream) -> TokenStream {
+    fn simplify_arms(self, arms: TokenStream) -> TokenStream {
         let (tokens, mut output) = (tokens::list(arms), Vec::new());
         for (index, token) in tokens.iter().enumerate() {
             if starts_with_arrow(&tokens[index..]) {
@@ -136,8 +140,25 @@ impl CrateCfgs<'_> {
             _ => Predicate::Open(quote!(#operator(#(#open),*))),
         })
     }
+}
 
-    /// `None` where the judge decides.
+impl CfgValues for System {
+    fn decide(self, name: &str, value: Option<&str>) -> Option<bool> {
+        let (os, family, vendor) = match self {
+            Self::Linux => ("linux", "unix", "unknown"),
+            Self::Windows => ("windows", "windows", "pc"),
+        };
+        match name {
+            "unix" | "windows" => Some(name == family),
+            "target_os" => Some(value? == os),
+            "target_family" => Some(value? == family),
+            "target_vendor" => Some(value? == vendor),
+            _ => None,
+        }
+    }
+}
+
+impl CfgValues for CrateCfgs<'_> {
     fn decide(self, name: &str, value: Option<&str>) -> Option<bool> {
         let spelled = value.map_or(name.to_owned(), |value| format!("{name}=\"{value}\""));
         let is_set = self.set_by_cargo.contains(&spelled);

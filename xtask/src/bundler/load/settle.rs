@@ -3,7 +3,7 @@
 //! This works on tokens and not on syntax, so that it can reach into the rules and arguments of macros.
 
 use super::builtin::BuiltIn;
-use super::cfg::{CrateCfgs, Knowledge, Predicate};
+use super::cfg::{CfgValues, CrateCfgs, Knowledge, Predicate};
 use super::files::SourceReader;
 use crate::bundler::syntax::tokens::{self, is_punct, is_word, regroup};
 use crate::bundler::syntax::{CrateId, rules};

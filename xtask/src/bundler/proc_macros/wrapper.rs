@@ -1,4 +1,5 @@
 //! As Cargo's `RUSTC_WRAPPER`, has the calls of procedural macros logged in each crate.
+//! And it answers build scripts as a stable compiler, which every judge has.
 //!
 //! The compiler's processes are Cargo's children, so they are under Cargo's limits already.
 
@@ -17,9 +18,16 @@ const VERSION_VARIABLE: &str = "XTASK_MACRO_RECORDER";
 /// Tells the recorder where to write.
 pub const LOG_VARIABLE: &str = "XTASK_MACRO_LOG";
 
-/// The same build, with the logs.
+/// With this value, a nightly compiler takes only what a stable one does.
+const CHANNEL_VARIABLE: &str = "RUSTC_BOOTSTRAP";
+const STABLE: &str = "-1";
+
+/// The same build, with the logs and with no unstable features.
 pub fn recording(plan: Plan) -> Plan {
     plan.variable(VERSION_VARIABLE, fingerprint((RECORDER, include_str!("entry_points.rs"))))
+        // For the compiler and the build scripts. Cargo itself keeps its unstable features.
+        .option("--config", format!("env.{CHANNEL_VARIABLE}.value='{STABLE}'"))
+        .option("--config", format!("env.{CHANNEL_VARIABLE}.force=true"))
 }
 
 /// A crate's log lies beside the list of its inputs that rustc writes.
@@ -31,7 +39,10 @@ pub fn log_beside(dep_info: &Path) -> PathBuf {
 pub fn compile_and_record_macros(rustc: OsString, arguments: Vec<OsString>) -> Result<ExitStatus> {
     let invocation = Invocation { rustc, arguments };
     match std::env::var(VERSION_VARIABLE) {
-        Ok(version) => invocation.compile(&version),
+        Ok(version) => match invocation.dep_info() {
+            Some(dep_info) => invocation.compile(&dep_info, &version),
+            None => invocation.answer_as_stable(),
+        },
         Err(_) => invocation.command_without(|_| false).status().context("cannot run rustc"),
     }
 }
@@ -43,25 +54,34 @@ struct Invocation {
 }
 
 impl Invocation {
-    fn compile(&self, version: &str) -> Result<ExitStatus> {
-        let mut as_asked = self.command_without(|_| false);
-        if let Some(dep_info) = self.dep_info() {
-            if self.value_of("--crate-type") == Some("proc-macro")
-                && let Some(root) = self.root_file()
-                && self.build_with_recorder(root)?.success()
-                && self.list_inputs()?.success()
-            {
-                // Cargo builds a crate again when a variable in this list changes.
-                let mut list = fs::OpenOptions::new().append(true).open(dep_info)?;
-                writeln!(list, "\n# env-dep:{VERSION_VARIABLE}={version}")?;
-                return Ok(ExitStatus::default());
-            }
-            let log = log_beside(&dep_info);
-            fs::write(&log, "").with_context(|| format!("cannot write {}", log.display()))?;
-            as_asked.env(LOG_VARIABLE, log);
+    fn compile(&self, dep_info: &Path, version: &str) -> Result<ExitStatus> {
+        if self.value_of("--crate-type") == Some("proc-macro")
+            && let Some(root) = self.root_file()
+            && self.build_with_recorder(root)?.success()
+            && self.list_inputs()?.success()
+        {
+            // Cargo builds a crate again when a variable in this list changes.
+            let mut list = fs::OpenOptions::new().append(true).open(dep_info)?;
+            writeln!(list, "\n# env-dep:{VERSION_VARIABLE}={version}")?;
+            return Ok(ExitStatus::default());
         }
+        let log = log_beside(dep_info);
+        fs::write(&log, "").with_context(|| format!("cannot write {}", log.display()))?;
         // A macro crate with errors ends here too, so they are reported in its own source.
-        as_asked.status().context("cannot run rustc")
+        self.command_without(|_| false).env(LOG_VARIABLE, log).status().context("cannot run rustc")
+    }
+
+    /// A build script reads the version, or tries to compile an unstable feature.
+    fn answer_as_stable(&self) -> Result<ExitStatus> {
+        let mut rustc = Command::new(&self.rustc);
+        rustc.args(&self.arguments).env(CHANNEL_VARIABLE, STABLE);
+        if !self.words().any(|word| ["-V", "-vV", "--version"].contains(&word)) {
+            return rustc.status().context("cannot run rustc");
+        }
+        let answer = rustc.stderr(Stdio::inherit()).output().context("cannot run rustc")?;
+        let version = String::from_utf8_lossy(&answer.stdout).replace("-nightly", "");
+        std::io::stdout().write_all(version.as_bytes())?;
+        Ok(answer.status)
     }
 
     /// The changed root file goes in through stdin, and the user's stays untouched. The compiler
@@ -88,6 +108,10 @@ impl Invocation {
     fn command_without(&self, is_left_out: impl Fn(&OsString) -> bool) -> Command {
         let mut command = Command::new(&self.rustc);
         command.args(self.arguments.iter().filter(|word| !is_left_out(word)));
+        // Cargo's own unstable features need such flags.
+        if self.words().any(|word| word.starts_with("-Z")) {
+            command.env(CHANNEL_VARIABLE, "1");
+        }
         command
     }
 

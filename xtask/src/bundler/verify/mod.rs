@@ -36,6 +36,7 @@ mod refusals;
 mod tests;
 mod trial;
 mod trim;
+mod windows;
 
 pub use compile::{Checker, Compilation, Compiler, Reviewer};
 
@@ -178,6 +179,7 @@ fn finish(
     warnings.extend(quoted_edits::warnings(checker.tree, &program));
     warnings.extend(panic_messages::warnings(checker.tree, &program, checker.edition));
     warnings.extend(linking::warnings(checker.tree, kept));
+    windows::refuse_unix_only(checker, &program)?;
     warnings.extend(no_std::review(checker.tree, kept)?);
     warnings.extend(checker.reviewers_warnings(&program, &text)?);
     warnings.extend(debugging::warnings(checker.tree, &program));

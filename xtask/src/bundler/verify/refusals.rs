@@ -1,5 +1,6 @@
 //! What can never be put in one file. It is refused only if it is kept.
 
+use crate::bundler::load::cfg::{CfgValues, Predicate};
 use crate::bundler::shake::Kept;
 use crate::bundler::syntax::{CrateId, MAIN, NodeId, tokens};
 use crate::bundler::tree::Tree;
@@ -7,10 +8,11 @@ use anyhow::{Result, bail};
 use proc_macro2::TokenTree;
 use quote::ToTokens;
 
-/// What every Rust program links to anyway.
+/// What the standard library links to anyway, on Linux, macOS or Windows.
 #[rustfmt::skip]
-const SYSTEM_LIBRARIES: [&str; 12] = [
-    "c", "m", "pthread", "dl", "rt", "util", "gcc_s", "System", "kernel32", "ntdll", "advapi32", "bcrypt",
+const SYSTEM_LIBRARIES: [&str; 16] = [
+    "c", "m", "pthread", "dl", "rt", "util", "gcc_s", "System",
+    "kernel32", "ntdll", "advapi32", "bcrypt", "bcryptprimitives", "userenv", "ws2_32", "msvcrt",
 ];
 
 pub fn check_kept(tree: &Tree, kept: &Kept) -> Result<()> {
@@ -32,10 +34,23 @@ pub fn check_kept(tree: &Tree, kept: &Kept) -> Result<()> {
 /// If `id` is an extern block that needs a native library, the crate that builds or links that.
 fn crate_with_native_code(tree: &Tree, id: NodeId) -> Option<CrateId> {
     let Some(syn::Item::ForeignMod(block)) = tree[id].item() else { return None };
+    if !may_be_compiled_by_judge(tree, id) {
+        return None;
+    }
     let own = tree[id].krate;
     let mut crates = std::iter::once(own).chain(tree.graph[own].dependencies.values().copied());
     let builder = crates.find(|&krate| tree.graph[krate].facts.links_native_code);
     builder.or(block.attrs.iter().any(links_library).then_some(own))
+}
+
+/// False if a cfg on the node, or on its crate, rules out the judge's system.
+fn may_be_compiled_by_judge(tree: &Tree, id: NodeId) -> bool {
+    let may_hold = |predicate| {
+        !matches!(tree.graph.system.simplify_arguments(predicate), Predicate::Known(false))
+    };
+    let platforms = &tree.graph[tree[id].krate].platforms;
+    tree.conditions(id).cloned().all(may_hold)
+        && (platforms.is_empty() || platforms.iter().flat_map(|cfg| cfg.parse()).any(may_hold))
 }
 
 /// Whether it is `#[link(name = "..")]` for a library that a judge may lack.
@@ -43,6 +58,7 @@ fn links_library(attribute: &syn::Attribute) -> bool {
     tokens::contains(attribute.meta.to_token_stream(), |rest| {
         let [key, _, TokenTree::Literal(name), ..] = rest else { return false };
         tokens::is_word(Some(key), "name")
-            && !SYSTEM_LIBRARIES.contains(&name.to_string().trim_matches('"'))
+            && !SYSTEM_LIBRARIES
+                .contains(&name.to_string().trim_matches('"').trim_end_matches(".dll"))
     })
 }

@@ -1,0 +1,115 @@
+//! Refuses what cannot work on a judge that runs Windows.
+//!
+//! Windows' standard library is seldom at hand. So the local compiler is given the program as Windows
+//! sees it: with that system's cfgs, and with another name for whatever only Unix has.
+
+use super::compile::{Checker, is_error};
+use crate::bundler::cargo::System;
+use crate::bundler::load::cfg::CfgValues;
+use crate::bundler::rewrite::Program;
+use crate::bundler::syntax::tokens::{self, is_word};
+use anyhow::{Result, bail};
+use proc_macro2::{Group, TokenStream, TokenTree};
+use quote::{format_ident, quote, quote_spanned};
+
+/// In `std::os`.
+const UNIX_MODULES: [&str; 4] = ["unix", "fd", "linux", "macos"];
+
+/// The C functions that contest code declares, and that Windows lacks.
+#[rustfmt::skip]
+const UNIX_FUNCTIONS: [&str; 14] = [
+    "mmap", "munmap", "madvise", "mprotect", "sbrk", "syscall", "getrlimit", "setrlimit", "getrusage",
+    "clock_gettime", "getchar_unlocked", "putchar_unlocked", "fread_unlocked", "fwrite_unlocked",
+];
+
+const UNIX_FILES: [&str; 2] = ["/dev/stdin", "/dev/stdout"];
+
+const SUFFIX: &str = "__only_on_unix";
+
+/// The errors for a name that is not found. Others may come of this being no real Windows build.
+const NOT_FOUND: [&str; 6] = ["E0405", "E0412", "E0425", "E0432", "E0433", "E0599"];
+
+pub fn refuse_unix_only(checker: &Checker, program: &Program) -> Result<()> {
+    if checker.tree.graph.system != System::Windows {
+        return Ok(());
+    }
+    let mut view = program.clone();
+    for part in &mut view.parts {
+        part.module_header = part.module_header.take().map(as_on_windows);
+        part.items = as_on_windows(part.items.clone());
+    }
+    if view.tokens().to_string() == program.tokens().to_string() {
+        return Ok(());
+    }
+    let mut is_reliable = true;
+    for (location, error) in checker.trace(&view)?.into_iter().filter(|(_, found)| is_error(found))
+    {
+        // `std::os::windows` is missing here, and later errors may follow from that.
+        is_reliable &= !error.message.contains("windows");
+        let is_not_found = error.code.is_none_or(|code| NOT_FOUND.contains(&code.code.as_str()));
+        if let Some(location) = location
+            && (error.message.contains(SUFFIX) || is_reliable && is_not_found)
+        {
+            bail!(
+                "{location}: the judge runs Windows, where this fails: {}\n\
+                 put it under `#[cfg(unix)]`, and give Windows another way",
+                error.message.replace(SUFFIX, "")
+            );
+        }
+    }
+    Ok(())
+}
+
+fn as_on_windows(code: TokenStream) -> TokenStream {
+    let mut output = Vec::new();
+    for token in code {
+        match &token {
+            TokenTree::Group(group) => {
+                output.push(tokens::regroup(group, contents(&output, group)))
+            }
+            TokenTree::Literal(text)
+                if UNIX_FILES.contains(&text.to_string().trim_matches('"')) =>
+            {
+                output.extend(quote_spanned!(text.span()=> compile_error!(concat!("no ", #text))));
+            }
+            _ if follows_os(&output) => output.push(hide_if_among(token, &UNIX_MODULES)),
+            _ => output.push(token),
+        }
+    }
+    output.into_iter().collect()
+}
+
+/// What Windows sees in a group that follows `before`.
+fn contents(before: &[TokenTree], group: &Group) -> TokenStream {
+    let (code, callee) = (as_on_windows(group.stream()), tokens::callee(before));
+    let hide = |names| code.clone().into_iter().map(|token| hide_if_among(token, names)).collect();
+    if is_word(before.last(), "cfg") || callee.as_deref() == Some("cfg") {
+        System::Windows.simplify_arguments(code).into_tokens()
+    } else if callee.as_deref() == Some("cfg_select") {
+        System::Windows.simplify_arms(code)
+    } else if is_word(before.last(), "cfg_attr")
+        && let [predicate, attributes @ ..] = &tokens::split_commas(code.clone())[..]
+    {
+        let predicate = System::Windows.simplify(predicate).into_tokens();
+        quote!(#predicate, #(#(#attributes)*),*)
+    } else if follows_os(before) {
+        hide(&UNIX_MODULES)
+    } else if before.iter().rev().take(2).any(|token| is_word(Some(token), "extern")) {
+        hide(&UNIX_FUNCTIONS)
+    } else {
+        code
+    }
+}
+
+fn follows_os(before: &[TokenTree]) -> bool {
+    tokens::ends_with_colons(before) && is_word(before.iter().nth_back(2), "os")
+}
+
+fn hide_if_among(token: TokenTree, names: &[&str]) -> TokenTree {
+    match &token {
+        TokenTree::Ident(name) if names.iter().any(|unix_only| name == unix_only) => {
+            format_ident!("{name}{SUFFIX}", span = name.span()).into()
+        }
+        _ => token,
+    }
+}
