@@ -154,7 +154,7 @@ impl Contents {
         }
     }
 
-    /// Any name in a macro's tokens may be bound, unless it is part of a longer path or an attribute.
+    /// Any name in a macro's tokens may be bound, unless it is a member, or in a path or an attribute.
     fn add_possible_bindings(&mut self, code: TokenStream) {
         let tokens = tokens::list(code);
         for (index, token) in tokens.iter().enumerate() {
@@ -163,6 +163,8 @@ impl Contents {
                 TokenTree::Group(_) if tokens::is_punct(before.last(), '#') => {}
                 TokenTree::Group(group) => self.add_possible_bindings(group.stream()),
                 _ if tokens::ends_with_colons(before) || tokens::starts_with_colons(after) => {}
+                _ if tokens::is_punct(before.last(), '.')
+                    && !tokens::is_punct(before.iter().nth_back(1), '.') => {}
                 TokenTree::Ident(name) => self.bound_names.extend([tokens::name_of(name)]),
                 _ => {}
             }
