@@ -7,7 +7,7 @@ use judge_kit::{Choices, Workload};
 const VALUES: [i8; 3] = [0, 1, -1];
 
 pub fn generate(choices: &mut Choices, input: &mut Writer) {
-    let side = 3_usize.pow(choices.size(0..=4));
+    let side = 3_usize.pow(choices.size(1..=2187_usize).ilog(3));
     write_nested(choices, input, side);
 }
 

@@ -32,7 +32,10 @@ fn one_odd_cell_in_every_place() {
 #[test]
 fn nested_sheets() {
     for seed in 0..150 {
-        assert_both_paths_agree(&generated(seed, inputs::generate));
+        assert_both_paths_agree(&generated(seed, |choices, input| {
+            let side = 3_usize.pow(choices.int(0..=4));
+            inputs::write_nested(choices, input, side);
+        }));
     }
     assert_both_paths_agree(&generated(1, |choices, input| {
         inputs::write_nested(choices, input, 243)

@@ -10,7 +10,7 @@
 //! }
 //!
 //! fn generate(choices: &mut Choices) -> (Vec<i32>, i32) {
-//!     let length = choices.size(0..=20);
+//!     let length = choices.size(0..=100_000);
 //!     ((0..length).map(|_| choices.int(-9..=9)).collect(), choices.int(1..=5))
 //! }
 //!
@@ -61,8 +61,9 @@ pub fn write_arguments(input: &mut Writer, arguments: impl Serialize) {
 pub fn binary_tree(choices: &mut Choices, values: Vec<i32>) -> Vec<Option<i32>> {
     let (mut places, mut free_places) = (Vec::new(), 1);
     for value in values {
-        // The last free place must be filled, or the tree would end there.
-        while free_places > 1 && choices.one_in(3) {
+        // The last free place must be filled, or the tree would end there. With values at the top
+        // it is a path, and at the bottom a complete tree.
+        while free_places > 1 && choices.int(1..=3) == 3 {
             places.push(None);
             free_places -= 1;
         }

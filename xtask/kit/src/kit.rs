@@ -67,6 +67,9 @@ impl Kit {
                 let record = std::iter::from_fn(|| input.read().ok()).collect();
                 print_generated(self.generator?, Choices::replaying(record, seed, most_choices))
             }
+            Request::Largest { seed, number, halvings } => {
+                print_largest(self.generator?, Choices::largest(seed, number, halvings)?)?
+            }
             Request::ListWorkloads => print(|output| {
                 for workload in &self.workloads {
                     output.line(workload.listing());
@@ -98,6 +101,7 @@ enum Request {
     Reference,
     Generate { seed: u64, growth: f64 },
     Replay { most_choices: usize, seed: Option<u64> },
+    Largest { seed: u64, number: usize, halvings: u32 },
     ListWorkloads,
     WorkloadInput { index: usize },
     WorkloadAnswer { index: usize },
@@ -116,6 +120,11 @@ impl Request {
             ["replay", most, seed] => {
                 Self::Replay { most_choices: most.parse().ok()?, seed: Some(seed.parse().ok()?) }
             }
+            ["largest", seed, number, halvings] => Self::Largest {
+                seed: seed.parse().ok()?,
+                number: number.parse().ok()?,
+                halvings: halvings.parse().ok()?,
+            },
             ["workloads"] => Self::ListWorkloads,
             ["workload", index] => Self::WorkloadInput { index: index.parse().ok()? },
             ["answer", index] => Self::WorkloadAnswer { index: index.parse().ok()? },
@@ -136,6 +145,20 @@ fn print_generated(generator: fn(&mut Choices, &mut Writer), mut choices: Choice
         output.words(choices.into_record());
         output.bytes(&input);
     })
+}
+
+/// Prints `largest:` and what kind of input it is on one line, then the input.
+fn print_largest(
+    generator: fn(&mut Choices, &mut Writer),
+    mut choices: Choices,
+) -> Option<ExitCode> {
+    let mut input = Vec::new();
+    generator(&mut choices, &mut Writer::new(&mut input));
+    let description = choices.describe_largest()?;
+    Some(print(|output| {
+        output.line(("largest:", description));
+        output.bytes(&input);
+    }))
 }
 
 fn print(write: impl FnOnce(&mut Writer)) -> ExitCode {

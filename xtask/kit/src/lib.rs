@@ -14,7 +14,7 @@
 //! }
 //!
 //! fn generate(choices: &mut Choices, input: &mut Writer) {
-//!     input.line(choices.size(1..=1000));
+//!     input.line(choices.size(1..=1_000_000_000));
 //! }
 //!
 //! fn main() -> std::process::ExitCode {

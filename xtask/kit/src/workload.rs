@@ -14,7 +14,6 @@ pub struct Workload {
     pub(crate) variant: Option<Solve>,
     judged: bool,
     piped: bool,
-    variable: String,
     baseline: String,
 }
 
@@ -28,7 +27,6 @@ impl Workload {
             variant: None,
             judged: false,
             piped: false,
-            variable: String::new(),
             baseline: String::new(),
         }
     }
@@ -54,9 +52,11 @@ impl Workload {
         Self { piped: true, ..self }
     }
 
-    /// Sets the environment variable `name` to 1 for the solver.
+    /// Lets a stored kit compile. The workload's name says that the solver gets no such variable.
+    #[doc(hidden)]
+    #[deprecated = "no variable is set; time another path of the solver with `solved_by`"]
     pub fn with_variable(self, name: &str) -> Self {
-        Self { variable: name.into(), ..self }
+        Self { name: format!("{} (without {name})", self.name), ..self }
     }
 
     /// Has the benchmark give the time as a multiple of an earlier workload's too.
@@ -68,16 +68,14 @@ impl Workload {
         (self.make)(&mut Choices::from_seed(1), output);
     }
 
-    /// One line for xtask: seven fields with tabs between them.
+    /// One line for xtask: seven fields with tabs between them, of which the fifth is unused.
     pub(crate) fn listing(&self) -> String {
-        let [name, variable, baseline] = [&self.name, &self.variable, &self.baseline]
-            .map(|text| text.replace(char::is_control, " "));
+        let [name, baseline] =
+            [&self.name, &self.baseline].map(|text| text.replace(char::is_control, " "));
         let Self { judged, piped, .. } = self;
         let uses_reference = self.oracle.is_none();
         let has_variant = self.variant.is_some();
-        format!(
-            "{name}\t{judged}\t{piped}\t{uses_reference}\t{variable}\t{baseline}\t{has_variant}"
-        )
+        format!("{name}\t{judged}\t{piped}\t{uses_reference}\t\t{baseline}\t{has_variant}")
     }
 }
 

@@ -4,6 +4,7 @@ use crate::judge::{Fault, Judge, Source};
 use crate::problem;
 use crate::programs::kit::{BuildProfile, Kit, Workload};
 use crate::programs::rules;
+use crate::scaffold::repository;
 use crate::submission::{Builder, Style};
 use crate::system::process::{Job, Limits, Program, Usage};
 use crate::system::ui;
@@ -73,6 +74,7 @@ fn bench_library(workspace: &Workspace, package: &Package, only: Option<&str>) -
 }
 
 fn bench_solver(workspace: &Workspace, solver: &Solver, only: &str) -> Result<()> {
+    repository::warn_if_outdated(workspace);
     let kit = Kit::build(workspace, solver, BuildProfile::Release)?;
     let mut workloads = kit.as_ref().map(Kit::workloads).transpose()?.unwrap_or_default();
     workloads.retain(|workload| workload.name.contains(only));
@@ -163,9 +165,6 @@ impl Race<'_> {
         };
         let mut job = Job::new(&program, self.judge.limits).isolated();
         job = if workload.piped { job.piped_input(input) } else { job.input(input) };
-        if let Some(variable) = &workload.variable {
-            job = job.variable(variable, "1");
-        }
         let outcome = self.judge.assess(job.run()?, input, answer)?;
         if let Some(Fault { verdict, details }) = outcome.fault {
             bail!("{verdict} for the {name} on {}: {details}", workload.name);

@@ -1,23 +1,29 @@
 //! `cargo xtask explain`: a picture of how a solver reaches its answer.
 
-use crate::programs::kit::Kit;
+use crate::judge::cases::plain_text;
+use crate::problem;
+use crate::programs::kit::{self, Kit};
+use crate::programs::{named_case, rules, scoring};
+use crate::scaffold::repository;
+use crate::submission::{Builder, Style};
 use crate::system::{files, ui};
 use crate::workspace::Workspace;
-use anyhow::{Context, Result, bail};
+use crate::workspace::solver::Solver;
+use anyhow::{Context, Result, bail, ensure};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// The first line of every picture that `judge-kit` draws.
 const MARK: &str = "<!-- Drawn by `cargo xtask explain`. -->";
 
-/// Draw how a solver reaches its answer, as an SVG picture.
+/// Draw how a solver reaches its answer: by its kit, or by a heuristic contest's visualiser.
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A package name, or part of one
     solver: String,
-    /// A file with the solver's input, or - for stdin
+    /// The name of a case, a file with the solver's input, or - for stdin
     input: PathBuf,
-    /// Where to write the picture [default: target/pictures/SOLVER.svg]
+    /// Where to write the picture [default: in target/pictures]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -25,36 +31,79 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let solver = workspace.choose_one(Some(&arguments.solver))?;
-    let path = arguments
-        .output
-        .clone()
-        .unwrap_or(workspace.output("pictures").join(format!("{}.svg", solver.name())));
+    let input = plain_text(read_input(&workspace, &solver, &arguments.input)?);
+    let is_scored = solver.settings.objective.is_some();
+    let (path, picture) = if is_scored && !kit::mentions(solver.package, ".picture(") {
+        visualise(&workspace, &solver, arguments, &input)?
+    } else {
+        draw_with_kit(&workspace, &solver, arguments, &input)?
+    };
+    files::save(&path, &picture)?;
+    let bytes = ui::number(picture.len());
+    ui::result(ui::GOOD, "Drew", format!("{} ({bytes} bytes)", ui::path(&path)));
+    Ok(())
+}
+
+fn draw_with_kit(
+    workspace: &Workspace,
+    solver: &Solver,
+    arguments: &Arguments,
+    input: &[u8],
+) -> Result<(PathBuf, Vec<u8>)> {
+    let usual_path = workspace.output("pictures").join(format!("{}.svg", solver.name()));
+    let path = arguments.output.clone().unwrap_or(usual_path);
     files::check_replaceable(&path, MARK)?;
-    let input = read_input(&arguments.input)?;
-    let kit = Kit::require(&workspace, &solver)?;
+    repository::warn_if_outdated(workspace);
+    let kit = Kit::require(workspace, solver)?;
     ui::status("Drawing", solver.name());
-    let output = kit.explain(&input)?;
-    let message = String::from_utf8_lossy(&output.stderr);
+    let output = kit.explain(input)?;
+    let message = output.stderr_text();
     if !output.succeeded() {
         bail!("{}", message.trim().trim_start_matches("error: "));
     }
     message.lines().for_each(|line| ui::warn(line.trim_start_matches("warning: ")));
-    files::save(&path, &output.stdout)?;
-    ui::result(
-        ui::GOOD,
-        "Drew",
-        format!("{} ({} bytes)", ui::path(&path), ui::number(output.stdout.len())),
-    );
-    Ok(())
+    Ok((path, output.stdout))
 }
 
-fn read_input(path: &Path) -> Result<Vec<u8>> {
-    if path.as_os_str() != "-" {
-        return std::fs::read(path).with_context(|| {
-            format!("cannot read {}; INPUT is a file, or - for stdin", path.display())
-        });
+/// An illegal output is drawn too, since the picture may show what is wrong with it.
+fn visualise(
+    workspace: &Workspace,
+    solver: &Solver,
+    arguments: &Arguments,
+    input: &[u8],
+) -> Result<(PathBuf, Vec<u8>)> {
+    if let Some(path) = &arguments.output {
+        ensure!(!path.exists(), "{} exists; remove it, or choose another name", path.display());
     }
-    let mut input = Vec::new();
-    std::io::stdin().read_to_end(&mut input).context("cannot read stdin")?;
-    Ok(input)
+    let problem = problem::of(workspace, solver)?;
+    let visualiser = scoring::visualiser(workspace, solver, &problem)?;
+    let program = Builder::new(workspace, &Style::default())?.program(solver)?;
+    let case = arguments.input.file_stem().unwrap_or_default().display();
+    let outcome = rules::judge(workspace, solver, &problem, program)?.run(input, None)?;
+    if let Some(score) = &outcome.score {
+        ui::result(ui::GOOD, "AC", format!("{case}, score {score}"));
+    } else if let Some(fault) = &outcome.fault {
+        ui::result(ui::BAD, &fault.verdict.to_string(), &case);
+        ui::details(&fault.details);
+    }
+    let (file_name, picture) = visualiser.draw(input, &outcome.run.stdout)?;
+    let usual_path =
+        workspace.output("pictures").join(format!("{}-{case}-{file_name}", solver.name()));
+    Ok((arguments.output.clone().unwrap_or(usual_path), picture))
+}
+
+fn read_input(workspace: &Workspace, solver: &Solver, path: &Path) -> Result<Vec<u8>> {
+    if path.as_os_str() == "-" {
+        let mut input = Vec::new();
+        std::io::stdin().read_to_end(&mut input).context("cannot read stdin")?;
+        return Ok(input);
+    }
+    if path.exists() {
+        return std::fs::read(path).with_context(|| format!("cannot read {}", path.display()));
+    }
+    // A heuristic contest's case 7 is named 0007.
+    let find = |name: &str| named_case::find(workspace, solver, None, name);
+    let name = path.to_string_lossy();
+    let case = find(&name).or_else(|error| find(&format!("{name:0>4}")).map_err(|_| error));
+    case.with_context(|| format!("{name} is no file"))?.read_input()
 }

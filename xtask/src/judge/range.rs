@@ -11,7 +11,7 @@ use super::trial::Judge;
 use super::validator::ValidatorFiles;
 use super::verdict::Fault;
 use crate::system::process::{Run, temporary};
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use std::ops::RangeInclusive;
 
@@ -37,6 +37,28 @@ pub fn answers(rust: &Judge, range: RangeInclusive<i64>) -> Result<Vec<String>> 
         }
         n += lines.len() as i64;
         answers.extend(lines);
+    }
+    Ok(answers)
+}
+
+/// The same from a program that reads a single n, and so is started afresh for each.
+pub fn answers_afresh(rust: &Judge, range: RangeInclusive<i64>) -> Result<Vec<String>> {
+    let inputs = range.map(|n| format!("{n}\n")).collect_vec();
+    let mut answers = Vec::new();
+    while let Some(n) = inputs.get(answers.len()) {
+        let turns = inputs[answers.len()..].iter().map(|n| (Vec::new(), n.as_bytes()));
+        let mut runs = rust.job().run_each(turns.take(CALLS_PER_PROCESS))?;
+        if runs.is_empty() {
+            let run = rust.job().input(temporary::file(n.as_bytes())?.path()).run()?;
+            ensure!(
+                run.succeeded(),
+                "the Rust fails for n = {}: {}",
+                n.trim(),
+                fault_of(&run).details
+            );
+            runs.push(run);
+        }
+        answers.extend(runs.iter().map(|run| run.stdout_text().trim().lines().join(" ")));
     }
     Ok(answers)
 }

@@ -37,6 +37,13 @@ impl Fault {
         Self { verdict: Verdict::WrongAnswer, details: details.into() }
     }
 
+    /// Of the build with overflow checks only a panic counts, since it is slower and larger.
+    pub fn of_checked_build(run: &Run) -> Option<Self> {
+        let has_panicked = run.exit != Exit::Code(0) && run.stderr_text().contains(" panicked at ");
+        let details = "it panics with overflow checks on".to_owned();
+        has_panicked.then_some(Self { verdict: Verdict::RuntimeError, details })
+    }
+
     /// What is wrong with a run, apart from its answer.
     pub fn of(run: &Run) -> Option<Self> {
         let limits = run.limits;

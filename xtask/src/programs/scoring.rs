@@ -3,12 +3,14 @@
 use super::contest_tools;
 use super::helper::{self, Role};
 use crate::judge::scoring::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER, Scorer, ScorerKind};
+use crate::problem::{Judging, Problem};
 use crate::system::process::Program;
 use crate::workspace::Workspace;
 use crate::workspace::settings::HelperName;
 use crate::workspace::solver::Solver;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use std::ffi::OsString;
+use std::path::Path;
 
 /// One that does not say where its files go gets the input and then the output, as `vis` does.
 pub fn scorer(workspace: &Workspace, solver: &Solver, name: &HelperName) -> Result<Scorer> {
@@ -25,6 +27,23 @@ pub fn tester(workspace: &Workspace, solver: &Solver, name: &HelperName) -> Resu
     Ok(Scorer { kind: ScorerKind::Tester, program, folder: solver.folder().into() })
 }
 
+/// The scorer, which draws as it scores, or else the `vis` beside the tester.
+pub fn visualiser(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<Scorer> {
+    let tester = match &problem.judging {
+        Some(Judging::Scorer(name)) => return scorer(workspace, solver, name),
+        Some(Judging::Tester(name)) => Path::new(split(Role::Tester, name)?.0),
+        _ => bail!("{} names no `scorer` or `tester`", solver.name()),
+    };
+    let source =
+        tester.with_file_name("vis").with_extension(tester.extension().unwrap_or_default());
+    ensure!(
+        solver.folder().join(&source).is_file(),
+        "there is no visualiser {} beside the tester",
+        source.display()
+    );
+    scorer(workspace, solver, &HelperName::File(source.display().to_string()))
+}
+
 /// The first word may be whatever names a helper, or the source of one of the contest's tools.
 fn prepare(
     workspace: &Workspace,
@@ -33,12 +52,7 @@ fn prepare(
     name: &HelperName,
 ) -> Result<Program> {
     let folder = solver.folder();
-    let (first, arguments) = match name {
-        HelperName::File(text) => (text, &[][..]),
-        HelperName::Command(words) => {
-            words.split_first().with_context(|| format!("the {role} names no program"))?
-        }
-    };
+    let (first, arguments) = split(role, name)?;
     let source = folder.join(first);
     let program = match contest_tools::around(&source).filter(|tools| *tools != folder) {
         Some(tools) => {
@@ -51,4 +65,14 @@ fn prepare(
         }
     };
     Ok(arguments.iter().fold(program, Program::argument))
+}
+
+/// The program, and its arguments.
+fn split(role: Role, name: &HelperName) -> Result<(&String, &[String])> {
+    match name {
+        HelperName::File(text) => Ok((text, &[])),
+        HelperName::Command(words) => {
+            words.split_first().with_context(|| format!("the {role} names no program"))
+        }
+    }
 }

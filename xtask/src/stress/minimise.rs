@@ -2,121 +2,152 @@
 //!
 //! The best one so far is always on disk, so nothing is lost however the command ends.
 
-use super::helpers::Generator;
-use super::search::{FirstFailure, Search};
+use super::examiner::{Counterexample, ReadyRuns};
+use super::generator::Generator;
+use super::search::{Origin, SHORT_INPUT_BYTES, Search};
 use super::shrink::{self, Oracle, Stop};
-use super::trial::{Failure, Trial};
-use crate::problem::numbered_cases::{NumberedCases, SavedCase};
+use crate::judge::Verdict;
+use crate::judge::cases::LIMITS_FOLDER;
+use crate::problem::numbered_cases::{CaseText, NumberedCases, SavedCase};
 use crate::programs::kit::{Generated, Kit, Replay};
 use crate::system::process::{Limits, temporary};
 use crate::system::ui;
 use anyhow::Result;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub const TIME_TO_MINIMISE: Duration = Duration::from_secs(60);
+const TIME_TO_MINIMISE: Duration = Duration::from_secs(60);
 /// An outside generator gets new seeds until so many in a row have brought nothing smaller.
 const FRUITLESS_SEEDS: u64 = 300;
-/// A helper may hang on an odd input. It is stopped at this many times the search's slowest case,
-const HELPER_SLOWDOWN: u32 = 5;
-/// but has at least this long.
-const SHORTEST_HELPER_TIME: Duration = Duration::from_millis(500);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
-    NothingSmaller,
-    OutOfTime,
-}
-
-#[derive(Debug)]
-pub struct Smallest {
-    pub failure: Failure,
-    pub saved: SavedCase,
-    pub ending: Ending,
-}
-
-pub fn minimise(search: &Search, first: FirstFailure, fixtures: &Path) -> Result<Smallest> {
-    let saved = stress_cases(fixtures)?.add(first.failure.case.clone())?;
-    let input = first.failure.case.input.clone();
-    let (bytes, file) = (ui::number(input.len()), ui::path(&saved.input_file));
-    ui::status("Shrinking", format!("case {}, of {bytes} bytes, in {file}", first.case));
-
-    let mut best = Best {
-        trial: &search.trial,
-        fixtures,
-        failure: first.failure,
-        saved,
-        deadline: Instant::now() + TIME_TO_MINIMISE,
-        helper_time: (first.slowest_case * HELPER_SLOWDOWN).max(SHORTEST_HELPER_TIME),
-    };
-    let result = match search.generator {
-        Generator::Kit(kit) => {
-            let (failing, deadline) = (Generated { choices: first.choices, input }, best.deadline);
-            shrink::shrink(failing, &mut KitOracle { kit, best: &mut best }, deadline)
-        }
-        Generator::Outside(_) => try_later_cases(search, first.case, &mut best),
-    };
-    let ending = match result {
-        Ok(()) => Ending::NothingSmaller,
-        Err(Stop::OutOfTime) => Ending::OutOfTime,
-        Err(Stop::Error(error)) => return Err(error),
-    };
-    Ok(Smallest { failure: best.failure, saved: best.saved, ending })
-}
-
-/// An outside generator's inputs cannot be shrunk, so this keeps the shortest failure of many.
-fn try_later_cases(search: &Search, first_case: u64, best: &mut Best) -> Result<(), Stop> {
-    let mut best_case = first_case;
-    let mut case = first_case;
-    while case - best_case < FRUITLESS_SEEDS && !best.failure.case.input.is_empty() {
-        if best.time_left().is_zero() {
-            return Err(Stop::OutOfTime);
-        }
-        case += 1;
-        best.show_progress();
-        let Ok(input) = search.generator.generate(search.seed, case, best.helper_limits()) else {
-            continue;
-        };
-        let is_shorter = input.text.len() < best.failure.case.input.len();
-        if is_shorter && best.replace_if_failing(&input.text).map_err(Stop::Error)? {
-            best_case = case;
-        }
-    }
-    Ok(())
-}
+/// A helper may hang on an odd input, which is then passed over.
+const HELPER_TIME: Duration = Duration::from_secs(2);
 
 /// The best failure so far.
 #[derive(Debug)]
-struct Best<'a> {
-    trial: &'a Trial<'a>,
-    fixtures: &'a Path,
-    failure: Failure,
-    saved: SavedCase,
+pub struct Best<'a> {
+    pub counterexample: Counterexample,
+    pub saved: SavedCase,
+    search: &'a Search<'a>,
+    folder: PathBuf,
     deadline: Instant,
-    helper_time: Duration,
 }
 
-impl Best<'_> {
-    fn replace_if_failing(&mut self, input: &[u8]) -> Result<bool> {
-        let failure = self.trial.failure_within(input, self.helper_limits(), || self.time_left());
-        let Some(failure) = failure else { return Ok(false) };
-        self.saved = stress_cases(self.fixtures)?.replace(&self.saved, failure.case.clone())?;
-        self.failure = failure;
+impl<'a> Best<'a> {
+    /// Saves the first failure. One that nothing judges but its crash or its limits goes with those.
+    pub fn save(
+        search: &'a Search,
+        counterexample: Counterexample,
+        fixtures: &Path,
+    ) -> Result<Self> {
+        let Counterexample { case, fault, .. } = &counterexample;
+        let is_unjudged = case.answer.is_none() && fault.verdict != Verdict::WrongAnswer;
+        let folder = if is_unjudged { fixtures.join(LIMITS_FOLDER) } else { fixtures.to_owned() };
+        let saved = stress_cases(&folder)?.add(case.clone())?;
+        Ok(Self {
+            counterexample,
+            saved,
+            search,
+            folder,
+            deadline: Instant::now() + TIME_TO_MINIMISE,
+        })
+    }
+
+    /// A large input that breaks a limit is left as it is, since a smaller one would only just do so.
+    pub fn minimise(&mut self, origin: Origin) -> Result<()> {
+        let Counterexample { case, fault, .. } = &self.counterexample;
+        let breaks_limit = !matches!(fault.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+        let is_large =
+            case.answer.is_none() && (breaks_limit || case.input.len() > SHORT_INPUT_BYTES);
+        match (self.search.generator, &origin) {
+            (Generator::Outside(_), _) if is_large => return Ok(()),
+            (_, Origin::Largest { .. }) if breaks_limit => return Ok(()),
+            _ => {}
+        }
+        let (bytes, file) = (ui::number(case.input.len()), ui::path(&self.saved.input_file));
+        ui::status("Shrinking", format!("those {bytes} bytes, in {file}"));
+        let result = match (self.search.generator, origin) {
+            (Generator::Kit(kit), Origin::Case(input)) => {
+                let failing = Generated { choices: input.choices, input: input.text };
+                shrink::shrink(failing, &mut KitOracle { kit, best: self })
+            }
+            (Generator::Kit(kit), Origin::Largest { number, .. }) => self.halve_sizes(kit, number),
+            (Generator::Outside(_), origin) => self.try_cases_after(origin.last_case()),
+        };
+        match result {
+            Ok(()) => {}
+            Err(Stop::OutOfTime) => {
+                ui::warn("stopped shrinking after a minute, so a smaller input may fail too")
+            }
+            Err(Stop::Error(error)) => return Err(error),
+        }
+        Ok(())
+    }
+
+    /// Each try at a large input is slow, so there is no search among its values.
+    fn halve_sizes(&mut self, kit: &Kit, number: usize) -> Result<(), Stop> {
+        for halvings in 1..=u64::BITS {
+            let smaller = kit.largest(self.search.seed, number, halvings, self.helper_limits()?);
+            let Ok(Some((_, input))) = smaller else { break };
+            if input == self.counterexample.case.input || !self.replace_if_failing(input)? {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// An outside generator's inputs cannot be shrunk, so this keeps the shortest failure of many.
+    fn try_cases_after(&mut self, first_case: u64) -> Result<(), Stop> {
+        let Search { generator, seed, .. } = self.search;
+        let (mut case, mut best_case) = (first_case, first_case);
+        while case - best_case < FRUITLESS_SEEDS && !self.counterexample.case.input.is_empty() {
+            case += 1;
+            if let Ok(input) = generator.generate(*seed, case, self.helper_limits()?, None)
+                && input.text.len() < self.counterexample.case.input.len()
+                && self.replace_if_failing(input.text)?
+            {
+                best_case = case;
+            }
+        }
+        Ok(())
+    }
+
+    /// An input that the reference or the checker fails on is simply of no use. Neither is one on
+    /// which the solver is stopped before its own time limit.
+    fn replace_if_failing(&mut self, input: Vec<u8>) -> Result<bool, Stop> {
+        let mut case = CaseText { input, answer: None };
+        if let Some(reference) = &self.search.reference
+            && self.counterexample.case.answer.is_some()
+        {
+            let Some(answer) = reference.try_answer(&case.input, self.helper_limits()?) else {
+                return Ok(false);
+            };
+            case.answer = Some(answer);
+        }
+        let mut examiner = self.search.examiner.clone();
+        let (own_limit, time_left) = (examiner.judge.limits.time, self.time_left()?);
+        examiner.judge.limits.time = own_limit.min(time_left);
+        let outcome = examiner.examine(&case, ReadyRuns::default()).ok();
+        let found = outcome.and_then(|outcome| Counterexample::of(case, outcome));
+        let Some(found) = found
+            .filter(|found| found.fault.verdict != Verdict::TimeLimit || own_limit <= time_left)
+        else {
+            return Ok(false);
+        };
+        let replace = |cases: NumberedCases| cases.replace(&self.saved, found.case.clone());
+        self.saved = stress_cases(&self.folder).and_then(replace).map_err(Stop::Error)?;
+        self.counterexample = found;
         Ok(true)
     }
 
-    fn time_left(&self) -> Duration {
-        self.deadline.saturating_duration_since(Instant::now())
+    fn time_left(&self) -> Result<Duration, Stop> {
+        let left = self.deadline.checked_duration_since(Instant::now()).ok_or(Stop::OutOfTime)?;
+        let (bytes, seconds) = (ui::number(self.counterexample.case.input.len()), left.as_secs());
+        ui::progress("Shrinking", format!("{bytes} bytes, at most {seconds} s left"));
+        Ok(left)
     }
 
-    fn helper_limits(&self) -> Limits {
-        let time = self.helper_time.min(self.time_left()).min(Limits::HELPER.time);
-        Limits { time, ..Limits::HELPER }
-    }
-
-    fn show_progress(&self) {
-        let (bytes, seconds) = (self.failure.case.input.len(), self.time_left().as_secs());
-        ui::progress("Shrinking", format!("{} bytes, at most {seconds} s left", ui::number(bytes)));
+    fn helper_limits(&self) -> Result<Limits, Stop> {
+        Ok(Limits { time: HELPER_TIME.min(self.time_left()?), ..Limits::HELPER })
     }
 }
 
@@ -126,19 +157,18 @@ struct KitOracle<'a, 'b> {
 }
 
 impl Oracle for KitOracle<'_, '_> {
-    fn replay(&mut self, replay: Replay) -> Option<Generated> {
-        self.best.show_progress();
-        self.kit.replay(replay, self.best.helper_limits()).ok()
+    fn replay(&mut self, replay: Replay) -> Result<Option<Generated>, Stop> {
+        Ok(self.kit.replay(replay, self.best.helper_limits()?).ok())
     }
 
-    fn fails(&mut self, input: &[u8]) -> Result<bool> {
-        self.best.replace_if_failing(input)
+    fn fails(&mut self, input: &[u8]) -> Result<bool, Stop> {
+        self.best.replace_if_failing(input.to_vec())
     }
 }
 
 /// Ctrl-C is likely to come while a file is half written, so they are written in a folder that
 /// is removed however xtask ends.
-fn stress_cases(fixtures: &Path) -> Result<NumberedCases> {
-    let staging = temporary::own_folder_in(fixtures)?;
-    Ok(NumberedCases::open(fixtures, "stress").staged_in(staging))
+fn stress_cases(folder: &Path) -> Result<NumberedCases> {
+    let staging = temporary::own_folder_in(folder)?;
+    Ok(NumberedCases::open(folder, "stress").staged_in(staging))
 }

@@ -1,12 +1,14 @@
 //! The search for an input on which a solver fails, and for the smallest such input.
 
-mod helpers;
+mod examiner;
+mod generator;
 mod minimise;
+mod reference;
 mod search;
 mod shrink;
-mod trial;
 
-pub use helpers::{Generator, Reference};
-pub use minimise::{Ending, Smallest, TIME_TO_MINIMISE, minimise};
-pub use search::{Finding, Search};
-pub use trial::{Failure, Trial};
+pub use examiner::{Counterexample, Examiner};
+pub use generator::Generator;
+pub use minimise::Best;
+pub use reference::Reference;
+pub use search::{Coverage, Origin, Search};

@@ -35,6 +35,7 @@ const GEN: &str = r#"fn main() {
 const VIS: &str = r#"fn main() {
     std::fs::File::create_new("vis.html").unwrap();
     let output = std::fs::read_to_string(std::env::args().nth(2).unwrap()).unwrap();
+    std::fs::write("vis.html", format!("<p>{output}")).unwrap();
     match output.trim().parse::<u64>() {
         Ok(score) => println!("Score = {score}"),
         Err(_) => println!("Score = 0\nillegal line:\n{output}"),
@@ -81,6 +82,8 @@ fn json_rows(scratch: &Scratch, solver: &str) -> Value {
 #[test]
 fn runs_are_held_against_the_bests_and_no_failure_is_a_best() {
     let scratch = Scratch::new();
+    scratch.write("windows/vis.exe", "");
+    scratch.xtask(&["new", "lowest", "--package", "windows"]).expect(1, &["download the source"]);
     scratch.write("tools/Cargo.toml", "[package]\nname = \"tools\"\nedition = \"2021\"");
     scratch.write("tools/src/bin/vis.rs", VIS);
     scratch.write("tools/src/bin/gen.rs", GEN);
@@ -96,7 +99,15 @@ fn runs_are_held_against_the_bests_and_no_failure_is_a_best() {
         &["AC 0001 60 100.00%", "WA 0002 - 0.00%", "RE 0003", "boom", "Total 80", "2 of 4"],
     );
     score(&["--env", "FACTOR=0"]).expect(1, &["Total 0", "4 of 4"]);
-    score(&["--cases", "0-1"]).expect(0, &["AC 0000 10 200.00%", "new best", "Total 40"]);
+    score(&["--cases", "0-1", "--against", "1", "--by", "1"]).expect(
+        0,
+        &["AC 0000 10 200.00%", "Total 40", "2 better, 0 worse, 0 the same", "30 200.00% of best"],
+    );
+    score(&["--against", "4"]).expect(1, &["there is no run 4"]);
+    score(&["--by", "2"]).expect(1, &["0000 has fewer than 2 numbers"]);
+    scratch.xtask(&["explain", "lowest", "1"]).expect(0, &["score 30"]);
+    let page = std::fs::read(scratch.target().join("pictures/lowest-1-vis.html"));
+    assert_eq!(page.unwrap(), b"<p>30\n");
     assert_eq!(
         std::fs::read(scratch.target().join("scores/lowest/out/0001.txt")).unwrap(),
         b"30\n"
@@ -107,6 +118,8 @@ fn runs_are_held_against_the_bests_and_no_failure_is_a_best() {
     score(&["--cases", "0", "--no-save"]).expect(0, &["AC 0000 70 100.00%"]);
     let list = score(&["--list"]).expect(0, &["4 2 80 25.00%", "doubled", "2 0 40 100.00%"]);
     assert_eq!(list.text.lines().count(), 1 + 3, "{}", list.text);
+    let kept: Vec<&str> = list.text.split(' ').filter(|word| word.contains(".rs")).collect();
+    assert!(kept.len() == 3 && kept[0] == kept[1] && scratch.read(kept[0]).contains("FACTOR"));
 
     scratch.write("more inputs/0000.txt", "\u{feff}30\r\n");
     score(&["--fixtures", "more inputs", "--env", "FACTOR=3"]).expect(0, &["AC 0000 90 33.33%"]);

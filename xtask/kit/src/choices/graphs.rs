@@ -1,7 +1,7 @@
 //! Trees and graphs, as lists of edges between vertices numbered from 1.
 
 use super::sequences::{ranks, Slots};
-use super::Choices;
+use super::{Choices, Values};
 use std::ops::RangeInclusive;
 
 type Edge = (usize, usize);
@@ -91,7 +91,11 @@ impl Choices {
     /// to another vertex's number, and cutting a subtree out of the record leaves the rest intact.
     fn tree_with_sort_keys(&mut self, vertices: usize) -> Vec<(u64, Edge)> {
         let shape = self.source.unrecorded_up_to(CLIMB_CHANCES.len() as u64 - 1);
-        let climb_chance = CLIMB_CHANCES[shape as usize];
+        let climb_chance = match self.values() {
+            Values::Random => CLIMB_CHANCES[shape as usize],
+            Values::Top => 0,
+            Values::Bottom => 100,
+        };
 
         let mut label_keys = vec![self.sort_key()];
         let mut path_from_root = vec![0];
@@ -149,8 +153,14 @@ impl Choices {
         self.size(fewest..=most)
     }
 
+    /// At the top, edges join near neighbours, which makes long paths. At the bottom they crowd
+    /// around the first vertices.
     fn new_edge(&mut self, pairs: &mut Pairs) -> Edge {
-        let wanted = (self.int(1..=pairs.vertices), self.int(1..=pairs.vertices));
+        let next_in_turn = pairs.taken % pairs.vertices + 1;
+        let wanted = match self.values() {
+            Values::Top => (next_in_turn, next_in_turn),
+            _ => (self.int(1..=pairs.vertices), self.int(1..=pairs.vertices)),
+        };
         pairs.take_from(wanted)
     }
 }
@@ -165,13 +175,14 @@ fn in_key_order(mut keyed_edges: Vec<(u64, Edge)>) -> Vec<Edge> {
 struct Pairs {
     vertices: usize,
     direction: Direction,
+    taken: usize,
     /// The cells of the adjacency matrix, row by row.
     cells: Slots,
 }
 
 impl Pairs {
     fn new(vertices: usize, direction: Direction) -> Self {
-        Self { vertices, direction, cells: Slots::new((vertices as u128).pow(2)) }
+        Self { vertices, direction, taken: 0, cells: Slots::new((vertices as u128).pow(2)) }
     }
 
     fn count(&self) -> usize {
@@ -195,6 +206,7 @@ impl Pairs {
             if self.direction == Direction::Undirected {
                 self.cells.take_from(cell_of((to, from)));
             }
+            self.taken += 1;
             return (from, to);
         }
     }

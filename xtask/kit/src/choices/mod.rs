@@ -1,17 +1,24 @@
 //! Random choices that can be recorded, made simpler and replayed.
 
 mod graphs;
+mod largest;
 mod sequences;
 mod source;
 
 use judge_io::Integer;
+use largest::{Largest, Values};
 use source::{Growth, Source};
 use std::ops::RangeInclusive;
+use std::panic::Location;
 
 /// The only source of randomness for a generator.
 ///
 /// Each choice is recorded as a number, with 0 for the simplest. `cargo xtask stress` shrinks that
 /// record and runs the generator on it again, so a shrunk input is as valid as any other.
+///
+/// Give each call the statement's own bounds. `stress` first keeps every [`size`](Self::size)
+/// small, for the reference. Then it puts each at its upper bound, with the other values random,
+/// all at the top, and all at the bottom.
 ///
 /// ```
 /// let mut choices = judge_kit::Choices::from_seed(7);
@@ -22,25 +29,36 @@ use std::ops::RangeInclusive;
 #[derive(Debug)]
 pub struct Choices {
     source: Source,
+    largest: Option<Largest>,
 }
 
 impl Choices {
     /// The same seed gives the same choices on every platform.
     pub fn from_seed(seed: u64) -> Self {
-        Self { source: Source::unrecorded(seed) }
+        Self { source: Source::unrecorded(seed), largest: None }
     }
 
-    /// For xtask. `growth`, from 0 to 1, is how much of the range of a `size` may come up.
+    /// For xtask. `growth`, from 0 to 1, is how large a small `size` may be.
     #[doc(hidden)]
     pub fn recording(seed: u64, growth: f64) -> Self {
-        Self { source: Source::recording(seed, growth) }
+        Self { source: Source::recording(seed, growth), largest: None }
     }
 
     /// For xtask. Gives the choices of `record`, then random ones from `seed`, or else zeros.
     /// It panics when it is asked for more than `most_choices`.
     #[doc(hidden)]
     pub fn replaying(record: Vec<u64>, seed: Option<u64>, most_choices: usize) -> Self {
-        Self { source: Source::replaying(record, seed, most_choices) }
+        Self { source: Source::replaying(record, seed, most_choices), largest: None }
+    }
+
+    /// The choices of one of the largest inputs. `None` past the last `number`.
+    pub(crate) fn largest(seed: u64, number: usize, halvings: u32) -> Option<Self> {
+        Some(Self { largest: Some(Largest::numbered(number, halvings)?), ..Self::from_seed(seed) })
+    }
+
+    /// What sets this largest input apart. `None` if it is of no use.
+    pub(crate) fn describe_largest(&self) -> Option<String> {
+        self.largest.as_ref()?.description()
     }
 
     /// For xtask. The choices that were made.
@@ -60,7 +78,8 @@ impl Choices {
         self.integer(range, Growth::WholeRange)
     }
 
-    /// Like [`int`](Self::int), but small in the first cases of a run. Use it for lengths.
+    /// A length, or any other number that a brute force takes longer for. Under `stress` it is
+    /// within about 100 of its lower bound, until the largest inputs have it at its upper bound.
     #[track_caller]
     pub fn size<T: Integer + TryInto<i128>>(&mut self, range: RangeInclusive<T>) -> T {
         self.integer(range, Growth::SmallAtFirst)
@@ -74,10 +93,15 @@ impl Choices {
         options[self.int(0..=options.len() - 1)].clone()
     }
 
-    /// True about once in `times`. It shrinks to false.
+    /// True about once in `times`. It shrinks to false, and stays random in the largest inputs.
     #[track_caller]
     pub fn one_in(&mut self, times: u32) -> bool {
-        self.int(1..=times) == times
+        let (low, high) = checked_bounds(&(1..=times));
+        self.between(low, high, Growth::WholeRange) == high
+    }
+
+    fn values(&self) -> Values {
+        self.largest.as_ref().map_or(Values::Random, |largest| largest.values)
     }
 
     #[inline]
@@ -87,7 +111,13 @@ impl Choices {
         T: Integer + TryInto<i128>,
     {
         let (low, high) = checked_bounds(&range);
-        T::try_from(self.between(low, high, growth)).unwrap_or(*range.start())
+        let call = Location::caller();
+        let extreme = self.largest.as_mut().and_then(|input| input.value(low, high, growth, call));
+        let value = match extreme {
+            Some(value) => value,
+            None => self.between(low, high, growth),
+        };
+        T::try_from(value).unwrap_or(*range.start())
     }
 
     /// The choice is the distance from the value nearest to zero. A range with both signs takes
@@ -127,7 +157,8 @@ fn of_every_origin() -> impl Iterator<Item = Choices> {
     let replay = |choice| Choices::replaying(vec![choice; 10_000], None, usize::MAX);
     let random =
         (0..100).flat_map(|seed| [Choices::from_seed(seed), Choices::recording(seed, 0.3)]);
-    [0, 1, u64::MAX].map(replay).into_iter().chain(random)
+    let largest = (0..).map_while(|number| Choices::largest(1, number, 0));
+    [0, 1, u64::MAX].map(replay).into_iter().chain(random).chain(largest)
 }
 
 #[cfg(test)]
@@ -188,6 +219,19 @@ mod tests {
     fn any_record_gives_valid_values() {
         assert_eq!(sample(&mut replaying(vec![])), (0, 0, -3, 2));
         assert_eq!(sample(&mut replaying(vec![u64::MAX; 9])), (i64::MIN, u64::MAX, -9, 99));
+    }
+
+    #[test]
+    fn recorded_inputs_are_small_whatever_the_bounds() {
+        for seed in 0..50 {
+            let mut choices = Choices::recording(seed, 1.0);
+            assert!((1000..=1101).contains(&choices.size(1000..=u64::MAX)));
+            for _test_case in 0..choices.size(1..=10_000) {
+                let cells = choices.size(1..=2000) * choices.size(1..=2000);
+                choices.string(cells, ".#");
+            }
+            assert!(choices.into_record().len() < 20_000);
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 //! Each element has choices of its own, next to each other. So the shrinker can cut one element
 //! out of the record, and the others stay as they were.
 
-use super::{checked_bounds, Choices, Growth};
+use super::{checked_bounds, Choices, Growth, Largest, Values};
 use judge_io::Integer;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
@@ -38,8 +38,12 @@ impl Choices {
         assert!(count as u128 <= width, "{low}..={high} does not hold {count} different values");
         let mut slots = Slots::new(width);
         let mut values = Vec::with_capacity(count);
-        for _ in 0..count {
-            let wanted = self.between(low, high, Growth::WholeRange);
+        for taken in 0..count as i128 {
+            let wanted = match self.values() {
+                Values::Random => self.between(low, high, Growth::WholeRange),
+                Values::Top => high - taken,
+                Values::Bottom => low + taken,
+            };
             let value = low + slots.take_from(wanted.abs_diff(low)) as i128;
             values.push(T::try_from(value).unwrap_or(*range.start()));
         }
@@ -61,7 +65,8 @@ impl Choices {
     /// Sorting by these gives a random order, and by zeros the original one.
     pub(super) fn sort_key(&mut self) -> u64 {
         const LARGEST_KEY: u64 = u32::MAX as u64;
-        self.source.choose(LARGEST_KEY, |random| random.up_to(LARGEST_KEY))
+        let extreme = self.largest.as_mut().and_then(Largest::sort_key);
+        extreme.unwrap_or_else(|| self.source.choose(LARGEST_KEY, |bits| bits.up_to(LARGEST_KEY)))
     }
 }
 

@@ -1,7 +1,14 @@
 //! Where each choice comes from: a record that is replayed, or a random number generator.
 
 /// A generator that makes more choices than this is taken to be in an endless loop.
-const MOST_RECORDED_CHOICES: usize = 1 << 25;
+pub const MOST_CHOICES: usize = 1 << 25;
+/// In a small input, a size is at most about this far above its lower bound: a cubic reference
+/// then takes a million steps.
+const SMALL_SIZE: u64 = 100;
+/// Sizes multiply, as in many test cases of one grid each. So after this many choices,
+const MANY_CHOICES: usize = 1000;
+/// a size stays within this.
+const TINY_SIZE: u64 = 10;
 /// A loop may draw sizes until it gets a new one. After this many, the whole range comes up.
 const MOST_SMALL_SIZES: u32 = 100_000;
 /// Under `stress`, each end of a range wider than this comes up once in so many draws.
@@ -19,9 +26,10 @@ pub struct Source {
     replayed: std::vec::IntoIter<u64>,
     /// With none, every further choice is 0.
     random: Option<SplitMix64>,
-    /// From 0 to 1: a size may reach its range's width to this power.
+    /// From 0 to 1: a size may reach the largest small one to this power.
     size_exponent: f64,
     small_sizes_left: u32,
+    /// Only the small inputs of `stress` have one.
     record: Option<Vec<u64>>,
     most_choices: usize,
 }
@@ -32,7 +40,7 @@ impl Source {
     }
 
     pub fn recording(seed: u64, size_exponent: f64) -> Self {
-        Self { size_exponent, ..Self::replaying(Vec::new(), Some(seed), MOST_RECORDED_CHOICES) }
+        Self { size_exponent, ..Self::replaying(Vec::new(), Some(seed), MOST_CHOICES) }
     }
 
     pub fn replaying(choices: Vec<u64>, seed: Option<u64>, most_choices: usize) -> Self {
@@ -89,11 +97,12 @@ impl Source {
     }
 
     fn largest_size(&mut self, most: u64) -> u64 {
-        if self.size_exponent >= 1.0 || self.small_sizes_left == 0 {
+        let Some(record) = self.record.as_ref().filter(|_| self.small_sizes_left > 0) else {
             return most;
-        }
+        };
         self.small_sizes_left -= 1;
-        most.min(1 + (most as f64).powf(self.size_exponent) as u64)
+        let small = most.min(if record.len() < MANY_CHOICES { SMALL_SIZE } else { TINY_SIZE });
+        most.min(1 + (small as f64).powf(self.size_exponent) as u64)
     }
 }
 
@@ -101,7 +110,7 @@ impl Source {
 #[track_caller]
 fn stop_generator(choices_made: usize) -> ! {
     assert!(
-        choices_made < MOST_RECORDED_CHOICES,
+        choices_made < MOST_CHOICES,
         "the generator made {choices_made} choices; does it wait for a value that cannot come?"
     );
     // Shrinking often goes past a replay's limit, so that prints no message and no backtrace.

@@ -15,9 +15,14 @@ use std::path::{Path, PathBuf};
 
 const VISUALISER: &str = "src/bin/vis.rs";
 const TESTER: &str = "src/bin/tester.rs";
+const PREBUILT: [&str; 2] = ["vis.exe", "tester.exe"];
 const SEEDS: &str = "seeds.txt";
 
 pub fn are_at(folder: &Path) -> bool {
+    has_sources(folder) || PREBUILT.iter().any(|program| folder.join(program).is_file())
+}
+
+fn has_sources(folder: &Path) -> bool {
     [VISUALISER, TESTER].iter().any(|source| contest_tools::around(&folder.join(source)).is_some())
 }
 
@@ -28,6 +33,11 @@ pub fn apply(
     objective: Option<&str>,
     blueprint: &mut Blueprint,
 ) -> Result<()> {
+    ensure!(
+        has_sources(tools),
+        "these tools are prebuilt for Windows; download the source version from the problem's page, \
+         which has Cargo.toml and src/, and xtask builds it on any system"
+    );
     let is_interactive = tools.join(TESTER).is_file();
     let program = if is_interactive { "tester" } else { "vis" };
     contest_tools::program(workspace, &blueprint.name, tools, program)?;

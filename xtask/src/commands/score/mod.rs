@@ -1,15 +1,17 @@
 //! `cargo xtask score`: runs a scored solver on its cases, and holds it against its past runs.
 
+mod against;
+mod groups;
 mod range;
-mod report;
 mod runner;
+mod scoreboard;
 mod summary;
 
+use super::flags::TimeLimit;
 use crate::judge::Judge;
 use crate::judge::cases::{Case, Expected};
-use crate::problem::scores::{self, Bests, Recorder, RunHeading};
+use crate::problem::scores::{self, Bests, Recorder, RunHeading, RunRecord};
 use crate::problem::{self, Problem};
-use crate::programs::rules;
 use crate::submission::{Builder, Style};
 use crate::system::process::{self};
 use crate::system::{parallel, ui};
@@ -17,8 +19,8 @@ use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, ensure};
 use range::CaseRange;
-use report::Report;
-use runner::Runner;
+use runner::CaseScorer;
+use scoreboard::Scoreboard;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::Command;
@@ -26,8 +28,8 @@ use std::time::SystemTime;
 
 /// Score a solver of a heuristic contest on all its cases, in parallel.
 ///
-/// Each score is held against the best so far. The run is recorded in the solver's scores/ folder,
-/// and the outputs are kept in target/scores. See docs/scored-problems.md.
+/// Each score is held against the best so far. The run and its submission are recorded in the
+/// solver's scores/ folder, and the outputs are kept in target/scores. See docs/scored-problems.md.
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// A package name, or part of one [default: the solver whose folder you are in]
@@ -53,9 +55,17 @@ pub struct Arguments {
     /// Print a line of JSON for each case, with `case`, `verdict` and `score`
     #[arg(long)]
     json: bool,
+    /// Compare each case with the run that has this number in --list
+    #[arg(long, value_name = "N", conflicts_with = "list")]
+    against: Option<NonZeroUsize>,
+    /// Group the cases by the K-th number of their inputs, counted from 1
+    #[arg(long, value_name = "K", conflicts_with = "list")]
+    by: Option<NonZeroUsize>,
     /// Run nothing, and show the past runs against today's bests
     #[arg(long, conflicts_with_all = ["cases", "fixtures", "jobs", "env", "comment", "no_save", "json"])]
     list: bool,
+    #[command(flatten)]
+    time_limit: TimeLimit,
     #[command(flatten)]
     style: Style,
 }
@@ -69,9 +79,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let past_runs = scores::past_runs(&solver)?;
     let bests = Bests::of(&past_runs, objective);
     match (arguments.list, &past_runs[..]) {
-        (false, _) => return score(&workspace, &solver, arguments, &bests),
+        (false, _) => return score(&workspace, &solver, arguments, &past_runs, &bests),
         (true, []) => ui::status("Found", format!("no run of {} yet", solver.name())),
-        (true, runs) => summary::list(runs, &bests),
+        (true, runs) => summary::list(runs, &bests, &scores::folder(&solver)),
     }
     Ok(())
 }
@@ -80,22 +90,26 @@ fn score(
     workspace: &Workspace,
     solver: &Solver,
     arguments: &Arguments,
+    past_runs: &[RunRecord],
     bests: &Bests,
 ) -> Result<()> {
+    if let Some(number) = arguments.against {
+        ensure!(number.get() <= past_runs.len(), "there is no run {number}; --list shows the runs");
+    }
     let problem = problem::chosen(workspace, solver, arguments.fixtures.as_deref())?;
     let folder = arguments.fixtures.clone().unwrap_or(problem::fixtures(workspace, solver));
     let cases = chosen_cases(&problem, &arguments.cases, &ui::path(&folder))?;
-    let program = Builder::new(workspace, &arguments.style)?.program(solver)?;
+    let numbers = arguments.by.map(|place| groups::numbers_at(&cases, place)).transpose()?;
+    let entry = Builder::new(workspace, &arguments.style)?.submitted(solver)?.remove(0);
+    let judge = entry.judge(workspace, solver, &problem)?.context("there is nothing to run")?;
 
-    let judge = Judge {
-        variables: arguments.env.clone(),
-        ..rules::judge(workspace, solver, &problem, program)?
-    };
-    let runner = Runner { judge, folder: workspace.output("scores").join(solver.name()) };
-    let heading = heading(solver, arguments, cases.len());
+    let judge =
+        arguments.time_limit.applied_to(Judge { variables: arguments.env.clone(), ..judge });
+    let runner = CaseScorer { judge, folder: workspace.output("scores").join(solver.name()) };
+    let mut heading = heading(solver, arguments, cases.len());
     let jobs = arguments.jobs.map_or(parallel::cores(), usize::from).min(cases.len());
 
-    let mut report = Report::start(bests, cases.len(), arguments.json);
+    let mut board = Scoreboard::start(bests, cases.len(), arguments.json);
     // Started by the first case that ends, so that a wrong setup leaves no record.
     let mut recorder = None;
     parallel::as_they_end(
@@ -104,24 +118,39 @@ fn score(
         |case| runner.run(case).with_context(|| format!("cannot score {}", case.name)),
         |ended| {
             if recorder.is_none() && !arguments.no_save {
-                recorder = Some(Recorder::start(&scores::folder(solver), &heading)?);
+                let folder = scores::folder(solver);
+                heading.submission = (entry.submission.as_ref())
+                    .map(|submission| scores::keep_submission(&folder, &submission.text))
+                    .transpose()?;
+                recorder = Some(Recorder::start(&folder, &heading)?);
             }
             if let Some(recorder) = &mut recorder {
                 recorder.add(&ended.record)?;
             }
-            report.add(ended)
+            board.add(ended)
         },
     )?;
-    report.print_fact("Outputs", &ui::path(&runner.folder.join("out")));
+    board.print_fact("Outputs", &ui::path(&runner.folder.join("out")));
     if let Some(recorder) = recorder {
-        report.print_fact("Recorded", &ui::path(&recorder.path));
+        let number = past_runs.len() + 1;
+        board.print_fact("Recorded", &format!("run {number} in {}", ui::path(&recorder.path)));
     }
-    report.finish(jobs)
+    board.print_summary(jobs);
+    if let Some(number) = arguments.against {
+        let earlier = &past_runs[number.get() - 1].cases;
+        let lines = against::compare(&board.cases, earlier, bests.objective);
+        board.print_fact("Against", &format!("run {number}: {}", lines.join("\n")));
+    }
+    if let Some(numbers) = numbers {
+        let cases = board.cases.iter().map(|case| (numbers[&case.case], bests.ratio(case)));
+        board.print_fact("Groups", &groups::means(cases.collect()).join("\n"));
+    }
+    board.require_no_failure()
 }
 
 fn chosen_cases(problem: &Problem, ranges: &[CaseRange], folder: &str) -> Result<Vec<Case>> {
     let mut cases = problem.cases.clone();
-    cases.retain(|case| case.expected != Expected::Refusal);
+    cases.retain(|case| !matches!(case.expected, Expected::Refusal | Expected::WithinLimits));
     ensure!(!cases.is_empty(), "there are no cases in {folder}; add in/0000.txt and so on");
     if !ranges.is_empty() {
         cases.retain(|case| ranges.iter().any(|range| range.holds(&case.name)));
@@ -138,6 +167,7 @@ fn heading(solver: &Solver, arguments: &Arguments, cases: usize) -> RunHeading {
         commit: if arguments.no_save { None } else { commit(solver) },
         comment: arguments.comment.clone(),
         env: arguments.env.iter().cloned().collect(),
+        submission: None,
     }
 }
 

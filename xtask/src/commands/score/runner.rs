@@ -10,14 +10,14 @@ use anyhow::Result;
 use std::path::PathBuf;
 
 #[derive(Debug)]
-pub struct Runner {
+pub struct CaseScorer {
     pub judge: Judge,
     /// Gets `out/` and `err/`.
     pub folder: PathBuf,
 }
 
 #[derive(Debug)]
-pub struct Ended {
+pub struct ScoredCase {
     pub record: CaseRecord,
     /// Why it failed, or nothing.
     pub details: String,
@@ -27,7 +27,7 @@ pub struct Ended {
     pub lost_share: Option<f64>,
 }
 
-impl Ended {
+impl ScoredCase {
     /// It fails like any other case, so that the rest of the run is not lost.
     fn unreadable(case: &Case, error: &anyhow::Error) -> Self {
         let record = CaseRecord {
@@ -42,11 +42,11 @@ impl Ended {
     }
 }
 
-impl Runner {
-    pub fn run(&self, case: &Case) -> Result<Ended> {
+impl CaseScorer {
+    pub fn run(&self, case: &Case) -> Result<ScoredCase> {
         let input = match case.read_input() {
             Ok(input) => input,
-            Err(error) => return Ok(Ended::unreadable(case, &error)),
+            Err(error) => return Ok(ScoredCase::unreadable(case, &error)),
         };
         let outcome = self.judge.run(&input, None)?;
         let run = &outcome.run;
@@ -72,7 +72,7 @@ impl Runner {
             memory_bytes: run.usage.peak_bytes,
             input: InputDigest::of(&input),
         };
-        Ok(Ended { record, details, stderr, lost_share: lost_share(run) })
+        Ok(ScoredCase { record, details, stderr, lost_share: lost_share(run) })
     }
 }
 

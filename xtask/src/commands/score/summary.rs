@@ -5,6 +5,7 @@ use crate::judge::scoring::Score;
 use crate::problem::scores::{Bests, CaseRecord, RunRecord};
 use crate::system::ui;
 use itertools::Itertools;
+use std::path::Path;
 
 #[derive(Debug)]
 pub struct Summary {
@@ -36,14 +37,26 @@ pub fn time(milliseconds: Option<u64>) -> String {
     milliseconds.map_or("-".into(), |milliseconds| format!("{milliseconds} ms"))
 }
 
-pub fn list(runs: &[RunRecord], bests: &Bests) {
-    let headings =
-        ["started (UTC)", "cases", "failed", "total", "of best", "longest", "commit", "comment"];
-    let rows = runs.iter().map(|run| row(run, bests));
+/// `folder` holds the runs and their submissions.
+pub fn list(runs: &[RunRecord], bests: &Bests, folder: &Path) {
+    let headings = [
+        "run",
+        "started (UTC)",
+        "cases",
+        "failed",
+        "total",
+        "of best",
+        "longest",
+        "commit",
+        "file",
+        "comment",
+    ];
+    let rows = (1..).zip(runs).map(|(number, run)| row(number, run, bests, folder));
     ui::table(&std::iter::once(headings.map(String::from)).chain(rows).collect_vec());
 }
 
-fn row(RunRecord { heading, cases }: &RunRecord, bests: &Bests) -> [String; 8] {
+fn row(number: usize, run: &RunRecord, bests: &Bests, folder: &Path) -> [String; 10] {
+    let RunRecord { heading, cases } = run;
     let summary = Summary::of(cases, bests);
     let count = match cases.len() {
         ended if ended < heading.cases => format!("{ended} of {}", heading.cases),
@@ -52,6 +65,7 @@ fn row(RunRecord { heading, cases }: &RunRecord, bests: &Bests) -> [String; 8] {
     let variables = heading.env.iter().map(|(name, value)| format!("{name}={value}"));
     let remark = heading.comment.iter().cloned().chain(variables).join(" ");
     [
+        number.to_string(),
         heading.started.split('.').next().unwrap_or_default().replace('T', " "),
         count,
         summary.failures.to_string(),
@@ -59,6 +73,7 @@ fn row(RunRecord { heading, cases }: &RunRecord, bests: &Bests) -> [String; 8] {
         summary.mean_ratio,
         summary.longest_time,
         heading.commit.clone().unwrap_or("-".into()),
+        heading.submission.as_ref().map_or("-".into(), |name| ui::path(&folder.join(name))),
         excerpt::escape(remark.replace('\n', " ").as_bytes()),
     ]
 }

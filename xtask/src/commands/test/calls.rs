@@ -66,7 +66,9 @@ fn warn_of_big_integers(cases: &[Case], signature: &Signature, report: &Report) 
 /// The arguments and then the answer, if they all fit the signature.
 fn values(case: &Case, signature: &Signature) -> Option<Vec<Value>> {
     let mut values = parse_arguments(&case.read_input().ok()?, signature).ok()?;
-    let answer = String::from_utf8(case.read_answer().ok()??).ok()?;
-    values.push(Value::parse(&answer, &signature.result).ok()?);
+    if case.expected != Expected::WithinLimits {
+        let answer = String::from_utf8(case.read_answer().ok()??).ok()?;
+        values.push(Value::parse(&answer, &signature.result).ok()?);
+    }
     Some(values)
 }

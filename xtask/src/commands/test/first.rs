@@ -81,7 +81,7 @@ pub fn warn_of_panics(
     for case in passed {
         let mut panic = known.iter().find(|(name, _)| *name == case.name).map(|(_, it)| it.clone());
         // Such an input is too large for first results, and may be there for an overflow.
-        if panic.is_none() && case.name.starts_with("limits/") {
+        if panic.is_none() && case.expected == Expected::WithinLimits {
             let features = &tester.arguments.style.features;
             let build = debug_build::build(tester.workspace, solver, Flavour::Optimised, features)?;
             (_, panic) = run(tester, solver, &diagnosis::with_checks(judge, build.program), case)?;

@@ -8,7 +8,7 @@ use crate::judge::{Judge, Verdict, excerpt};
 use crate::programs::function;
 use crate::submission::{Entry, Language};
 use crate::system::tracker::Key;
-use crate::system::{process, ui};
+use crate::system::ui;
 use crate::workspace::solver::Solver;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
@@ -65,12 +65,12 @@ fn rust_answers(
     let rust = tester.builder.program(solver)?;
     let key =
         Key::new((solver.name(), "answers"), (std::fs::read(&rust.path)?, range, model.limits));
-    let program = match solver.kind.has_main() {
-        true => process::once_for_each_line(&rust.path)?,
-        false => rust.argument(MANY_CALLS_FLAG),
-    };
     tester.workspace.store().value(&key, || {
         ui::progress("Running", format!("{} for every n", solver.name()));
-        range::answers(&Judge { program, ..model.clone() }, range.clone())
+        let judge = |program| Judge { program, ..model.clone() };
+        match solver.kind.has_main() {
+            true => range::answers_afresh(&judge(rust), range.clone()),
+            false => range::answers(&judge(rust.argument(MANY_CALLS_FLAG)), range.clone()),
+        }
     })
 }

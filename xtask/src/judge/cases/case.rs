@@ -33,6 +33,8 @@ pub enum Expected {
     Answer(Vec<PathBuf>),
     /// The input lies in a folder named `refused`.
     Refusal,
+    /// It lies in the folder `limits`, where it needs no answer.
+    WithinLimits,
     Missing,
 }
 

@@ -12,6 +12,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// For inputs that are judged on crashes and limits alone.
+pub const LIMITS_FOLDER: &str = "limits";
 /// Keeps a link to a parent folder from being followed for ever.
 const DEEPEST_FOLDER: usize = 8;
 /// Ours, and Polygon's.
@@ -89,7 +91,11 @@ impl Listing {
             let expected = if !own_answers.is_empty() {
                 Expected::Answer(own_answers)
             } else if names::is_surely_input(file) || is_polygon_test(path) {
-                if file.starts_with("refused/") { Expected::Refusal } else { Expected::Missing }
+                match file.split_once('/') {
+                    Some(("refused", _)) => Expected::Refusal,
+                    Some((LIMITS_FOLDER, _)) => Expected::WithinLimits,
+                    _ => Expected::Missing,
+                }
             } else {
                 found.unused_answers.extend(names::is_surely_answer(file).then(|| path.clone()));
                 continue;
@@ -126,6 +132,7 @@ mod tests {
                 format!("{}={}", case.name, names.join("+"))
             }
             Expected::Refusal => format!("{}=refusal", case.name),
+            Expected::WithinLimits => format!("{}=limits", case.name),
             Expected::Missing => format!("{}=missing", case.name),
         };
         let cases = find(folder.path()).unwrap().cases;
@@ -151,6 +158,10 @@ mod tests {
             "tests/01 tests/01.a tests/02 statement-sections/english/input.tex \
              statement-sections/english/output.tex",
             "tests/01=tests/01.a tests/02=missing",
+        );
+        check(
+            "limits/a.in limits/b.in limits/b.out more/limits/c.in",
+            "limits/a=limits limits/b=limits/b.out more/limits/c=missing",
         );
         check("1.in 1.out 1.ans", "1=1.out+1.ans");
         if cfg!(unix) {

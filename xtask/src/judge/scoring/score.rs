@@ -1,5 +1,6 @@
 //! A case's score, and which of two is the better.
 
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 use std::cmp::Ordering;
@@ -20,15 +21,16 @@ impl TryFrom<Number> for Score {
 }
 
 impl Score {
-    /// From the lines `Score = N` of a scorer. The last counts, unless any tells of a failure.
-    /// The error is what the scorer gives in place of a score.
-    pub fn find(text: &str) -> Result<Self, String> {
+    /// From what a scorer wrote to each of its streams. Of several scores the last counts, unless
+    /// any tells of a failure. The error is what the scorer gives in place of a score.
+    pub fn find(streams: &[&str]) -> Result<Self, String> {
+        let lines = streams.iter().flat_map(|text| text.lines());
+        let mut values = lines.filter_map(|line| value_named("Score", line)).collect_vec();
+        if values.is_empty() {
+            values.extend(streams.iter().find_map(|text| unusual_score(text)));
+        }
         let mut last = Err("no `Score = N`".to_owned());
-        for line in text.lines() {
-            let Some(("Score", value)) = line.split_once('=').map(|(a, b)| (a.trim(), b.trim()))
-            else {
-                continue;
-            };
+        for value in values {
             let number: Number = value.parse().map_err(|_| "a score that is no number")?;
             last = Ok(Self::try_from(number).map_err(|_| format!("a score of {value}"))?);
         }
@@ -56,6 +58,24 @@ impl Score {
             None => self.value().total_cmp(&other.value()),
         }
     }
+}
+
+fn value_named<'a>(name: &str, line: &'a str) -> Option<&'a str> {
+    let (own_name, value) = line.split_once('=')?;
+    (own_name.trim() == name).then_some(value.trim())
+}
+
+/// A bare number, or `Total Cost = N`. Neither counts beside a message: AHC018's `vis` follows its
+/// complaint with the cost so far, and a complaint may quote the solver's numbers.
+fn unusual_score(text: &str) -> Option<&str> {
+    let is_number = |word: &str| word.trim().parse::<Number>().is_ok();
+    if is_number(text) {
+        return Some(text.trim());
+    }
+    let mut lines = text.trim().lines();
+    let is_figure = |line: &str| line.split_once('=').is_some_and(|(_, value)| is_number(value));
+    let has_message = !lines.clone().all(is_figure);
+    lines.find_map(|line| value_named("Total Cost", line)).filter(|_| !has_message)
 }
 
 impl fmt::Display for Score {
@@ -93,7 +113,7 @@ mod tests {
     use super::*;
 
     fn score(number: &str) -> Score {
-        Score::find(&format!("Score = {number}")).unwrap()
+        Score::find(&[&format!("Score = {number}")]).unwrap()
     }
 
     #[test]
@@ -106,9 +126,15 @@ mod tests {
             ("Score = -1", Err("a score of -1")),
             ("Score = NaN", Err("a score that is no number")),
             ("Illegal output: Score = 99", Err("no `Score = N`")),
+            ("42\n", Ok("42")),
+            ("0\n", Err("a score of 0")),
+            ("Turns = 3\nTotal Cost = 42\n", Ok("42")),
+            ("Total Cost = 42\nScore = 0", Err("a score of 0")),
+            ("out of range: 77\nTotal Cost = 42", Err("no `Score = N`")),
+            ("illegal line:\n77", Err("no `Score = N`")),
             ("Usage: vis <input> <output>", Err("no `Score = N`")),
         ] {
-            let found = Score::find(text).map(|score| score.to_string());
+            let found = Score::find(&[text]).map(|score| score.to_string());
             assert_eq!(found.as_deref().map_err(String::as_str), wanted, "{text}");
         }
     }

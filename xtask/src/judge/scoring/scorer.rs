@@ -3,14 +3,18 @@
 use super::score::Score;
 use crate::judge::excerpt;
 use crate::judge::verdict::Fault;
+use crate::system::files;
 use crate::system::process::{Ending, Job, Limits, Program, Run, temporary};
 use anyhow::{Context, Result, bail};
+use itertools::Itertools;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use tempfile::TempDir;
 
 pub const INPUT_PLACEHOLDER: &str = "{input}";
 pub const OUTPUT_PLACEHOLDER: &str = "{output}";
+const PICTURE_ENDINGS: [&str; 6] = ["html", "svg", "png", "gif", "jpg", "pdf"];
 
 /// Each call runs in a folder of its own, since the official tools write `vis.html` where they run.
 #[derive(Clone, Debug)]
@@ -45,6 +49,30 @@ impl Scorer {
         }
     }
 
+    /// The name and the contents of the picture or the page that it writes for an output.
+    pub fn draw(&self, input: &[u8], output: &[u8]) -> Result<(String, Vec<u8>)> {
+        let (run, folder) = self.run_on(temporary::file(input)?.path(), output)?;
+        let written = files::below(folder.path());
+        let with_ending =
+            |ending: &str| written.iter().find(|file| file.extension() == Some(ending.as_ref()));
+        let Some(picture) = PICTURE_ENDINGS.into_iter().find_map(with_ending) else {
+            let said = excerpt::end(&[run.stdout, run.stderr].concat());
+            bail!("the visualiser wrote no picture or page where it ran\n{}", said.trim_end())
+        };
+        Ok((picture.file_name().unwrap_or_default().display().to_string(), fs::read(picture)?))
+    }
+
+    /// Also gives the folder that it ran in.
+    fn run_on(&self, input: &Path, output: &[u8]) -> Result<(Run, TempDir)> {
+        let folder = temporary::folder()?;
+        let output_file = folder.path().join("output.txt");
+        fs::write(&output_file, output)?;
+        let files =
+            [(INPUT_PLACEHOLDER, input.as_os_str()), (OUTPUT_PLACEHOLDER, output_file.as_os_str())];
+        let run = self.job(&files, Limits::HELPER, folder.path()).run();
+        Ok((run.context("cannot start the scorer")?, folder))
+    }
+
     fn job(&self, values: &[(&str, &OsStr)], limits: Limits, own_folder: &Path) -> Job {
         let job = Job::new(&self.program.fill_in(values), limits).watched_loosely();
         job.folder(&self.folder).moved_to(own_folder)
@@ -56,14 +84,10 @@ fn score_output(scorer: &Scorer, solver: Job, input: &Path) -> Result<Scored> {
     if let Some(fault) = Fault::of(&run) {
         return Ok(Scored { run, score: Err(fault) });
     }
-    let folder = temporary::folder()?;
-    let output = folder.path().join("output.txt");
-    fs::write(&output, &run.stdout)?;
-    let files = [(INPUT_PLACEHOLDER, input.as_os_str()), (OUTPUT_PLACEHOLDER, output.as_os_str())];
-    let scoring = scorer.job(&files, Limits::HELPER, folder.path()).run();
-    let scoring = scoring.context("cannot start the scorer")?;
-    let said = [scoring.stdout.trim_ascii(), scoring.stderr.trim_ascii()].join(&b'\n');
-    Ok(Scored { run, score: read_score("the scorer", &scoring, &said) })
+    let (scoring, _folder) = scorer.run_on(input, &run.stdout)?;
+    let score =
+        read_score("the scorer", &scoring, &[&scoring.stdout_text(), &scoring.stderr_text()]);
+    Ok(Scored { run, score })
 }
 
 fn score_dialogue(tester: &Scorer, solver: Job, input: &Path) -> Result<Scored> {
@@ -76,7 +100,7 @@ fn score_dialogue(tester: &Scorer, solver: Job, input: &Path) -> Result<Scored> 
     let tester = tester.job(&files, limits, folder.path()).input(input);
     let testing = solver.run_through(tester).context("cannot start the tester")?;
 
-    let score = read_score("the tester", &testing, &testing.stderr);
+    let score = read_score("the tester", &testing, &[&testing.stderr_text()]);
     let (run, was_killed) = match solver.finish()? {
         Ending::Ended(run) => (run, false),
         Ending::Killed(run) => (run, true),
@@ -99,12 +123,13 @@ fn score_dialogue(tester: &Scorer, solver: Job, input: &Path) -> Result<Scored> 
 }
 
 /// A scorer that crashes counts against the output: the official ones panic on some illegal ones.
-fn read_score(name: &str, scoring: &Run, said: &[u8]) -> Result<Score, Fault> {
-    let cause = match (Score::find(&String::from_utf8_lossy(said)), Fault::of(scoring)) {
+fn read_score(name: &str, scoring: &Run, said: &[&str]) -> Result<Score, Fault> {
+    let cause = match (Score::find(said), Fault::of(scoring)) {
         (Ok(score), None) => return Ok(score),
         (Err(instead), None) => format!("{name} gives {instead}"),
         (_, Some(fault)) => format!("{name} ends with a failure: {}", fault.details),
     };
-    let details = format!("{cause}\n{}", excerpt::end(said.trim_ascii()));
+    let said = said.iter().map(|text| text.trim()).join("\n");
+    let details = format!("{cause}\n{}", excerpt::end(said.trim().as_bytes()));
     Err(Fault::wrong_answer(details.trim_end()))
 }

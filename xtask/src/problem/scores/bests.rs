@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 #[derive(Debug)]
 pub struct Bests<'a> {
-    objective: Objective,
+    pub objective: Objective,
     scores: HashMap<&'a InputDigest, &'a Score>,
 }
 

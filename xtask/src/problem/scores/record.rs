@@ -21,6 +21,8 @@ pub struct RunHeading {
     pub commit: Option<String>,
     pub comment: Option<String>,
     pub env: BTreeMap<String, String>,
+    /// The name of the file that was run, which lies beside the record.
+    pub submission: Option<String>,
 }
 
 /// Also a line of `score --json`.
@@ -142,6 +144,15 @@ mod tests {
         let zero = CASE.replace('7', "0");
         assert_eq!(read(&format!("{HEADING}\n{zero}\n{CASE}\n")), (Some(1), vec![2]));
         assert_eq!(read(&format!("notes\n{CASE}\n")), (None, vec![1]));
+    }
+
+    #[test]
+    fn a_record_with_no_submission_opens() {
+        let stored = r#"{"started":"2026-12-30T10:00:00.123Z","cases":2,"commit":"68fba98-dirty","comment":"greedy","env":{"T":"5"}}
+{"case":"0000","verdict":"AC","score":12,"time_ms":3,"memory_bytes":2097152,"input":"85944171f73967e8"}
+{"case":"0001","verdict":"TLE","score":null,"time_ms":2001,"memory_bytes":null,"input":"07f8bc07b4ba5002"}
+"#;
+        assert_eq!(read(stored), (Some(2), vec![]));
     }
 
     #[test]

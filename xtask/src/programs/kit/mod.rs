@@ -6,7 +6,8 @@ mod protocol;
 mod source;
 
 pub use build::BuildProfile;
-pub use protocol::{Generated, Replay, Workload};
+pub use protocol::{Generated, Replay, Request, Workload};
+pub use source::mentions;
 
 use crate::judge::cases::{Case, Expected};
 use crate::judge::require_success;
@@ -17,7 +18,7 @@ use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
-use protocol::{MISSING_PART, Request};
+use protocol::{MISSING_PART, UNKNOWN_REQUEST};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -42,7 +43,6 @@ impl Kit {
         profile: BuildProfile,
     ) -> Result<Option<Self>> {
         let Some(target) = source::target(solver.package) else { return Ok(None) };
-        crate::scaffold::repository::warn_if_outdated(workspace);
         let program = build::compile(workspace, solver, target, profile)?;
         Ok(Some(Self { program, source: target.src_path.clone().into() }))
     }
@@ -54,18 +54,42 @@ impl Kit {
         })
     }
 
-    /// `growth`, from 0 to 1, is how large the input may be.
-    pub fn generate(&self, seed: u64, growth: f64, limits: Limits) -> Result<Generated> {
-        Generated::parse(&self.ask(Request::Generate { seed, growth }, b"", limits)?)
+    /// It lacks the arguments of a request.
+    pub fn job(&self, limits: Limits) -> Job {
+        Job::new(&Program::new(&self.program), limits)
+    }
+
+    /// Reads the reply to a request for a small input.
+    pub fn generated(&self, request: Request, run: &Run) -> Result<Generated> {
+        self.check(request, run)?;
+        Generated::parse(&run.stdout)
+    }
+
+    /// What kind of input it is, and its text. `None` past the last `number`, counted from 0.
+    pub fn largest(
+        &self,
+        seed: u64,
+        number: usize,
+        halvings: u32,
+        limits: Limits,
+    ) -> Result<Option<(String, Vec<u8>)>> {
+        let request = Request::Largest { seed, number, halvings };
+        let run = self.run(request, b"", limits)?;
+        ensure!(
+            !run.stderr_text().contains(UNKNOWN_REQUEST),
+            "this copy of judge-kit is too old to make them; `{} update` renews it",
+            ui::xtask()
+        );
+        if run.exit == Exit::Code(MISSING_PART) {
+            return Ok(None);
+        }
+        self.check(request, &run)?;
+        protocol::split_input(&run.stdout, "largest: ").map(Some)
     }
 
     pub fn replay(&self, replay: Replay, limits: Limits) -> Result<Generated> {
         let choices = replay.choices.iter().join(" ");
         Generated::parse(&self.ask(Request::Replay(replay), choices.as_bytes(), limits)?)
-    }
-
-    pub fn reference(&self, input: &[u8], limits: Limits) -> Result<Vec<u8>> {
-        self.ask(Request::Reference, input, limits)
     }
 
     /// The reference, to be run like a solver.
@@ -114,12 +138,7 @@ impl Kit {
 
     fn check(&self, request: Request, run: &Run) -> Result<()> {
         let part = request.part();
-        let is_todo = !run.succeeded() && run.stderr_text().contains("not yet implemented");
-        ensure!(
-            run.exit != Exit::Code(MISSING_PART) && !is_todo,
-            "there is no {part} yet; write it in {}",
-            ui::path(&self.source)
-        );
+        ensure!(!lacks_part(run), "there is no {part} yet; write it in {}", ui::path(&self.source));
         require_success(&format!("the {part}"), run)
     }
 
@@ -128,9 +147,15 @@ impl Kit {
     }
 }
 
+/// Whether the kit has not been given the part that was asked for, or has the template's `todo!()`.
+pub fn lacks_part(run: &Run) -> bool {
+    let is_todo = !run.succeeded() && run.stderr_text().contains("not yet implemented");
+    run.exit == Exit::Code(MISSING_PART) || is_todo
+}
+
 /// The cases that the solver's kit adds to `test`. They are made again only when the kit changes.
 pub fn judged_cases(workspace: &Workspace, solver: &Solver) -> Result<Vec<Case>> {
-    if !source::may_have_workloads(solver.package) {
+    if !mentions(solver.package, "workloads") {
         return Ok(Vec::new());
     }
     let kit = Kit::require(workspace, solver)?;

@@ -1,10 +1,12 @@
 //! What xtask asks of a kit, and how the kit answers. `xtask/kit/src/kit.rs` is the other end.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use itertools::Itertools;
 
 /// The exit status for a part that the solver has not supplied.
 pub const MISSING_PART: i32 = 3;
+/// What a kit says to a request that is newer than its judge-kit.
+pub const UNKNOWN_REQUEST: &str = "this program is run by";
 
 #[derive(Clone, Copy, Debug)]
 pub enum Request<'a> {
@@ -16,6 +18,12 @@ pub enum Request<'a> {
         growth: f64,
     },
     Replay(Replay<'a>),
+    /// One of the inputs with every size at its upper bound, or at that halved so many times.
+    Largest {
+        seed: u64,
+        number: usize,
+        halvings: u32,
+    },
     ListWorkloads,
     WorkloadInput(&'a Workload),
     /// The answer to the workload's input, which is on stdin.
@@ -47,6 +55,9 @@ impl Request<'_> {
                 let numbers = std::iter::once(most_choices as u64).chain(seed);
                 ("replay", numbers.map(|number| number.to_string()).collect())
             }
+            Self::Largest { seed, number, halvings } => {
+                ("largest", vec![seed.to_string(), number.to_string(), halvings.to_string()])
+            }
             Self::ListWorkloads => ("workloads", vec![]),
             Self::WorkloadInput(workload) => ("workload", vec![workload.index.to_string()]),
             Self::WorkloadAnswer(workload) => ("answer", vec![workload.index.to_string()]),
@@ -60,7 +71,7 @@ impl Request<'_> {
     pub fn part(self) -> &'static str {
         match self {
             Self::Reference | Self::WorkloadAnswer(_) => "reference",
-            Self::Generate { .. } | Self::Replay(_) => "generator",
+            Self::Generate { .. } | Self::Replay(_) | Self::Largest { .. } => "generator",
             Self::ListWorkloads => "list of workloads",
             Self::WorkloadInput(_) | Self::WorkloadVariant(_) => "workload",
             Self::Explain => "picture",
@@ -76,18 +87,19 @@ pub struct Generated {
 }
 
 impl Generated {
-    /// The reply is `choices:` and the choices on one line, then the input.
     pub fn parse(reply: &[u8]) -> Result<Self> {
-        let mut parts = reply.splitn(2, |&byte| byte == b'\n');
-        let first_line = String::from_utf8_lossy(parts.next().unwrap_or_default());
-        let choices = first_line
-            .strip_prefix("choices:")
-            .and_then(|numbers| numbers.split_whitespace().map(str::parse).try_collect().ok());
-        match (choices, parts.next()) {
-            (Some(choices), Some(input)) => Ok(Self { choices, input: input.to_vec() }),
-            _ => bail!("the generator must write to its `Writer`, and not print"),
-        }
+        let (choices, input) = split_input(reply, "choices:")?;
+        Ok(Self { choices: choices.split_whitespace().map(str::parse).try_collect()?, input })
     }
+}
+
+/// A generator's reply is `label` and some facts on one line, then the input.
+pub fn split_input(reply: &[u8], label: &str) -> Result<(String, Vec<u8>)> {
+    let rest = reply.strip_prefix(label.as_bytes());
+    let parts = rest.and_then(|rest| rest.splitn(2, |&byte| byte == b'\n').collect_tuple());
+    let (facts, input) =
+        parts.context("the generator must write to its `Writer`, and not print")?;
+    Ok((String::from_utf8_lossy(facts).into_owned(), input.to_vec()))
 }
 
 #[derive(Debug, PartialEq)]
@@ -101,7 +113,6 @@ pub struct Workload {
     pub has_reference: bool,
     /// Whether the kit has a program to time in place of the bundle.
     pub has_variant: bool,
-    pub variable: Option<String>,
     pub baseline: Option<String>,
 }
 
@@ -118,11 +129,8 @@ impl Workload {
     }
 
     fn parse(index: usize, line: &str) -> Option<Self> {
-        let mut fields = line.split('\t');
-        let [name, judged, piped, has_reference, variable, baseline] = fields.next_array()?;
-        // The workspace may hold an older judge-kit, which ends the line here.
-        let has_variant = fields.at_most_one().ok()?.unwrap_or("false");
-        let unless_empty = |text: &str| (!text.is_empty()).then(|| text.to_owned());
+        let [name, judged, piped, has_reference, _unused, baseline, has_variant] =
+            line.split('\t').collect_array()?;
         Some(Self {
             index,
             name: name.to_owned(),
@@ -130,8 +138,7 @@ impl Workload {
             piped: piped.parse().ok()?,
             has_reference: has_reference.parse().ok()?,
             has_variant: has_variant.parse().ok()?,
-            variable: unless_empty(variable),
-            baseline: unless_empty(baseline),
+            baseline: (!baseline.is_empty()).then(|| baseline.to_owned()),
         })
     }
 }
@@ -156,7 +163,7 @@ mod tests {
             panic!("there are two lines");
         };
         assert_eq!((second.index, second.judged, second.piped), (1, true, false));
-        assert_eq!((&second.variable, second.baseline.as_deref()), (&None, Some("small")));
+        assert_eq!(second.baseline.as_deref(), Some("small"));
         assert!(second.has_variant);
         let not_a_bool = "a\tyes\tfalse\ttrue\t\t\tfalse\n";
         let too_long = "a\ttrue\tfalse\ttrue\t\t\tfalse\t\n";
@@ -164,11 +171,5 @@ mod tests {
             let error = Workload::parse_list(format!("{line}{bad}").as_bytes()).unwrap_err();
             assert!(error.to_string().contains("the kit printed"), "{error}");
         }
-    }
-
-    #[test]
-    fn an_older_kit_lists_six_fields() {
-        let workload = Workload::parse(0, "big\ttrue\tfalse\ttrue\t\tsmall").unwrap();
-        assert_eq!((workload.has_variant, workload.baseline.as_deref()), (false, Some("small")));
     }
 }

@@ -10,7 +10,6 @@
 //! The record does not say which choices make an element, so the usual layouts are tried.
 
 use super::shrinker::{Shrinker, Stop};
-use itertools::Itertools;
 
 /// How many fresh inputs are tried for each small length.
 const REDRAWS: u64 = 4;
@@ -95,9 +94,6 @@ impl Elements {
             self.remove_neighbours(shrinker, count, width)?;
             for cell_width in CELL_WIDTHS.into_iter().filter(|&cell| width.is_multiple_of(cell)) {
                 self.remove_columns(shrinker, count, width / cell_width, cell_width)?;
-                if count == 1 {
-                    self.remove_row_and_column(shrinker, width / cell_width, cell_width)?;
-                }
             }
         }
         // If another length follows the list, it was misread when the width was measured.
@@ -151,32 +147,6 @@ impl Elements {
                 if !self.attempt_without(shrinker, count, is_removed)? {
                     first_column += count;
                 }
-            }
-        }
-        Ok(())
-    }
-
-    /// A square at the end of the record, which has `2 * side - 1` cells more than the next smaller.
-    fn remove_row_and_column(
-        self,
-        shrinker: &mut Shrinker,
-        lost_cells: usize,
-        cell_width: usize,
-    ) -> Result<(), Stop> {
-        let side = lost_cells.div_ceil(2);
-        let square_start = shrinker.len().saturating_sub(side * side * cell_width);
-        if side < 2 || lost_cells.is_multiple_of(2) || square_start <= self.length_index {
-            return Ok(());
-        }
-        let corners = [0, side - 1].into_iter().cartesian_product([0, side - 1]);
-        let diagonal = (1..side - 1).map(|line| (line, line));
-        for (row, column) in corners.chain(diagonal) {
-            let is_removed = |index: usize| {
-                let cell = index.checked_sub(square_start).map(|offset| offset / cell_width);
-                cell.is_some_and(|cell| cell / side == row || cell % side == column)
-            };
-            if self.attempt_without(shrinker, 1, is_removed)? {
-                break;
             }
         }
         Ok(())

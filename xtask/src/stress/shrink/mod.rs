@@ -18,20 +18,17 @@ pub use shrinker::{Oracle, Stop};
 
 use crate::programs::kit::Generated;
 use shrinker::Shrinker;
-use std::time::Instant;
 
 /// A generator nearly always draws its lengths among its first few choices.
 const LEADING_CHOICES: usize = 6;
 /// With more choices than this, a pass over all of them takes seconds.
 const MANY_CHOICES: usize = 100;
 const FEW_CHOICES: usize = 20;
-const OTHER_SEEDS: u64 = 200;
 
 /// `failing` is known to fail. `oracle` sees each simpler input that fails too.
-pub fn shrink(failing: Generated, oracle: &mut dyn Oracle, deadline: Instant) -> Result<(), Stop> {
-    let shrinker = &mut Shrinker::new(failing, oracle, deadline);
+pub fn shrink(failing: Generated, oracle: &mut dyn Oracle) -> Result<(), Stop> {
+    let shrinker = &mut Shrinker::new(failing, oracle);
     shrinker.attempt(Vec::new())?;
-    try_other_seeds(shrinker)?;
     loop {
         let improvements = shrinker.improvements();
         cut_down_large_input(shrinker)?;
@@ -49,17 +46,6 @@ pub fn shrink(failing: Generated, oracle: &mut dyn Oracle, deadline: Instant) ->
             return Ok(());
         }
     }
-}
-
-/// Far more words than choices suggest that a choice seeds the generator's own random numbers.
-/// A smaller seed gives no smaller input, so all that can be done is to try many.
-fn try_other_seeds(shrinker: &mut Shrinker) -> Result<(), Stop> {
-    if shrinker.input_words() > 2 * shrinker.len() + 2 {
-        for seed in 0..OTHER_SEEDS {
-            shrinker.attempt_with_rest(&[], Some(seed))?;
-        }
-    }
-    Ok(())
 }
 
 /// Works on the leading choices alone, where one step can take away most of the input.

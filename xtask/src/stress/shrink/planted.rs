@@ -4,7 +4,6 @@ use super::{Oracle, Stop, shrink};
 use crate::programs::kit::{Generated, Replay};
 use judge_kit::Choices;
 use std::fmt::Debug;
-use std::time::{Duration, Instant};
 
 const SEEDS: u64 = 3;
 /// Each try starts up to three programs, so this many fit well into the minute that `stress` has.
@@ -43,13 +42,16 @@ impl<T: Debug> Planted<T> {
 }
 
 impl<T: Debug> Oracle for Planted<T> {
-    fn replay(&mut self, Replay { choices, seed, most_choices }: Replay) -> Option<Generated> {
+    fn replay(
+        &mut self,
+        Replay { choices, seed, most_choices }: Replay,
+    ) -> Result<Option<Generated>, Stop> {
         self.tries += 1;
         assert!(self.tries <= MOST_TRIES, "too many tries, and still at {:?}", self.best);
-        self.run_generator(Choices::replaying(choices.to_vec(), seed, most_choices))
+        Ok(self.run_generator(Choices::replaying(choices.to_vec(), seed, most_choices)))
     }
 
-    fn fails(&mut self, _input: &[u8]) -> anyhow::Result<bool> {
+    fn fails(&mut self, _input: &[u8]) -> Result<bool, Stop> {
         let fails = self.latest.as_ref().is_some_and(self.is_faulty);
         if fails {
             self.best = self.latest.take();
@@ -65,7 +67,7 @@ pub fn shrunk<T: Debug>(generate: fn(&mut Choices) -> T, is_faulty: fn(&T) -> bo
     for seed in 0..SEEDS {
         let mut planted = Planted::new(generate, is_faulty);
         let failing = planted.first_failure(seed);
-        shrink(failing, &mut planted, Instant::now() + Duration::from_secs(600)).unwrap();
+        shrink(failing, &mut planted).unwrap();
         results.extend(planted.best);
     }
     results
@@ -76,12 +78,4 @@ pub fn check<T: Debug>(generate: fn(&mut Choices) -> T, is_faulty: fn(&T) -> boo
     for result in shrunk(generate, is_faulty) {
         assert_eq!(format!("{result:?}"), smallest);
     }
-}
-
-#[test]
-fn nothing_is_tried_after_the_deadline() {
-    let mut planted = Planted::new(|choices| choices.int(1..=9), |_| true);
-    let failing = planted.first_failure(0);
-    assert!(matches!(shrink(failing, &mut planted, Instant::now()), Err(Stop::OutOfTime)));
-    assert_eq!(planted.tries, 0);
 }

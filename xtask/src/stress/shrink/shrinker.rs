@@ -1,15 +1,14 @@
 //! Holds the simplest failing choices so far, and tries what the passes propose.
 
 use crate::programs::kit::{Generated, Replay};
+use crate::system::tracker::fingerprint;
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::time::Instant;
 
 pub trait Oracle {
     /// Runs the generator. `None` if it fails on these choices.
-    fn replay(&mut self, replay: Replay) -> Option<Generated>;
+    fn replay(&mut self, replay: Replay) -> Result<Option<Generated>, Stop>;
     /// Whether the solver fails on `input`. If it does, that is the best input so far.
-    fn fails(&mut self, input: &[u8]) -> anyhow::Result<bool>;
+    fn fails(&mut self, input: &[u8]) -> Result<bool, Stop>;
 }
 
 /// Why shrinking ended early.
@@ -22,17 +21,16 @@ pub enum Stop {
 pub struct Shrinker<'a> {
     best: Generated,
     oracle: &'a mut dyn Oracle,
-    deadline: Instant,
     improvements: usize,
     /// Hashes, since the lists themselves could fill the memory.
-    tried_choices: HashSet<u64>,
-    passing_inputs: HashSet<u64>,
+    tried_choices: HashSet<String>,
+    passing_inputs: HashSet<String>,
 }
 
 impl<'a> Shrinker<'a> {
-    pub fn new(best: Generated, oracle: &'a mut dyn Oracle, deadline: Instant) -> Self {
+    pub fn new(best: Generated, oracle: &'a mut dyn Oracle) -> Self {
         let (tried_choices, passing_inputs) = (HashSet::new(), HashSet::new());
-        Self { best, oracle, deadline, improvements: 0, tried_choices, passing_inputs }
+        Self { best, oracle, improvements: 0, tried_choices, passing_inputs }
     }
 
     pub fn choices(&self) -> &[u64] {
@@ -46,10 +44,6 @@ impl<'a> Shrinker<'a> {
     /// 0 past the end, since any attempt may shorten the list.
     pub fn choice(&self, index: usize) -> u64 {
         self.best.choices.get(index).copied().unwrap_or(0)
-    }
-
-    pub fn input_words(&self) -> usize {
-        count_words(&self.best.input)
     }
 
     pub fn improvements(&self) -> usize {
@@ -69,8 +63,8 @@ impl<'a> Shrinker<'a> {
 
     /// With a `seed`, the generator gets random choices once it has used up these.
     pub fn attempt_with_rest(&mut self, choices: &[u64], seed: Option<u64>) -> Result<bool, Stop> {
-        self.check_time()?;
-        if choices == self.best.choices || !self.tried_choices.insert(hash((choices, seed))) {
+        if choices == self.best.choices || !self.tried_choices.insert(fingerprint((choices, seed)))
+        {
             return Ok(false);
         }
         let Some(candidate) = self.replay(choices, seed)? else { return Ok(false) };
@@ -89,27 +83,21 @@ impl<'a> Shrinker<'a> {
         choices: &[u64],
         seed: Option<u64>,
     ) -> Result<Option<Generated>, Stop> {
-        self.check_time()?;
-        Ok(self.oracle.replay(Replay { choices, seed, most_choices: self.len() }))
+        self.oracle.replay(Replay { choices, seed, most_choices: self.len() })
     }
 
     fn fails(&mut self, input: &[u8]) -> Result<bool, Stop> {
         if input == self.best.input {
             return Ok(true);
         }
-        if self.passing_inputs.contains(&hash(input)) {
+        if self.passing_inputs.contains(&fingerprint(input)) {
             return Ok(false);
         }
-        self.check_time()?;
-        let fails = self.oracle.fails(input).map_err(Stop::Error)?;
+        let fails = self.oracle.fails(input)?;
         if !fails {
-            self.passing_inputs.insert(hash(input));
+            self.passing_inputs.insert(fingerprint(input));
         }
         Ok(fails)
-    }
-
-    fn check_time(&self) -> Result<(), Stop> {
-        if Instant::now() < self.deadline { Ok(()) } else { Err(Stop::OutOfTime) }
     }
 }
 
@@ -122,10 +110,4 @@ fn complexity(generated: &Generated) -> (usize, usize, &[u64]) {
 
 fn count_words(input: &[u8]) -> usize {
     input.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).count()
-}
-
-fn hash(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }

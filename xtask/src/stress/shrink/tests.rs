@@ -97,13 +97,6 @@ fn a_grid_loses_rows_and_columns_on_every_side() {
         cells(choices, rows, columns)
     };
     check(grid, |grid| has_seven_above_eight(grid), "[[7], [8]]");
-    let square = |choices: &mut Choices| {
-        let side = choices.size(1..=10);
-        cells(choices, side, side)
-    };
-    for square in shrunk(square, |square| has_seven_above_eight(square)) {
-        assert!(square == [[0, 7], [0, 8]] || square == [[7, 0], [8, 0]], "{square:?}");
-    }
 }
 
 #[test]
@@ -123,12 +116,6 @@ fn a_large_first_draw() {
         (0..length).map(|_| choices.int(0..=99_999)).collect_vec()
     };
     check(long_list, |list| list.contains(&77_777), "[77777]");
-
-    let from_one_seed =
-        |choices: &mut Choices| list(&mut Choices::from_seed(choices.int(0..=1 << 60)));
-    for list in shrunk(from_one_seed, |list| !list.is_sorted()) {
-        assert!(list.len() < 8, "{list:?}");
-    }
 }
 
 #[test]

@@ -24,7 +24,6 @@ pub use delegated::Ending;
 pub use job::{Job, Running, Streams};
 pub use limits::Limits;
 pub use program::Program;
-pub use repeater::once_for_each_line;
 pub use run::Run;
 pub use supervisor::Stall;
 
@@ -53,7 +52,9 @@ pub fn serve_if_asked() -> Option<Result<()>> {
             Some(temporary::clean(folder.as_ref()))
         }
         [flag, folder] if flag == supervisor::FLAG => Some(supervisor::serve(folder.as_ref())),
-        [flag, executable] if flag == repeater::FLAG => Some(repeater::serve(executable.as_ref())),
+        [flag, program, rest @ ..] if flag == repeater::FLAG => {
+            Some(repeater::serve(program, rest))
+        }
         _ => None,
     }
 }

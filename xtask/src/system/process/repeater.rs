@@ -1,37 +1,99 @@
-//! Runs a program once for each line of input, all under one supervisor.
+//! Runs a program many times under one supervisor.
 //!
 //! A supervisor for each of thousands of short runs would cost several times more than the runs.
+//! The repeater is xtask itself. Each message to it and from it is a line of JSON, which ends with
+//! the length of the input or the output that follows.
 
-use super::program::Program;
-use anyhow::{Context, Result, ensure};
-use itertools::Itertools;
-use std::io::{self, Write};
-use std::path::Path;
+use super::job::Job;
+use super::run::Run;
+use super::temporary;
+use crate::system::platform::{self, Exit, Group, Process, Restrictions, Usage};
+use anyhow::{Result, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::ffi::OsString;
+use std::io::{self, BufRead, Read, Seek, Write};
 use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
 
-pub const FLAG: &str = "--once-for-each-line";
+pub const FLAG: &str = "--repeat";
+/// A run that prints more is no short one.
+const MOST_OUTPUT: u64 = 1 << 20;
 
-/// Gives each line of its stdin to a fresh run of `executable`, and prints that run's output on
-/// one line. It stops at the first run that fails.
-pub fn once_for_each_line(executable: &Path) -> Result<Program> {
-    Ok(Program::new(std::env::current_exe()?).argument(FLAG).argument(executable))
+/// The further arguments and the input of one run.
+pub type Turn<'a> = (Vec<String>, &'a [u8]);
+
+impl Job {
+    /// Runs it afresh for each turn, until one fails or all together pass its limits. Gives the
+    /// runs that succeeded, without their stderr. Only [`Job::run`] tells what happens in the next.
+    pub fn run_each<'a>(&self, turns: impl Iterator<Item = Turn<'a>>) -> Result<Vec<Run>> {
+        let mut messages = Vec::new();
+        for (arguments, input) in turns {
+            send(&mut messages, arguments, input)?;
+        }
+        if messages.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut repeater = self.clone();
+        let own_program = platform::own_command()?.get_program().to_owned();
+        let program = std::mem::replace(&mut repeater.order.program, own_program);
+        repeater.order.arguments.splice(..0, [FLAG.into(), program]);
+        let whole = repeater.input(temporary::file(&messages)?.path()).run()?;
+
+        let mut replies = &whole.stdout[..];
+        let runs = std::iter::from_fn(|| {
+            let ((usage, elapsed), stdout): ((Usage, Duration), _) = receive(&mut replies)?;
+            Some(Run {
+                limits: whole.limits,
+                exit: Exit::Code(0),
+                usage,
+                time: usage.cpu.unwrap_or(elapsed),
+                elapsed,
+                stall: None,
+                output_bytes: stdout.len() as u64,
+                stdout,
+                stderr: Vec::new(),
+            })
+        });
+        Ok(runs.take_while(Run::succeeded).collect())
+    }
 }
 
-pub fn serve(executable: &Path) -> Result<()> {
-    for line in io::stdin().lines() {
-        // A line is short, so the pipe holds all of it before the program starts.
-        let (input, mut feeder) = io::pipe()?;
-        writeln!(feeder, "{}", line?)?;
-        drop(feeder);
-        let mut command = Command::new(executable);
-        let run = command.stdin(input).stderr(Stdio::inherit()).output();
-        let run = run.with_context(|| format!("cannot run {}", executable.display()))?;
-        ensure!(run.status.success(), "it ended with {}", run.status);
-        writeln!(
-            io::stdout(),
-            "{}",
-            String::from_utf8_lossy(&run.stdout).trim().lines().join(" ")
-        )?;
+pub fn serve(program: &OsString, first_arguments: &[OsString]) -> Result<()> {
+    // The program inherits the repeater's.
+    let restrictions =
+        Restrictions { stack_bytes: None, reserved_bytes: None, group: Group::Terminal };
+    while let Some((arguments, input)) = receive::<Vec<String>>(&mut io::stdin().lock()) {
+        let mut input_file = tempfile::tempfile()?;
+        input_file.write_all(&input)?;
+        input_file.rewind()?;
+        let (reader, writer) = io::pipe()?;
+        let mut command = Command::new(program);
+        command.args(first_arguments).args(arguments);
+        command.stdin(input_file).stdout(writer).stderr(Stdio::null());
+
+        let (process, started) = (Process::start(&mut command, restrictions)?, Instant::now());
+        // It holds the pipe open.
+        drop(command);
+        let mut output = Vec::new();
+        let bytes = reader.take(MOST_OUTPUT).read_to_end(&mut output)? as u64;
+        let (exit, usage) = process.wait()?;
+        ensure!(exit == Exit::Code(0) && bytes < MOST_OUTPUT, "this run must be made alone");
+        send(&mut io::stdout(), (usage, started.elapsed()), &output)?;
     }
     Ok(())
+}
+
+fn send(stream: &mut impl Write, facts: impl Serialize, bytes: &[u8]) -> Result<()> {
+    let line = serde_json::to_string(&(facts, bytes.len()))? + "\n";
+    stream.write_all(&[line.as_bytes(), bytes].concat())?;
+    Ok(stream.flush()?)
+}
+
+/// `None` at the end, which a kill may have put inside a message.
+fn receive<Facts: DeserializeOwned>(stream: &mut impl BufRead) -> Option<(Facts, Vec<u8>)> {
+    let (facts, length) = serde_json::from_str(&stream.lines().next()?.ok()?).ok()?;
+    let mut bytes = vec![0; length];
+    stream.read_exact(&mut bytes).ok()?;
+    Some((facts, bytes))
 }

@@ -21,7 +21,7 @@ fn the_shortest_failure_of_many_is_kept() {
     scratch.solver("halves", "generator = \"generate.rs\"", &printing("(n + 1) / 2"));
     scratch.write("crates/halves/generate.rs", GENERATOR);
     scratch.write("my brute.rs", printing("n / 2"));
-    scratch.xtask(&["stress", "halves"]).expect(1, &["has no reference", "--reference"]);
+    scratch.xtask(&["stress", "halves", "--cases=20"]).expect(0, &["not compared", "--reference"]);
     let with_reference =
         |file| scratch.xtask(&["stress", "halves", "--seed", "0", "--reference", file]);
     with_reference("lost.rs").expect(1, &["there is no file lost.rs"]);

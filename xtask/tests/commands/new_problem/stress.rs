@@ -72,6 +72,34 @@ fn planted_faults_are_found_and_shrunk() {
 }
 
 #[test]
+fn the_largest_inputs_show_an_overflow_and_a_time_out() {
+    let scratch = Scratch::new();
+    scratch.xtask(&["new", "hidden"]).expect(0, &[]);
+    scratch.write_source("crates/hidden/src/main.rs", include_str!("programs/hidden_faults.rs"));
+    scratch
+        .write_source("crates/hidden/kit/main.rs", include_str!("programs/hidden_faults_kit.rs"));
+    let arguments = ["stress", "hidden", "--seed=1", "--cases=100", "--time-limit=400"];
+    let stress = |variables: &[(&str, &str)]| xtask_with(&scratch, variables, &arguments);
+
+    stress(&[("FAULT", "none")])
+        .expect(0, &["answers were not compared", "3 of the largest", "of 400 ms"]);
+    stress(&[("FAULT", "none"), ("SUBSETS", "")]).expect(0, &["that the reference answered"]);
+    // Only 200,000 numbers of nearly 10^9 each pass 2^64 / 100,000.
+    let place = "main.rs:9:38: attempt to multiply with overflow";
+    stress(&[("FAULT", "overflow")])
+        .expect(1, &["RE on the largest input, with values at the top", place]);
+    stress(&[("FAULT", "slow")])
+        .expect(1, &["TLE on the largest input, with values at the bottom"]);
+
+    assert_eq!(listing(&scratch, "fixtures/hidden/limits"), ["stress-1.in", "stress-2.in"]);
+    scratch.write("fixtures/hidden/limits/fine.in", "none 1\n5\n");
+    scratch.write("fixtures/hidden/unanswered.in", "none 1\n5\n");
+    scratch
+        .xtask(&["test", "hidden", "--time-limit=400"])
+        .expect(1, &["AC limits/fine", "TLE limits/stress-2", "Missing unanswered"]);
+}
+
+#[test]
 fn generators_as_people_write_them() {
     let scratch = Scratch::new();
     scratch.xtask(&["new", "handwritten"]).expect(0, &[]);
@@ -79,7 +107,7 @@ fn generators_as_people_write_them() {
     let arguments = ["stress", "handwritten", "--seed", "1"];
     let stress = |variant| xtask_with(&scratch, &[("KIT", variant)], &arguments);
 
-    stress("constant").expect(1, &["the same input 50 times"]);
+    stress("constant").expect(1, &["the same input 1000 times"]);
     stress("prints").expect(1, &["must write to its `Writer`"]);
     stress("fragile reference").expect(1, &["the reference itself failed", "too hard", "repeats"]);
     assert!(listing(&scratch, "fixtures/handwritten").is_empty());

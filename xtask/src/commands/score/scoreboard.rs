@@ -1,6 +1,6 @@
 //! What `score` prints while it runs, and at the end.
 
-use super::runner::Ended;
+use super::runner::ScoredCase;
 use super::summary::{self, Summary};
 use crate::problem::scores::{Bests, CaseRecord};
 use crate::system::ui;
@@ -12,28 +12,31 @@ const MOST_EXPLAINED: usize = 3;
 const MOST_NAMED: usize = 20;
 
 #[derive(Debug)]
-pub struct Report<'a> {
+pub struct Scoreboard<'a> {
     /// From before this run, so a ratio above 100% is a new best.
     bests: &'a Bests<'a>,
     is_json: bool,
     planned: usize,
-    cases: Vec<CaseRecord>,
+    pub cases: Vec<CaseRecord>,
     failures: usize,
     lost_shares: Vec<f64>,
 }
 
-impl<'a> Report<'a> {
+impl<'a> Scoreboard<'a> {
     pub fn start(bests: &'a Bests, planned: usize, is_json: bool) -> Self {
-        let report =
+        let board =
             Self { bests, is_json, planned, cases: vec![], failures: 0, lost_shares: vec![] };
         if !is_json {
             ui::result(ui::GOOD, "", row(["case", "score", "of best", "time", "memory"]));
         }
-        report.show_progress();
-        report
+        board.show_progress();
+        board
     }
 
-    pub fn add(&mut self, Ended { record, details, stderr, lost_share }: Ended) -> Result<()> {
+    pub fn add(
+        &mut self,
+        ScoredCase { record, details, stderr, lost_share }: ScoredCase,
+    ) -> Result<()> {
         self.failures += usize::from(record.score.is_none());
         let is_explained = record.score.is_none() && self.failures <= MOST_EXPLAINED;
         if self.is_json {
@@ -55,8 +58,7 @@ impl<'a> Report<'a> {
         Ok(())
     }
 
-    /// Prints the summary. Any failure makes this an error.
-    pub fn finish(&self, jobs: usize) -> Result<()> {
+    pub fn print_summary(&self, jobs: usize) {
         let Summary { total, mean_ratio, longest_time, failures } =
             Summary::of(&self.cases, self.bests);
         let new_bests = self.cases.iter().filter(|case| self.bests.is_beaten_by(case)).count();
@@ -66,17 +68,22 @@ impl<'a> Report<'a> {
         self.print_fact("Longest", &longest_time);
         self.print_fact("Failures", &format!("{failures} of {cases}"));
         self.warn_of_lost_time(jobs);
+    }
 
+    pub fn require_no_failure(&self) -> Result<()> {
         let failed = self.cases.iter().filter(|case| case.score.is_none());
         let names = failed.map(|case| format!("{} ({})", case.case, case.verdict)).sorted();
-        let more = if failures > MOST_NAMED { ", …" } else { "" };
-        ensure!(failures == 0, "no score for {}{more}", names.take(MOST_NAMED).join(", "));
+        let more = if self.failures > MOST_NAMED { ", …" } else { "" };
+        ensure!(self.failures == 0, "no score for {}{more}", names.take(MOST_NAMED).join(", "));
         Ok(())
     }
 
     /// With `--json`, stdout holds nothing else.
     pub fn print_fact(&self, verb: &str, fact: &str) {
-        if self.is_json { ui::status(verb, fact) } else { ui::result(ui::GOOD, verb, fact) }
+        let verbs = std::iter::once(verb).chain(std::iter::repeat(""));
+        for (verb, line) in verbs.zip(fact.lines()) {
+            if self.is_json { ui::status(verb, line) } else { ui::result(ui::GOOD, verb, line) }
+        }
     }
 
     fn print_row(&self, case: &CaseRecord) {
