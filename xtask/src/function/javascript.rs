@@ -17,8 +17,6 @@ pub const MARK: &str = "// Made by `cargo xtask bundle`: the Rust below, compile
 
 const WRAPPER: &str = template!("wrapper.js");
 const DRIVER: &str = template!("driver.cjs");
-const SUBMISSION_FILE: &str = "solution.js";
-const DRIVER_FILE: &str = "driver.cjs";
 
 /// The submission's one global name, besides the function's own.
 const LOADER: &str = "loadRust";
@@ -78,17 +76,12 @@ pub fn node_program(
         "name": signature.name,
         "parameters": element_types.collect_vec(),
         "result": signature.result.element().to_string(),
-        "submission": SUBMISSION_FILE,
+        "source": submission,
     });
-    let driver =
-        format!("const {{ name, parameters, result, submission }} = {settings};\n{DRIVER}");
-    let key = Key::new((slot, DRIVER_FILE), (submission, &driver));
-    let folder = store.file(&key, |folder| {
-        fs::create_dir(folder)?;
-        fs::write(folder.join(SUBMISSION_FILE), submission)?;
-        Ok(fs::write(folder.join(DRIVER_FILE), &driver)?)
-    })?;
-    Ok(node.program.clone().argument(folder.join(DRIVER_FILE)))
+    let driver = format!("const {{ name, parameters, result, source }} = {settings};\n{DRIVER}");
+    let key = Key::new((slot, "driver"), &driver).with_suffix(".cjs");
+    let file = store.file(&key, |file| Ok(fs::write(file, &driver)?))?;
+    Ok(node.program.clone().argument(file))
 }
 
 /// Line comments, which nothing but a line break can end. JavaScript has three more of those than

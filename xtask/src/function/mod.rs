@@ -8,7 +8,6 @@
 //! leetcode                 that site's stubs, pages and wrapping
 //! starter                  the files of a new solver
 //! build                    the steps from a solver to each program that calls it:
-//!   library                  Cargo compiles the library
 //!   harness                  generated Rust calls it, natively or as WebAssembly
 //!   javascript, compress     the .js submission, and its driver for Node
 //! port                     the .cpp submission, and its driver
@@ -32,7 +31,6 @@ mod examples;
 mod harness;
 mod javascript;
 pub mod leetcode;
-mod library;
 mod literal;
 mod order;
 mod port;
@@ -42,16 +40,15 @@ mod table;
 mod types;
 mod value;
 
-pub use build::{Function, NativeProgram};
+pub use build::Function;
 pub use calls::{Calls, parse_arguments};
 pub use declaration::parse_signature;
 pub use examples::Examples;
 pub use harness::MANY_CALLS_FLAG;
-pub use javascript::MARK;
-pub use library::Build;
+pub use javascript::{MARK, node_program};
 pub use order::AnyOrder;
-pub use port::Port;
-pub use signature::{Form, Signature};
+pub use port::PortSource;
+pub use signature::{FunctionForm, Signature};
 pub use types::Type;
 pub use value::Value;
 
@@ -59,7 +56,7 @@ pub use value::Value;
 pub fn read_examples(page: &str, signature: &Signature) -> anyhow::Result<Examples> {
     let page = literal::plain_spacing(page);
     match signature.form {
-        Form::Free => table::read(&page, signature),
+        FunctionForm::Free => table::read(&page, signature),
         _ => leetcode::page::read(&page, signature),
     }
 }

@@ -17,7 +17,7 @@ const DRIVER: &str = template!("driver.cpp");
 const FLAGS: [&str; 2] = ["-std=c++17", "-O2"];
 
 #[derive(Debug, Default)]
-pub struct Port {
+pub struct PortSource {
     /// The port's source, with each header of the user's own in place of its `#include`.
     pub text: String,
     /// The same with `#line` directives, so that the compiler's errors name the user's files.
@@ -29,7 +29,7 @@ pub struct Port {
     open_conditions: usize,
 }
 
-impl Port {
+impl PortSource {
     /// Errors name files relative to `root`.
     pub fn read(source: &Path, root: &Path) -> Result<Self> {
         let mut port = Self::default();
@@ -195,7 +195,7 @@ mod tests {
         ] {
             crate::system::files::save(&folder.path().join(name), text.as_bytes()).unwrap();
         }
-        let port = Port::read(&folder.path().join("port.cpp"), folder.path()).unwrap();
+        let port = PortSource::read(&folder.path().join("port.cpp"), folder.path()).unwrap();
         assert_eq!(port.text, "#include \"vector\"\nb\na\n// again\nend\n");
         assert!(port.located_text.ends_with("#line 3 \"port.cpp\"\n// again\nend\n"));
     }
@@ -207,7 +207,7 @@ mod tests {
         let source = format!("#ifdef LOCAL\n{include}#endif\n{include}{include}");
         fs::write(folder.path().join("port.cpp"), source).unwrap();
         fs::write(folder.path().join("once.h"), "#pragma once\nint a;").unwrap();
-        let port = Port::read(&folder.path().join("port.cpp"), folder.path()).unwrap();
+        let port = PortSource::read(&folder.path().join("port.cpp"), folder.path()).unwrap();
         let guarded = "#ifndef PASTED_HEADER_1\n#define PASTED_HEADER_1\nint a;\n#endif\n";
         assert_eq!(port.text, format!("#ifdef LOCAL\n{guarded}#endif\n{guarded}"));
     }

@@ -1,8 +1,9 @@
 //! A function's name and types, and reading them from Rust.
 
 use super::types::{AllowedTypes, Type};
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow};
 use itertools::Itertools;
+use quote::ToTokens;
 use std::fmt;
 use syn::ext::IdentExt;
 
@@ -11,7 +12,7 @@ pub struct Signature {
     pub name: String,
     pub parameters: Vec<Parameter>,
     pub result: Type,
-    pub form: Form,
+    pub form: FunctionForm,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -24,7 +25,7 @@ pub struct Parameter {
 
 /// How the judge reaches the function.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub enum Form {
+pub enum FunctionForm {
     /// A `pub fn` in the library's root, as on Programmers.
     Free,
     /// In LeetCode's `impl Solution`, or a method of a design problem.
@@ -48,31 +49,30 @@ impl Signature {
     /// `int solution(int n)`, which is what a port is if its solver names no function.
     pub fn of_one_integer() -> Self {
         let parameters = vec![Parameter { name: "n".into(), kind: Type::I32, is_borrowed: false }];
-        Self { name: "solution".into(), parameters, result: Type::I32, form: Form::Free }
+        Self { name: "solution".into(), parameters, result: Type::I32, form: FunctionForm::Free }
     }
 
     /// Finds the function called `name` in a library's root file. Errors begin `FILE:LINE`.
-    pub fn find(source: &str, file: &str, name: &str) -> Result<Self> {
-        let located = |error| located(file, error);
-        for item in syn::parse_file(source).map_err(located)?.items {
-            if let syn::Item::Fn(function) = item
-                && function.sig.ident.unraw() == name
-            {
-                if !matches!(function.vis, syn::Visibility::Public(_)) {
-                    return Err(located(refusal(&function.sig, "must be `pub`")));
-                }
-                return read_free_function(&function.sig).map_err(located);
-            }
-        }
-        bail!("{file} has no `pub fn {name}` outside any module")
+    pub fn find(source: &syn::File, file: &str, name: &str) -> Result<Self> {
+        let function = source.items.iter().find_map(|item| match item {
+            syn::Item::Fn(function) if function.sig.ident.unraw() == name => Some(function),
+            _ => None,
+        });
+        let function = function
+            .with_context(|| format!("{file} has no `pub fn {name}` outside any module"))?;
+        let signature = match function.vis {
+            syn::Visibility::Public(_) => read_free_function(&function.sig),
+            _ => Err(refusal(&function.sig, "must be `pub`")),
+        };
+        signature.map_err(|error| located(file, error))
     }
 
     /// What `function` says in a solver's metadata.
     pub fn path(&self) -> String {
         match self.form {
-            Form::Free => self.name.clone(),
-            Form::Associated => format!("Solution::{}", self.name),
-            Form::Constructor { .. } => format!("{}::new", self.name),
+            FunctionForm::Free => self.name.clone(),
+            FunctionForm::Associated => format!("Solution::{}", self.name),
+            FunctionForm::Constructor { .. } => format!("{}::new", self.name),
         }
     }
 
@@ -93,6 +93,16 @@ impl Signature {
         self.parameter_types().chain([&self.result])
     }
 
+    /// For each parameter, the first of a page's `names` that is its own and no earlier one's.
+    pub(super) fn positions_among(&self, names: &[impl AsRef<str>]) -> Vec<Option<usize>> {
+        let mut positions = Vec::new();
+        for parameter in &self.parameters {
+            let mut own = names.iter().positions(|name| has_name(name.as_ref(), &parameter.name));
+            positions.push(own.find(|&at| !positions.contains(&Some(at))));
+        }
+        positions
+    }
+
     /// A function that returns nothing answers through its first `&mut` parameter.
     pub fn answer_position(&self) -> Option<usize> {
         self.parameters.iter().position(|parameter| parameter.is_borrowed)
@@ -103,13 +113,13 @@ impl Signature {
     }
 
     pub fn is_design(&self) -> bool {
-        matches!(self.form, Form::Constructor { .. })
+        matches!(self.form, FunctionForm::Constructor { .. })
     }
 
     /// Empty unless it is a design problem.
     pub fn methods(&self) -> &[Self] {
         match &self.form {
-            Form::Constructor { methods } => methods,
+            FunctionForm::Constructor { methods } => methods,
             _ => &[],
         }
     }
@@ -131,6 +141,12 @@ pub(super) fn plain_name(name: &str) -> String {
     name.replace('_', "").to_lowercase()
 }
 
+/// `maxWeight` names `max_weight`, and so does `무게(maxWeight)`.
+pub(super) fn has_name(heading: &str, name: &str) -> bool {
+    let heading = plain_name(heading).replace(' ', "");
+    heading.split(['(', ')']).any(|part| !part.is_empty() && part == plain_name(name))
+}
+
 pub(super) fn located(file: &str, error: syn::Error) -> anyhow::Error {
     anyhow!("{file}:{}: {error}", error.span().start().line)
 }
@@ -140,22 +156,21 @@ pub(super) fn refusal(signature: &syn::Signature, reason: &str) -> syn::Error {
 }
 
 pub(super) fn read_free_function(written: &syn::Signature) -> syn::Result<Signature> {
-    let parameters = read_parameters(written, AllowedTypes::Portable)?;
-    let result = read_result(written, AllowedTypes::Portable)?;
-    if written.receiver().is_some() || parameters.is_empty() {
+    let signature = read_function(written, AllowedTypes::Portable)?;
+    if written.receiver().is_some() || signature.parameters.is_empty() {
         return Err(refusal(written, "must take at least one argument, and no `self`"));
     }
-    if result == Type::Unit {
+    if signature.result == Type::Unit {
         return Err(refusal(written, "must return its answer"));
     }
-    Ok(Signature { name: written.ident.unraw().to_string(), parameters, result, form: Form::Free })
+    Ok(Signature { form: FunctionForm::Free, ..signature })
 }
 
-/// All but `self`.
-pub(super) fn read_parameters(
+/// Its `self` is passed over.
+pub(super) fn read_function(
     written: &syn::Signature,
     types: AllowedTypes,
-) -> syn::Result<Vec<Parameter>> {
+) -> syn::Result<Signature> {
     if !written.generics.params.is_empty() || written.asyncness.is_some() {
         return Err(refusal(written, "cannot be generic or `async`"));
     }
@@ -174,15 +189,14 @@ pub(super) fn read_parameters(
         };
         parameters.push(Parameter { name, kind: types.read(kind)?, is_borrowed });
     }
-    Ok(parameters)
-}
-
-pub(super) fn read_result(written: &syn::Signature, types: AllowedTypes) -> syn::Result<Type> {
-    let syn::ReturnType::Type(_, result) = &written.output else { return Ok(Type::Unit) };
-    match &**result {
-        syn::Type::Tuple(tuple) if tuple.elems.is_empty() => Ok(Type::Unit),
-        result => types.read(result),
-    }
+    let result = match &written.output {
+        syn::ReturnType::Type(_, result) if result.to_token_stream().to_string() != "()" => {
+            types.read(result)?
+        }
+        _ => Type::Unit,
+    };
+    let name = written.ident.unraw().to_string();
+    Ok(Signature { name, parameters, result, form: FunctionForm::Associated })
 }
 
 #[cfg(test)]
@@ -190,7 +204,7 @@ mod tests {
     use super::*;
 
     fn find(source: &str) -> String {
-        match Signature::find(source, "lib.rs", "solution") {
+        match Signature::find(&syn::parse_file(source).unwrap(), "lib.rs", "solution") {
             Ok(signature) => signature.to_string(),
             Err(error) => error.to_string(),
         }

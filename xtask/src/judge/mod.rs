@@ -9,6 +9,7 @@ mod judges;
 mod libraries;
 mod named_files;
 mod offers;
+mod one_process;
 mod problem_path;
 mod profile;
 pub mod range;

@@ -113,13 +113,13 @@ fn run_from(judge: &Judge, range: RangeInclusive<i64>) -> Result<Run> {
 }
 
 /// A program that was killed may have written half of its last line.
-fn finished_lines(run: &Run) -> Vec<String> {
+pub(super) fn finished_lines(run: &Run) -> Vec<String> {
     let text = run.stdout_text();
     let lines = text.split_inclusive('\n').filter(|line| line.ends_with('\n'));
     lines.map(|line| line.trim_end().to_owned()).collect()
 }
 
-fn fault_of(run: &Run) -> Fault {
+pub(super) fn fault_of(run: &Run) -> Fault {
     let fault = Fault::of(run).unwrap_or(Fault::wrong_answer("it ends without an answer"));
     let details = format!("{}\n{}", fault.details, excerpt::end(&run.stderr));
     Fault { details: details.trim_end().to_owned(), ..fault }

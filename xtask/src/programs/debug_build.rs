@@ -5,8 +5,8 @@
 
 use super::function;
 use crate::bundler;
-use crate::function::{Build, NativeProgram};
-use crate::system::cargo_build::{Dependencies, Features, Plan};
+use crate::function::Function;
+use crate::system::cargo_build::{Dependencies, Features, Plan, is_forced_lint};
 use crate::system::process::Program;
 use crate::system::tracker::{Key, fingerprint};
 use crate::system::{files, platform, ui};
@@ -68,29 +68,30 @@ pub fn build(
     features: &Features,
 ) -> Result<DebugBuild> {
     ui::progress("Compiling", solver.name());
-    if !solver.kind.has_main() {
-        let function = function::require(workspace, solver)?;
-        let build = if flavour == Flavour::Release { Build::Native } else { Build::Checked };
-        let NativeProgram { program, warnings } =
-            function.native_program(build, &features.flags(), solver.stack_bytes())?;
-        return Ok(DebugBuild { program, warnings });
-    }
-    let binary = solver.binary(None)?;
+    let function =
+        (!solver.kind.has_main()).then(|| function::require(workspace, solver)).transpose()?;
+    let binary = function.as_ref().map_or_else(|| solver.binary(None), |it| Ok(it.library))?;
     let dependencies =
         plan(workspace, solver, flavour)?.dependencies(solver.package, binary, features)?;
-    let (slot, flags) = ((flavour, &binary.src_path), flags(solver, flavour, &dependencies));
+    let (slot, mut flags) = ((flavour, &binary.src_path), flags(solver, flavour, &dependencies));
     let program = format!("{}{EXE_SUFFIX}", binary.name);
-    let key = Key::new(slot, (dependencies.fingerprint(), &flags));
+    let harness = function.as_ref().map(Function::native_harness);
+    let key = Key::new(slot, (dependencies.fingerprint(), &flags, harness));
     let folder = workspace.store().file(&key, |folder| {
-        // Those lints are for the bundler.
-        let mut rustc = dependencies.rustc(|word| word.starts_with("--force-warn="));
-        rustc.args(&flags);
         if matches!(flavour, Flavour::Local | Flavour::Quick { .. }) {
             let state = incremental_state(workspace, &fingerprint(slot));
-            rustc.arg(format!("-Cincremental={}", state.display()));
+            flags.push(format!("-Cincremental={}", state.display()));
         }
         fs::create_dir(folder)?;
-        let compiled = dependencies.compile(&mut rustc, "link", &folder.join(&program))?;
+        let output = folder.join(&program);
+        let compiled = match &function {
+            Some(function) => function.link_native(&dependencies, &flags, &output)?,
+            None => dependencies.compile(
+                dependencies.rustc(is_forced_lint).args(&flags),
+                "link",
+                &output,
+            )?,
+        };
         let warnings = format!("{}\n\n{}", dependencies.warnings(), compiled.run.warnings());
         Ok(fs::write(folder.join(WARNINGS_FILE), warnings.trim())?)
     })?;
@@ -110,6 +111,10 @@ fn plan(workspace: &Workspace, solver: &Solver, flavour: Flavour) -> Result<Plan
         Flavour::Local => {
             let plan = workspace.plan("checked").in_folder("local").settings(&WITH_CHECKS);
             plan.settings(&["opt-level=0", "debug-assertions=true", "incremental=true"])
+        }
+        // A library that is built for LTO could not be linked without it.
+        Flavour::Release if !solver.kind.has_main() => {
+            workspace.plan("release").in_folder("local").settings(&["lto=false"])
         }
         Flavour::Release => workspace.plan("release").in_folder("local"),
         Flavour::Quick { .. } => {

@@ -1,18 +1,24 @@
 //! A solver's function.
 
-use crate::function::{Build, Function, Signature};
+use crate::bundler;
+use crate::function::{Function, Signature};
 use crate::system::cargo_build::Features;
-use crate::system::ui;
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result};
-use std::path::PathBuf;
+use cargo_metadata::Target;
 
 /// `None` if the solver names no `function`.
 pub fn find<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Result<Option<Function<'a>>> {
-    let find = |name: &String| {
-        Function::find(&workspace.metadata, solver.package, name, workspace.store())
+    let (root, judge) = (workspace.root(), &solver.profile);
+    let check = |library: &Target| {
+        let plan = bundler::plan_for_judge(root, workspace.store(), judge.edition, judge.cfgs)?;
+        let dependencies = plan.dependencies(solver.package, library, &Features::default())?;
+        let output = workspace.store().staging_folder()?;
+        let mut rustc = dependencies.rustc(|_| false);
+        dependencies.compile(&mut rustc, "metadata", &output.path().join("check.rmeta")).map(drop)
     };
+    let find = |name: &String| Function::find(root, solver.package, name, workspace.store(), check);
     solver.settings.function.as_ref().map(find).transpose()
 }
 
@@ -26,16 +32,4 @@ pub fn require<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Result<Func
 pub fn signature(workspace: &Workspace, solver: &Solver) -> Result<Signature> {
     let function = find(workspace, solver)?;
     Ok(function.map_or_else(Signature::of_one_integer, |function| function.signature))
-}
-
-/// The function, optimised for this machine.
-pub fn native_program(
-    workspace: &Workspace,
-    solver: &Solver,
-    features: &Features,
-) -> Result<PathBuf> {
-    ui::progress("Compiling", solver.name());
-    let function = require(workspace, solver)?;
-    let native = function.native_program(Build::Native, &features.flags(), solver.stack_bytes())?;
-    Ok(native.program.path)
 }

@@ -5,8 +5,10 @@ use super::builder::{Builder, Compiled};
 use super::file::Submission;
 use super::language::Language;
 use super::rust::RustBundle;
+use crate::function::node_program;
 use crate::judge::Judge;
 use crate::problem::Problem;
+use crate::programs::debug_build::{self, Flavour};
 use crate::programs::{function, rules};
 use crate::system::process::Program;
 use crate::system::tool::{Missing, Tool};
@@ -123,7 +125,9 @@ impl Builder<'_> {
         }
         match (&entry.submission, Tool::node()) {
             (Some(submission), Ok(node)) => {
-                entry.program = Some(function.node_program(&node, &submission.text)?);
+                let (text, store) = (&submission.text, self.workspace.store());
+                entry.program =
+                    Some(node_program(&node, text, &function.signature, &store, solver.name())?);
             }
             (_, node) => entry.missing.extend(node.err()),
         }
@@ -134,6 +138,7 @@ impl Builder<'_> {
     }
 
     fn native_function(&self, solver: &Solver) -> Result<Program> {
-        function::native_program(self.workspace, solver, &self.style.features).map(Program::new)
+        let features = &self.style.features;
+        Ok(debug_build::build(self.workspace, solver, Flavour::Release, features)?.program)
     }
 }

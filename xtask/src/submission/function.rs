@@ -3,7 +3,7 @@
 use super::builder::Builder;
 use super::file::Submission;
 use super::language::Language;
-use crate::function::{Function, Port, Signature};
+use crate::function::{Function, PortSource, Signature};
 use crate::system::process::Program;
 use crate::system::tool::{Missing, Tool};
 use crate::system::ui;
@@ -33,7 +33,7 @@ impl Builder<'_> {
         let work = || {
             let rustc = Tool::wasm_rustc(self.style.rustc.as_deref())?;
             ui::progress("Compiling", format!("{} to WebAssembly", solver.name()));
-            Ok((function.javascript(&rustc, &self.style.features.flags(), &title)?, ()))
+            Ok((function.javascript(&rustc, &self.style.features, &title)?, ()))
         };
         let (submission, ()) =
             Submission::make(self.workspace, solver, Language::JavaScript, path, work)?;
@@ -46,7 +46,7 @@ impl Builder<'_> {
             return Ok(None);
         };
         let work = || {
-            let port = Port::read(&solver.folder().join(&settings.source), workspace.root())?;
+            let port = PortSource::read(&solver.folder().join(&settings.source), workspace.root())?;
             // The judge has clang.
             let compiler = match Tool::cpp_compiler(&["clang++", "g++", "c++"]) {
                 Ok(compiler) => compiler,

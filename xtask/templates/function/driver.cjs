@@ -1,10 +1,9 @@
 // Calls a `.js` submission as a judge would, with arguments from stdin, and prints the answer as
-// JSON. xtask puts `name`, `parameters`, `result` and `submission` above this; a type there is that
+// JSON. xtask puts `name`, `parameters`, `result` and its `source` above this; a type there is that
 // of the innermost items. All of this counts against the solver's limits, so it is kept quick.
 // xtask has checked the input. It may hold one call after another, and each answer gets a line.
 
 const fs = require("node:fs");
-const path = require("node:path");
 const vm = require("node:vm");
 
 const [SPACE, QUOTE, BACKSLASH, OPEN, CLOSE] = Buffer.from(' "\\[]');
@@ -63,7 +62,6 @@ function describe(error) {
   return error.message;
 }
 
-const source = fs.readFileSync(path.join(__dirname, submission), "utf8");
 const solution = vm.compileFunction(`${source}\nreturn ${name};`)();
 const texts = splitValues(fs.readFileSync(0));
 try {

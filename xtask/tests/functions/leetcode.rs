@@ -76,6 +76,22 @@ pub fn a_wrong_answer_shows_the_call_and_the_overflow() {
     );
 }
 
+const TOTAL: &str = "use std::cell::Cell;
+thread_local!(static TOTAL: Cell<i32> = Cell::new(0));
+impl Solution {
+    pub fn add(a: i32) -> i32 { /* reset */ TOTAL.set(TOTAL.get() + a); TOTAL.get() }
+}";
+
+pub fn a_static_keeps_its_value_from_call_to_call() {
+    let (scratch, name) = (Scratch::new(), "leetcode-9004");
+    new_solver(&scratch, name, TOTAL, "Input: a = 2\nOutput: 2").expect(0, &[]);
+    let wanted = ["WA sample-1, after other calls", "output 4\nexpected 2", "reset each `static`"];
+    scratch.xtask(&["test", name]).expect(1, &wanted);
+    let mended = TOTAL.replace("/* reset */", "TOTAL.set(0);");
+    scratch.write(&format!("crates/{name}/src/solution.rs"), mended);
+    scratch.xtask(&["test", name]).expect(0, &["AC sample-1"]);
+}
+
 const LIBRARY: &str = "#![allow(clippy::all)]
 pub mod sums {
     pub fn total(values: &[i32]) -> i32 { values.iter().map(|&value| deep::twice(value)).sum() }

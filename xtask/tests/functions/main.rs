@@ -15,9 +15,10 @@ use common::needs::Tool::{Cpp, Node, WasmTarget};
 use common::needs::{self, Test, test};
 use std::process::ExitCode;
 
-const TESTS: [Test; 16] = [
+const TESTS: [Test; 17] = [
     test!(leetcode::a_design_problem_passes_every_type_at_any_depth),
     test!(leetcode::a_wrong_answer_shows_the_call_and_the_overflow),
+    test!(leetcode::a_static_keeps_its_value_from_call_to_call),
     test!(leetcode::a_library_is_bundled_for_any_place_in_the_sites_file),
     test!(new_user::nested_vectors_from_a_browser_table, WasmTarget, Node),
     test!(new_user::korean_strings_from_a_markdown_table, WasmTarget, Node),

@@ -14,6 +14,7 @@ use std::io::{IsTerminal, Read};
 use std::path::Path;
 
 const LEETCODE: &str = "leetcode";
+const REFUSAL: &str = "cannot use the signature";
 
 /// Makes the blueprint that of a function solver, from `--signature` and `--examples`.
 pub fn apply(
@@ -22,8 +23,25 @@ pub fn apply(
     examples: Option<&Path>,
     blueprint: &mut Blueprint,
 ) -> Result<()> {
-    let signature =
-        apply_signature(workspace, text, blueprint).context("cannot use the signature")?;
+    ensure!(
+        !Path::new(text).is_file(),
+        "--signature takes the text itself, as in \"$(cat {text})\""
+    );
+    let judge = blueprint.judge(workspace);
+    let is_stub = Stub::is_stub(text) && judge.takes_rust;
+    let (signature, usual_judge) = if is_stub || judge.name == LEETCODE {
+        let Stub { signature, source } = Stub::parse(text).context(REFUSAL)?;
+        blueprint.files.push(("src/lib.rs", wrapping::library(&signature)));
+        blueprint.files.push((SOLUTION_FILE, source));
+        (signature, LEETCODE)
+    } else {
+        let signature = parse_signature(text).context(REFUSAL)?;
+        blueprint.files.push(("src/lib.rs", starter::library(&signature)));
+        (signature, "programmers")
+    };
+    blueprint.files.push(("kit/main.rs", starter::kit(&signature)));
+    blueprint.settings.function = Some(signature.path());
+    blueprint.settings.judge.get_or_insert(usual_judge.to_owned());
     if let Some(file) = examples {
         let examples = read_examples(file, &signature)?;
         report_order(examples.any_order);
@@ -32,30 +50,6 @@ pub fn apply(
         blueprint.warnings = examples.warnings;
     }
     Ok(())
-}
-
-fn apply_signature(
-    workspace: &Workspace,
-    text: &str,
-    blueprint: &mut Blueprint,
-) -> Result<Signature> {
-    ensure!(!Path::new(text).is_file(), "it takes the text itself, as in \"$(cat {text})\"");
-    let judge = blueprint.judge(workspace);
-    let is_stub = Stub::is_stub(text) && judge.takes_rust;
-    let (signature, usual_judge) = if is_stub || judge.name == LEETCODE {
-        let Stub { signature, source } = Stub::parse(text)?;
-        blueprint.files.push(("src/lib.rs", wrapping::library(&signature)));
-        blueprint.files.push((SOLUTION_FILE, source));
-        (signature, LEETCODE)
-    } else {
-        let signature = parse_signature(text)?;
-        blueprint.files.push(("src/lib.rs", starter::library(&signature)));
-        (signature, "programmers")
-    };
-    blueprint.files.push(("kit/main.rs", starter::kit(&signature)));
-    blueprint.settings.function = Some(signature.path());
-    blueprint.settings.judge.get_or_insert(usual_judge.to_owned());
-    Ok(signature)
 }
 
 pub fn add_examples_to_existing(

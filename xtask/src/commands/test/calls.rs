@@ -1,10 +1,12 @@
 //! Which cases are calls of a solver's function, and so are for its `.js` and its port.
 
-use super::report::{Event, Report};
+use super::report::{Event, Failure, Report};
 use crate::function::{Signature, Type, Value, parse_arguments};
+use crate::judge::Judge;
 use crate::judge::cases::{Case, Expected};
 use crate::submission::{Entry, Language, Submission};
 use crate::workspace::solver::{Solver, SolverKind};
+use anyhow::Result;
 use itertools::Itertools;
 
 /// A solver with a `main` may have cases that only that can take. For any other, an input that
@@ -71,4 +73,20 @@ fn values(case: &Case, signature: &Signature) -> Option<Vec<Value>> {
         values.push(Value::parse(&answer, &signature.result).ok()?);
     }
     Some(values)
+}
+
+/// LeetCode makes all its calls in one process, so cases that passed alone must pass that way too.
+pub fn judge_in_one_process(judge: &Judge, passed: &[&Case], report: &Report) -> Result<()> {
+    let calls = passed.iter().filter(|case| case.expected != Expected::Refusal);
+    if let Some((case, fault)) = judge.run_in_one_process(&calls.copied().collect_vec())? {
+        let advice = "it passes alone, but LeetCode makes all its calls in one process; \
+                      reset each `static` and `thread_local!` at the start of a call";
+        let subject = format!("{}, after other calls", case.name);
+        report.fail(
+            Failure::Verdict(fault.verdict),
+            subject,
+            format!("{}\n{advice}", fault.details),
+        );
+    }
+    Ok(())
 }

@@ -10,7 +10,7 @@ use crate::programs::{function, kit, named_case};
 use crate::submission::{Entry, Language, Submission};
 use crate::system::{parallel, tracker, ui};
 use crate::workspace::listed::Listed;
-use crate::workspace::solver::Solver;
+use crate::workspace::solver::{Solver, SolverKind};
 use anyhow::Result;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -81,6 +81,9 @@ fn judge_entries(tester: &Tester, solver: &Solver, report: &Report) -> Result<()
         if judged.is_empty() {
             let known = panics.as_deref().unwrap_or_default();
             first::warn_of_panics(tester, solver, &judge, &passed, known, report)?;
+        }
+        if solver.kind == SolverKind::LeetCode {
+            machine.beside_others(|| calls::judge_in_one_process(&judge, &passed, report))?;
         }
         // The kit takes long to build, so its cases come after the first verdicts.
         if judged.is_empty() && !arguments.picks_cases() {

@@ -15,7 +15,7 @@ use super::prose;
 use crate::function::calls::{Calls, parse_arguments};
 use crate::function::examples::Examples;
 use crate::function::literal::{self, COMMAS};
-use crate::function::signature::{Signature, plain_name};
+use crate::function::signature::{Signature, has_name};
 use crate::function::types::Type;
 use crate::function::value::Value;
 use crate::system::excerpt;
@@ -152,12 +152,8 @@ fn read_arguments(pairs: &[NamedText], signature: &Signature) -> Result<Vec<Valu
         "its input has `{}`, which does not fit `{signature}`; {OWN_DRIVER}",
         excerpt::brief(found.format("`, `"))
     );
-    let position_of = |name: &str| {
-        let is_named =
-            |pair: &&NamedText| pair.name.is_some_and(|own| plain_name(own) == plain_name(name));
-        pairs.iter().positions(|pair| is_named(&pair)).exactly_one().ok()
-    };
-    let named = signature.parameters.iter().map(|each| position_of(&each.name)).collect_vec();
+    let names = pairs.iter().map(|pair| pair.name.unwrap_or_default()).collect_vec();
+    let named = signature.positions_among(&names);
     let mut free = (0..pairs.len()).filter(|&at| !named.contains(&Some(at)));
     let positions = named.iter().filter_map(|at| at.or_else(|| free.next()));
     let mut arguments = Vec::new();
@@ -171,10 +167,7 @@ fn read_arguments(pairs: &[NamedText], signature: &Signature) -> Result<Vec<Valu
 fn read_answer(answer: &NamedText, signature: &Signature) -> Result<Value> {
     if let (Some(name), Some(position)) = (answer.name, signature.answer_position()) {
         let own = &signature.parameters[position].name;
-        ensure!(
-            plain_name(name) == plain_name(own),
-            "its output is `{name}`, not `{own}`; {OWN_DRIVER}"
-        );
+        ensure!(has_name(name, own), "its output is `{name}`, not `{own}`; {OWN_DRIVER}");
     }
     literal::parse(answer.text, signature.answer_type()).context("its output")
 }

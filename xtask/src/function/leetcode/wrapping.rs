@@ -57,7 +57,8 @@ pub fn program(text: &str, signature: &Signature) -> String {
 /// The same around a file of the user's, so that a panic names that file. Cargo has its text at the
 /// crate's root.
 pub fn program_including(file: &str, signature: &Signature) -> String {
-    format!("include!({file:?});\n{}use site_driver::main;\n", additions(signature))
+    let (allowed, additions) = ("#![allow(dead_code, non_snake_case)]", additions(signature));
+    format!("{allowed}\ninclude!({file:?});\n{additions}use site_driver::main;\n")
 }
 
 /// The driver is a module inside the user's, since the methods that it calls are private.

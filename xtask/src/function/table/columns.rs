@@ -1,6 +1,6 @@
 //! Decides which column of a table holds each parameter, and which the result.
 
-use crate::function::signature::{Signature, plain_name};
+use crate::function::signature::{Signature, has_name};
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 
@@ -90,21 +90,9 @@ fn is_aside(heading: &str) -> bool {
         || LABEL_HEADINGS.iter().any(|name| has_name(heading, name))
 }
 
-/// `maxWeight` heads the column of `max_weight`, and so does `무게(maxWeight)`.
-fn has_name(heading: &str, name: &str) -> bool {
-    let heading = plain_name(heading).replace(' ', "");
-    heading.split(['(', ')']).any(|part| !part.is_empty() && part == plain_name(name))
-}
-
 /// A parameter may itself be called `answer`, so the parameters choose first.
 fn positions_by_name(headings: &[String], signature: &Signature) -> Vec<Option<usize>> {
-    let mut positions = Vec::new();
-    for parameter in &signature.parameters {
-        let fits = |&at: &usize| {
-            !positions.contains(&Some(at)) && has_name(&headings[at], &parameter.name)
-        };
-        positions.push((0..headings.len()).find(fits));
-    }
+    let mut positions = signature.positions_among(headings);
     let fits = |&at: &usize| !positions.contains(&Some(at)) && is_result(&headings[at]);
     positions.push((0..headings.len()).rfind(fits));
     positions

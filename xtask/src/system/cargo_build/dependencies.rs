@@ -26,6 +26,13 @@ use std::time::SystemTime;
 const RECORD_FILE: &str = "record.json";
 const MESSAGES_FILE: &str = "messages.json";
 const FORCED_LINT: &str = "--force-warn=";
+/// Of a source that xtask wrote. It is no input, as its text is in the key of what is made from it.
+pub const GENERATED_ENDING: &str = "-generated.rs";
+
+/// Whether an argument of rustc's turns on a lint that is only for the bundler.
+pub fn is_forced_lint(word: &str) -> bool {
+    word.starts_with(FORCED_LINT)
+}
 
 /// No other command can change them while this value lives.
 #[derive(Debug)]
@@ -176,7 +183,8 @@ impl Dependencies<'_> {
             ..CargoRun::default()
         };
         let folder = &self.record.call.folder;
-        let read = DepInfo::parse(&fs::read_to_string(list).unwrap_or_default(), folder);
+        let mut read = DepInfo::parse(&fs::read_to_string(list).unwrap_or_default(), folder);
+        read.files.retain(|file| !file.to_string_lossy().ends_with(GENERATED_ENDING));
         read.depend_on_files();
         read.depend_on_variables();
         if !run.succeeded() {

@@ -21,7 +21,7 @@ mod plan;
 mod run;
 
 pub use call::serve_as_wrapper;
-pub use dependencies::Dependencies;
+pub use dependencies::{Dependencies, GENERATED_ENDING, TargetRun, is_forced_lint};
 pub use features::Features;
 pub use inputs::depend_on_manifests;
 pub use packages::{folder_of, is_library, is_local, is_program};

@@ -70,7 +70,8 @@ impl Plan {
     }
 
     pub fn rustc(self, rustc: &Tool) -> Self {
-        self.variable("RUSTC", &rustc.program.path)
+        // An upgrade leaves the path as it was.
+        self.variable("RUSTC", &rustc.program.path).variable("XTASK_RUSTC_VERSION", &rustc.version)
     }
 
     pub fn option(mut self, flag: &str, value: impl AsRef<OsStr>) -> Self {

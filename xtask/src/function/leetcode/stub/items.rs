@@ -5,34 +5,28 @@ use anyhow::{Context, Result};
 use itertools::Itertools;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
-use std::ops::Range;
 use syn::ext::IdentExt;
 use syn::{ImplItem, ImplItemFn, Item};
 
-/// The functions in every `impl owner` block.
-pub fn functions<'a>(items: &'a [Item], owner: &str) -> Vec<&'a ImplItemFn> {
-    let blocks = impl_blocks(items).filter(|(name, _)| name == owner);
-    let members = blocks.flat_map(|(_, block)| &block.items);
-    members
-        .filter_map(
-            |member| if let ImplItem::Fn(function) = member { Some(function) } else { None },
-        )
-        .collect()
-}
-
-pub fn all_functions(items: &[Item]) -> Vec<&ImplItemFn> {
-    let owners = impl_blocks(items).map(|(owner, _)| owner).unique();
-    owners.flat_map(|owner| functions(items, &owner)).collect()
-}
-
 /// Each with its type's name. The site calls nothing in a trait's block or in a generic one.
-fn impl_blocks(items: &[Item]) -> impl Iterator<Item = (String, &syn::ItemImpl)> {
-    items.iter().filter_map(|item| match item {
+pub fn all_functions(items: &[Item]) -> impl Iterator<Item = (String, &ImplItemFn)> {
+    let blocks = items.iter().filter_map(|item| match item {
         Item::Impl(block) if block.trait_.is_none() && block.generics.params.is_empty() => {
-            Some((block.self_ty.to_token_stream().to_string(), block))
+            Some(block)
         }
         _ => None,
+    });
+    blocks.flat_map(|block| {
+        block.items.iter().filter_map(|member| {
+            let ImplItem::Fn(function) = member else { return None };
+            Some((block.self_ty.to_token_stream().to_string(), function))
+        })
     })
+}
+
+/// Those in every `impl owner` block.
+pub fn functions<'a>(items: &'a [Item], owner: &str) -> Vec<&'a ImplItemFn> {
+    all_functions(items).filter(|(name, _)| name == owner).map(|(_, function)| function).collect()
 }
 
 pub fn defines(items: &[Item], name: &str) -> bool {
@@ -47,9 +41,10 @@ pub fn defines(items: &[Item], name: &str) -> bool {
 /// The type and the function that the site calls. In a finished solution, the others are helpers,
 /// which the rest of the code names.
 pub fn entry_point(items: &[Item]) -> Result<(String, String)> {
-    let has_new = |owner: &str| functions(items, owner).iter().any(|each| each.sig.ident == "new");
-    let plain = functions(items, "Solution");
-    if !plain.is_empty() && !has_new("Solution") {
+    let constructors = all_functions(items).filter(|(_, function)| function.sig.ident == "new");
+    let (owners, plain) =
+        (constructors.map(|(owner, _)| owner).collect_vec(), functions(items, "Solution"));
+    if !plain.is_empty() && !owners.contains(&"Solution".into()) {
         let rank = |function: &&&ImplItemFn| {
             let name = function.sig.ident.to_string();
             let mut others = plain.iter().filter(|other| other.sig.ident != name);
@@ -69,12 +64,10 @@ pub fn entry_point(items: &[Item]) -> Result<(String, String)> {
             _ => false,
         })
     };
-    let owners = impl_blocks(items).map(|(owner, _)| owner).filter(|owner| has_new(owner));
-    let owner = owners.min_by_key(is_helper);
-    Ok((
-        owner.context("found no `impl Solution` with a function, and no struct with `new`")?,
-        "new".into(),
-    ))
+    let owner = owners.into_iter().min_by_key(is_helper);
+    let owner =
+        owner.context("found no `impl Solution` with a function, and no struct with `new`")?;
+    Ok((owner, "new".into()))
 }
 
 pub fn mentions(code: TokenStream, name: &str) -> bool {
@@ -85,24 +78,21 @@ pub fn mentions(code: TokenStream, name: &str) -> bool {
     })
 }
 
-/// Where a function or a parameter has a keyword for its name, and whether it is a function.
-pub fn keywords_as_names(code: TokenStream) -> Vec<(Range<usize>, bool)> {
+/// What to insert, and where, if a function or a parameter has a keyword for its name.
+pub fn keyword_escapes(code: TokenStream) -> Vec<(usize, &'static str)> {
     let tokens = code.into_iter().collect_vec();
     let is = |at: usize, text: &str| tokens.get(at).is_some_and(|token| token.to_string() == text);
-    let mut places = Vec::new();
-    for (at, token) in tokens.iter().enumerate() {
-        match token {
-            TokenTree::Group(group) => places.extend(keywords_as_names(group.stream())),
-            TokenTree::Ident(word) if *word != rust_name(&word.to_string()) => {
-                let is_function = at > 0 && is(at - 1, "fn");
-                let is_declared =
-                    (at == 0 || is(at - 1, ",")) && is(at + 1, ":") && !is(at + 2, ":");
-                if is_function || is_declared && word != "self" && word != "_" {
-                    places.push((word.span().byte_range(), is_function));
-                }
-            }
-            _ => {}
+    let escapes = |(at, token): (usize, &TokenTree)| match token {
+        TokenTree::Group(group) => keyword_escapes(group.stream()),
+        TokenTree::Ident(word)
+            if *word != rust_name(&word.to_string()) && word != "self" && word != "_" =>
+        {
+            let is_declared = (at == 0 || is(at - 1, ",")) && is(at + 1, ":") && !is(at + 2, ":");
+            let function =
+                (at > 0 && is(at - 1, "fn")).then(|| (word.span().byte_range().start, "r#"));
+            Vec::from_iter(function.or(is_declared.then(|| (word.span().byte_range().end, "_"))))
         }
-    }
-    places
+        _ => Vec::new(),
+    };
+    tokens.iter().enumerate().flat_map(escapes).collect()
 }

@@ -5,11 +5,11 @@ mod items;
 mod tests;
 
 use crate::function::literal::plain_spacing;
-use crate::function::signature::{Form, Signature, located, read_parameters, read_result, refusal};
+use crate::function::signature::{FunctionForm, Signature, located, read_function, refusal};
 use crate::function::types::{AllowedTypes, Type};
 use crate::system::excerpt;
 use anyhow::{Result, anyhow, bail, ensure};
-use items::{all_functions, defines, entry_point, functions, keywords_as_names, mentions};
+use items::{all_functions, defines, entry_point, functions, keyword_escapes, mentions};
 use itertools::Itertools;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
@@ -35,22 +35,11 @@ impl Stub {
     }
 
     pub fn parse(text: &str) -> Result<Self> {
-        let mut text = plain_spacing(text);
-        if !Self::is_stub(&text)
-            && let Some(whole) = lone_function_in_impl(&text)
-        {
-            text = whole;
-        }
-        let mut text = with_plain_last_comment(&text);
+        let mut text = with_plain_last_comment(&within_impl(plain_spacing(text)));
         // The site makes its stubs from one description for all languages.
-        for (place, is_function) in
-            keywords_as_names(text.parse().unwrap_or_default()).into_iter().rev()
+        for (offset, escape) in keyword_escapes(text.parse().unwrap_or_default()).into_iter().rev()
         {
-            if is_function {
-                text.insert_str(place.start, "r#")
-            } else {
-                text.insert(place.end, '_')
-            }
+            text.insert_str(offset, escape);
         }
         let file = syn::parse_file(&text).map_err(|error| {
             let word = excerpt::brief(error.span().source_text().unwrap_or_default());
@@ -69,12 +58,6 @@ impl Stub {
     }
 }
 
-/// Finds `owner::name` in a solver's text. Errors begin with `file`.
-pub fn find(source: &str, file: &str, owner: &str, name: &str) -> Result<Signature> {
-    let parsed = syn::parse_file(source).map_err(|error| located(file, error))?;
-    read(&parsed, owner, name, file)
-}
-
 /// The compiler's own message would not say that the site's text is at fault.
 pub fn check_ending(source: &str, file: &str) -> Result<()> {
     let Some(comment) = last_doc_comment(source) else { return Ok(()) };
@@ -89,16 +72,17 @@ pub fn is_untouched(source: &str) -> bool {
     let Ok(file) = syn::parse_file(source) else { return false };
     let is_todo =
         |function: &ImplItemFn| function.block.to_token_stream().to_string() == "{ todo ! () }";
-    all_functions(&file.items).into_iter().all(is_todo)
+    all_functions(&file.items).map(|(_, function)| function).all(is_todo)
 }
 
-/// A function or a signature that was copied without the `impl` around it.
-fn lone_function_in_impl(text: &str) -> Option<String> {
+/// A function or a signature may have been copied without the `impl` around it.
+fn within_impl(text: String) -> String {
+    if Stub::is_stub(&text) || !text.split_whitespace().any(|word| word == "fn") {
+        return text;
+    }
     let function = text.trim().trim_end_matches(['{', ';']).trim_end();
     let body = if function.ends_with('}') { "" } else { " {}" };
-    let function = format!("{function}{body}");
-    let is_function = function.split_whitespace().any(|word| word == "fn");
-    is_function.then(|| format!("impl Solution {{\n    {function}\n}}"))
+    format!("impl Solution {{\n    {function}{body}\n}}")
 }
 
 /// A design problem's stub ends in a doc comment, which compiles only if the site's code follows.
@@ -126,7 +110,8 @@ fn has_chained_calls(text: &str) -> bool {
     })
 }
 
-fn read(file: &syn::File, owner: &str, name: &str, place: &str) -> Result<Signature> {
+/// Finds `owner::name` in a solver's text. Errors begin with `place`.
+pub fn read(file: &syn::File, owner: &str, name: &str, place: &str) -> Result<Signature> {
     let (functions, types) = (functions(&file.items, owner), AllowedTypes::LeetCode(&file.items));
     let Some(function) = functions.iter().find(|function| function.sig.ident.unraw() == name)
     else {
@@ -148,18 +133,14 @@ fn read(file: &syn::File, owner: &str, name: &str, place: &str) -> Result<Signat
 }
 
 fn read_plain(written: &syn::Signature, types: AllowedTypes) -> syn::Result<Signature> {
-    let (parameters, result) = (read_parameters(written, types)?, read_result(written, types)?);
-    let changes_argument = parameters.iter().any(|parameter| parameter.is_borrowed);
+    let signature = read_function(written, types)?;
     let is_unsafe = mentions(written.to_token_stream(), "unsafe");
-    let fault = if written.receiver().is_some() || is_unsafe || parameters.is_empty() {
-        "calls a hidden function"
-    } else if changes_argument && result != Type::Unit {
-        "both changes an argument and returns a value"
-    } else if !changes_argument && result == Type::Unit {
-        "neither returns its answer nor takes a `&mut`"
-    } else {
-        let name = written.ident.unraw().to_string();
-        return Ok(Signature { name, parameters, result, form: Form::Associated });
+    let is_hidden = written.receiver().is_some() || is_unsafe || signature.parameters.is_empty();
+    let fault = match (signature.answer_position(), signature.result != Type::Unit) {
+        _ if is_hidden => "calls a hidden function",
+        (Some(_), true) => "both changes an argument and returns a value",
+        (None, false) => "neither returns its answer nor takes a `&mut`",
+        _ => return Ok(signature),
     };
     Err(refusal(written, &format!("{fault}, {OWN_DRIVER}")))
 }
@@ -172,25 +153,19 @@ fn read_design(
 ) -> syn::Result<Signature> {
     // One that no case can call is a helper of the user's.
     let read_method = |function: &&ImplItemFn| {
-        let written = &function.sig;
-        let receiver = written.receiver()?.to_token_stream().to_string();
-        let parameters = read_parameters(written, types).ok()?;
-        let is_callable =
-            receiver.starts_with('&') && !parameters.iter().any(|each| each.is_borrowed);
-        let (name, result) = (written.ident.unraw().to_string(), read_result(written, types).ok()?);
-        is_callable.then_some(Signature { name, parameters, result, form: Form::Associated })
+        let borrows_self = function.sig.receiver()?.to_token_stream().to_string().starts_with('&');
+        let method = read_function(&function.sig, types).ok()?;
+        (borrows_self && method.answer_position().is_none()).then_some(method)
     };
-    Ok(Signature {
-        name: owner.into(),
-        parameters: read_parameters(new, types)?,
-        result: Type::Unit,
-        form: Form::Constructor { methods: functions.iter().filter_map(read_method).collect() },
-    })
+    let methods = functions.iter().filter_map(read_method).collect();
+    let new =
+        read_function(&syn::Signature { output: syn::ReturnType::Default, ..new.clone() }, types)?;
+    Ok(Signature { name: owner.into(), form: FunctionForm::Constructor { methods }, ..new })
 }
 
 /// A solution may leave a method empty on purpose, so only a stub's are all filled.
 fn with_todo_in_empty_bodies(mut text: String, items: &[Item]) -> String {
-    let all = all_functions(items);
+    let all = all_functions(items).map(|(_, function)| function).collect_vec();
     let is_stub = all.iter().all(|function| function.block.stmts.is_empty());
     let needs_todo = |function: &&&ImplItemFn| {
         function.block.stmts.is_empty()
