@@ -16,7 +16,7 @@ const KEYS: &str = "`edition`, `rust`, `flags`, `source-limit`, `stack-mb`, `hos
                     `takes-rust`, `windows` and `counts-reserved-memory`";
 
 /// Its texts and lists are never freed, so that a profile is as cheap to pass as a number.
-#[derive(Clone, Copy, Debug, Hash)]
+#[derive(Clone, Copy, Debug, Default, Hash)]
 pub struct Profile {
     pub name: &'static str,
     /// How the names of its solvers may begin, besides with its own name.
@@ -59,31 +59,10 @@ impl fmt::Display for RustVersion {
     }
 }
 
-const NONE: Profile = Profile {
-    name: "no judge",
-    prefixes: &[],
-    hosts: &[],
-    links: &[],
-    takes_rust: true,
-    edition: 2021,
-    flags: &["-O"],
-    cfgs: &[],
-    rust_version: None,
-    crates: &[],
-    source_limit: None,
-    stack: None,
-    counts_reserved_memory: false,
-    is_on_windows: false,
-    time_limit_ms: None,
-    memory_limit_mb: None,
-    submit: None,
-    fetch: None,
-};
-
 impl Profile {
     /// For a package that names no judge.
     pub fn for_edition(edition: u16) -> Self {
-        Self { edition: edition.max(NONE.edition), ..NONE }
+        Self::named("no judge").with_edition(edition.max(2021))
     }
 
     pub fn with_edition(self, edition: u16) -> Self {
@@ -96,7 +75,7 @@ impl Profile {
 
     /// A judge of which nothing is known yet.
     pub(super) fn named(name: &'static str) -> Self {
-        Self { name, ..NONE }
+        Self { name, takes_rust: true, edition: 2021, flags: &["-O"], ..Self::default() }
     }
 
     /// Each key of `table` replaces what was known.

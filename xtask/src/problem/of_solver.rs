@@ -2,7 +2,8 @@
 
 use super::description::{Judging, Problem, ValidatorSource};
 use super::formats::read;
-use crate::judge::{Protocol, cases};
+use crate::judge::Protocol;
+use crate::judge::cases::{self, Case};
 use crate::system::tracker;
 use crate::workspace::Workspace;
 use crate::workspace::settings::{HelperName, Settings};
@@ -38,7 +39,11 @@ pub fn chosen(workspace: &Workspace, solver: &Solver, fixtures: Option<&Path>) -
     }
     // A package holds, but for what it leaves open and for a validator that the metadata names.
     let own = in_metadata(solver);
-    if !matches!(own.judging, None | Some(Judging::Text(_))) {
+    let has_no_flags = |case: &Case| case.rules.validator_flags.as_ref().is_some_and(Vec::is_empty);
+    let leaves_comparing_open =
+        matches!(found.judging, Some(Judging::Text(_))) && found.cases.iter().all(has_no_flags);
+    let names_validator = !matches!(own.judging, Some(Judging::Text(_)));
+    if own.judging.is_some() && (names_validator || leaves_comparing_open) {
         give_way(&mut found, &own);
     }
     join(found, own).ready()

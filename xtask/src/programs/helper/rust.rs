@@ -4,7 +4,7 @@ use super::program::{Role, run_compiler};
 use crate::function::leetcode::wrapping;
 use crate::programs::{debug_build, function};
 use crate::system::cargo_build::dep_info::DepInfo;
-use crate::system::cargo_build::{self, CargoRun, Plan};
+use crate::system::cargo_build::{self, CargoRun};
 use crate::system::process::Limits;
 use crate::system::tool::Tool;
 use crate::system::tracker::{self, Key};
@@ -12,7 +12,7 @@ use crate::system::{platform, ui};
 use crate::workspace::Workspace;
 use crate::workspace::solver::{Solver, SolverKind};
 use anyhow::Result;
-use cargo_metadata::{Dependency, DependencyKind};
+use cargo_metadata::DependencyKind;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -73,16 +73,6 @@ fn in_leetcode_wrapping(
     Ok((!text.contains("fn main(")).then(|| wrapping::program(text, &signature)))
 }
 
-/// A crate that a helper can name.
-#[derive(Debug)]
-struct UsableCrate<'a> {
-    /// As in the helper's code.
-    name: String,
-    package: &'a str,
-    /// `None` for the solver's own library, and for judge-io.
-    dependency: Option<&'a Dependency>,
-}
-
 /// Builds the libraries that the helper may use, and gives the flags that tell rustc of them. They
 /// stay as they are while the build is held.
 fn library_flags(
@@ -92,64 +82,45 @@ fn library_flags(
 ) -> Result<(Vec<String>, CargoRun)> {
     let text = String::from_utf8_lossy(&fs::read(source)?).into_owned();
     let has_other_files = text.contains("mod ") || text.contains("include!");
-    let mut libraries = libraries(workspace, solver);
-    libraries.retain(|library| has_other_files || text.contains(&library.name));
+    let is_used = |name: &str| has_other_files || text.contains(&name.replace('-', "_"));
+    let own = solver.package;
+    // The libraries are built even if the solver itself does not compile.
+    let mut arguments = vec!["--keep-going".into(), format!("--package={}", own.name)];
+    // For each: its name in the helper's code, its package, and the versions that it may have.
+    let mut libraries = Vec::new();
+    for dependency in &own.dependencies {
+        let name = dependency.rename.as_ref().unwrap_or(&dependency.name);
+        if dependency.kind != DependencyKind::Build && is_used(name) {
+            libraries.push((name.as_str(), dependency.name.as_str(), Some(&dependency.req)));
+            let is_for_tests = dependency.kind == DependencyKind::Development;
+            arguments.extend(is_for_tests.then(|| "--all-targets".into()));
+        }
+    }
+    let lacks_io = own.dependencies.iter().all(|dependency| dependency.name != IO_PACKAGE);
+    if lacks_io
+        && is_used(IO_PACKAGE)
+        && workspace.members().iter().any(|member| member.name == IO_PACKAGE)
+    {
+        libraries.push((IO_PACKAGE, IO_PACKAGE, None));
+        arguments.push(format!("--package={IO_PACKAGE}"));
+    }
+    let own_library = own.targets.iter().find(|target| target.is_lib() && is_used(&target.name));
+    libraries.extend(own_library.map(|target| (target.name.as_str(), own.name.as_str(), None)));
     if libraries.is_empty() {
         return Ok(Default::default());
     }
-    let build = build(&debug_build::optimised_plan(workspace, solver), solver, &libraries)?;
+
+    arguments.dedup();
+    let plan = debug_build::optimised_plan(workspace, solver);
+    // An edit of the solution must not have its checker compiled again.
+    let build = plan.build_depending_on("build", &arguments, |package, is_program| {
+        !is_program && (own_library.is_some() || *package != own.id)
+    })?;
     let mut flags = build.search_flags();
-    for library in &libraries {
-        let versions = library.dependency.map(|dependency| &dependency.req);
-        if let Some(artifact) = build.library(library.package, versions) {
-            flags.extend(cargo_build::extern_flags(&library.name, artifact));
+    for (name, package, versions) in libraries {
+        if let Some(artifact) = build.library(package, versions) {
+            flags.extend(cargo_build::extern_flags(&name.replace('-', "_"), artifact));
         }
     }
     Ok((flags, build))
-}
-
-fn libraries<'a>(workspace: &'a Workspace, solver: &Solver<'a>) -> Vec<UsableCrate<'a>> {
-    let library = |name: &str, package, dependency| UsableCrate {
-        name: name.replace('-', "_"),
-        package,
-        dependency,
-    };
-    let mut libraries = Vec::new();
-    for dependency in &solver.package.dependencies {
-        if dependency.kind != DependencyKind::Build {
-            let name = dependency.rename.as_ref().unwrap_or(&dependency.name);
-            libraries.push(library(name, dependency.name.as_str(), Some(dependency)));
-        }
-    }
-    if let Some(own) = solver.package.targets.iter().find(|target| target.is_lib()) {
-        libraries.push(library(&own.name, solver.package.name.as_str(), None));
-    }
-    let has_io =
-        |libraries: &[UsableCrate]| libraries.iter().any(|library| library.package == IO_PACKAGE);
-    if !has_io(&libraries) && workspace.members().iter().any(|member| member.name == IO_PACKAGE) {
-        libraries.push(library(IO_PACKAGE, IO_PACKAGE, None));
-    }
-    libraries
-}
-
-/// The libraries are built even if the solver itself does not compile.
-fn build(plan: &Plan, solver: &Solver, libraries: &[UsableCrate]) -> Result<CargoRun> {
-    let own = solver.package;
-    let mut arguments =
-        vec!["--keep-going".into(), format!("--package={}", solver.package.name.as_str())];
-    for library in libraries {
-        match library.dependency {
-            Some(dependency) if dependency.kind == DependencyKind::Development => {
-                arguments.push("--all-targets".into());
-            }
-            Some(_) => {}
-            None => arguments.push(format!("--package={}", library.package)),
-        }
-    }
-    // An edit of the solution must not have its checker compiled again.
-    let uses_own_library =
-        libraries.iter().any(|library| library.package == solver.package.name.as_str());
-    plan.build_depending_on("build", &arguments, |package, is_program| {
-        !is_program && (uses_own_library || *package != own.id)
-    })
 }

@@ -13,6 +13,21 @@ fn a_refused_package_leaves_no_solver() {
 }
 
 #[test]
+fn a_tolerance_in_the_metadata_holds_only_where_the_package_sets_no_comparison() {
+    let (scratch, name) = (Scratch::new(), "tolerant");
+    scratch.solver(name, "tolerance = 1e-3", "fn main() { println!(\"0.2501\") }");
+    for (ending, text) in [("in", ""), ("ans", "0.25"), ("out", "for the statement")] {
+        scratch.write(&format!("package/data/sample/1.{ending}"), text);
+    }
+    for (flags, status, phrase) in
+        [("", 0, "as the metadata says"), ("float_tolerance 1e-6", 1, "WA")]
+    {
+        scratch.write("package/problem.yaml", format!("validator_flags: {flags}"));
+        scratch.xtask(&["test", name, "--fixtures", "package"]).expect(status, &[phrase]);
+    }
+}
+
+#[test]
 fn named_files_and_fixtures_from_elsewhere() {
     let (scratch, name) = (Scratch::new(), "with-files");
     let solver = r#"fn main() {
