@@ -6,7 +6,6 @@ use crate::workspace::Workspace;
 use anyhow::{Context, Result};
 use std::collections::{HashMap, HashSet};
 use std::fs;
-use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 pub const SAMPLE_STEM: &str = "sample";
@@ -30,12 +29,15 @@ impl CaseText {
         Self { input: strip(&self.input), answer: self.answer.as_ref().map(strip) }
     }
 
-    /// The answer is written first, so that an input is never seen without it.
-    fn create_files(&self, input_file: &Path, staging: &Path) -> std::io::Result<()> {
-        if let Some(answer) = &self.answer {
-            create_file(&answer_file(input_file), answer, staging)?;
+    /// Fails if a name is taken. The answer comes first, so that an input is never seen without it.
+    fn create_files(&self, input_file: &Path) -> Result<()> {
+        let answer = self.answer.iter().map(|answer| (answer_file(input_file), answer));
+        for (path, contents) in answer.chain([(input_file.to_owned(), &self.input)]) {
+            let staged = transaction::staging_path()?;
+            fs::write(&staged, contents)?;
+            transaction::place(&staged, &path)?;
         }
-        create_file(input_file, &self.input, staging)
+        Ok(())
     }
 }
 
@@ -50,8 +52,6 @@ pub struct SavedCase {
 #[derive(Debug)]
 pub struct NumberedCases {
     folder: PathBuf,
-    /// Where a file is written before it is moved into place.
-    staging: PathBuf,
     stem: &'static str,
     /// The input file of each case with this stem, so that the folder is read only once.
     known: HashMap<CaseText, PathBuf>,
@@ -74,13 +74,7 @@ impl NumberedCases {
                 known.insert(text.normalised(), entry.path());
             }
         }
-        let (folder, staging) = (folder.to_owned(), folder.to_owned());
-        Self { folder, staging, stem, known, taken_numbers, last_number: 0 }
-    }
-
-    /// `staging` must be on the same disk as the fixtures.
-    pub fn staged_in(self, staging: PathBuf) -> Self {
-        Self { staging, ..self }
+        Self { folder: folder.to_owned(), stem, known, taken_numbers, last_number: 0 }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -97,43 +91,34 @@ impl NumberedCases {
         if let Some(input_file) = self.known.get(&key) {
             return Ok(SavedCase { input_file: input_file.clone(), is_new: false, text });
         }
-        transaction::make_folder(&self.folder)?;
-        loop {
+        let input_file = loop {
             self.last_number += 1;
-            if self.taken_numbers.contains(&self.last_number) {
-                continue;
+            let file = self.folder.join(format!("{}-{}.in", self.stem, self.last_number));
+            // Another command may have taken the number since the folder was read.
+            let is_taken = file.exists() || answer_file(&file).exists();
+            if !is_taken && !self.taken_numbers.contains(&self.last_number) {
+                break file;
             }
-            let input_file = self.folder.join(format!("{}-{}.in", self.stem, self.last_number));
-            match text.create_files(&input_file, &self.staging) {
-                // Another command has just taken this number.
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
-                result => result.with_context(|| cannot_write(&input_file))?,
-            }
-            self.known.insert(key, input_file.clone());
-            return Ok(SavedCase { input_file, is_new: true, text });
-        }
+        };
+        transaction::all_or_nothing(&self.folder, || text.create_files(&input_file))
+            .with_context(|| format!("cannot write {}", input_file.display()))?;
+        self.known.insert(key, input_file.clone());
+        Ok(SavedCase { input_file, is_new: true, text })
     }
 
     /// Saves a case in place of `old`, but leaves `old` alone if it was there before or has been
-    /// edited since.
-    ///
-    /// Two files cannot be replaced in one step. So the case is first saved under another number:
-    /// wherever xtask is killed, a whole case is left, and no input has another's answer.
-    pub fn replace(mut self, old: &SavedCase, text: CaseText) -> Result<SavedCase> {
-        let spare = self.add(text)?;
+    /// edited since. Wherever xtask is killed, one of the two is left whole.
+    pub fn replace(self, old: &SavedCase, text: CaseText) -> Result<SavedCase> {
         let is_ours = old.is_new && CaseText::read(&old.input_file).as_ref() == Some(&old.text);
-        if spare.input_file == old.input_file {
-            return Ok(SavedCase { is_new: is_ours, text: old.text.clone(), ..spare });
-        }
-        if !is_ours {
-            return Ok(spare);
-        }
-        remove_files(old)?;
-        if !spare.is_new || spare.text.create_files(&old.input_file, &self.staging).is_err() {
-            return Ok(spare);
-        }
-        remove_files(&spare)?;
-        Ok(SavedCase { input_file: old.input_file.clone(), ..spare })
+        transaction::all_or_nothing(&self.folder, || {
+            for file in [old.input_file.clone(), answer_file(&old.input_file)] {
+                if is_ours && file.exists() {
+                    transaction::protect(&file)?;
+                    fs::remove_file(file)?;
+                }
+            }
+            Self::open(&self.folder, self.stem).add(text)
+        })
     }
 }
 
@@ -163,28 +148,6 @@ fn split_file_name<'a>(file_name: &'a str, stem: &str) -> Option<(u64, &'a str)>
 
 fn answer_file(input_file: &Path) -> PathBuf {
     input_file.with_extension("out")
-}
-
-/// Writes the whole file or none of it, and fails if the path is taken.
-fn create_file(path: &Path, contents: &[u8], staging: &Path) -> std::io::Result<()> {
-    transaction::protect(path).map_err(std::io::Error::other)?;
-    let mut file = tempfile::Builder::new().make_in(staging, |path| fs::File::create_new(path))?;
-    file.write_all(contents)?;
-    file.persist_noclobber(path)?;
-    Ok(())
-}
-
-fn remove_files(case: &SavedCase) -> Result<()> {
-    let failure = || cannot_write(&case.input_file);
-    fs::remove_file(&case.input_file).with_context(failure)?;
-    if case.text.answer.is_some() {
-        fs::remove_file(answer_file(&case.input_file)).with_context(failure)?;
-    }
-    Ok(())
-}
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
 }
 
 #[cfg(test)]

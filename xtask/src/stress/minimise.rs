@@ -10,12 +10,13 @@ use crate::judge::Verdict;
 use crate::judge::cases::LIMITS_FOLDER;
 use crate::problem::numbered_cases::{CaseText, NumberedCases, SavedCase};
 use crate::programs::kit::{Generated, Kit, Replay};
-use crate::system::process::{Limits, temporary};
+use crate::system::process::Limits;
 use crate::system::ui;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+const STEM: &str = "stress";
 const TIME_TO_MINIMISE: Duration = Duration::from_secs(60);
 /// An outside generator gets new seeds until so many in a row have brought nothing smaller.
 const FRUITLESS_SEEDS: u64 = 300;
@@ -42,7 +43,7 @@ impl<'a> Best<'a> {
         let Counterexample { case, fault, .. } = &counterexample;
         let is_unjudged = case.answer.is_none() && fault.verdict != Verdict::WrongAnswer;
         let folder = if is_unjudged { fixtures.join(LIMITS_FOLDER) } else { fixtures.to_owned() };
-        let saved = stress_cases(&folder)?.add(case.clone())?;
+        let saved = NumberedCases::open(&folder, STEM).add(case.clone())?;
         Ok(Self {
             counterexample,
             saved,
@@ -133,8 +134,8 @@ impl<'a> Best<'a> {
         else {
             return Ok(false);
         };
-        let replace = |cases: NumberedCases| cases.replace(&self.saved, found.case.clone());
-        self.saved = stress_cases(&self.folder).and_then(replace).map_err(Stop::Error)?;
+        let cases = NumberedCases::open(&self.folder, STEM);
+        self.saved = cases.replace(&self.saved, found.case.clone()).map_err(Stop::Error)?;
         self.counterexample = found;
         Ok(true)
     }
@@ -164,11 +165,4 @@ impl Oracle for KitOracle<'_, '_> {
     fn fails(&mut self, input: &[u8]) -> Result<bool, Stop> {
         self.best.replace_if_failing(input.to_vec())
     }
-}
-
-/// Ctrl-C is likely to come while a file is half written, so they are written in a folder that
-/// is removed however xtask ends.
-fn stress_cases(folder: &Path) -> Result<NumberedCases> {
-    let staging = temporary::own_folder_in(folder)?;
-    Ok(NumberedCases::open(folder, "stress").staged_in(staging))
 }

@@ -32,7 +32,9 @@ pub fn apply(
         ui::path(path)
     );
     ensure!(!problem.cases.is_empty(), "the package in {} has no cases", ui::path(path));
-    ui::result(ui::GOOD, "Found", format!("{} cases in {}", problem.cases.len(), ui::path(path)));
+    let count = problem.cases.len();
+    let cases = if count == 1 { "case" } else { "cases" };
+    ui::result(ui::GOOD, "Found", format!("{count} {cases} in {}", ui::path(path)));
 
     // The limits go into the manifest, where the user can change them. The rest is read from the copy.
     blueprint.settings = Settings {

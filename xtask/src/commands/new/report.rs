@@ -16,10 +16,12 @@ pub fn created(workspace: &Workspace, blueprint: &Blueprint) {
     };
     ui::result(ui::GOOD, "Created", format!("{folder} {purpose}"));
     if blueprint.settings.function.is_none() && (judge.name == "leetcode" || !judge.takes_rust) {
+        let (name, xtask) = (&blueprint.name, ui::xtask());
         ui::warn(format!(
-            "{} mostly asks for a function; if so here, make the solver with --signature instead, \
-             and give that the text of the site's editor",
-            judge.name
+            "{} mostly asks for a function; if so here, remove {folder} and {}, and run \
+             `{xtask} new {name} --signature TEXT` with the text of the site's editor",
+            judge.name,
+            ui::path(&workspace.fixtures(name))
         ));
     }
     blueprint.warnings.iter().for_each(ui::warn);
