@@ -2,7 +2,7 @@
 //!
 //! No link is ever made, so no path can lead out through one. A link in the zip becomes a copy.
 
-use crate::judge::excerpt;
+use crate::system::excerpt;
 use crate::system::process::temporary;
 use crate::system::{files, platform, tracker, ui};
 use anyhow::{Context, Result, bail, ensure};

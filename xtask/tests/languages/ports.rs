@@ -21,6 +21,6 @@ pub fn a_port_is_held_to_the_rust_or_reported_as_skipped() {
     with(&[("CXX", "no-such-compiler")])
         .expect(0, &["Skipped the C++ port", "1 passed, 0 failed, 1 skipped"]);
     with(&[("CXX", "no-such-compiler"), ("CI", "true")])
-        .expect(1, &["in CI the port must be checked"]);
+        .expect(1, &["in CI the C++ port must be checked"]);
     with(&[]).expect(1, &["for n = 7 the C++ gives 0, and the Rust 7"]);
 }

@@ -2,7 +2,7 @@
 //!
 //! A name here is a path below the folder of cases, with `/` between its parts.
 
-use crate::judge::excerpt;
+use crate::system::excerpt;
 use itertools::Itertools;
 use std::path::Path;
 
