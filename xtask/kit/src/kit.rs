@@ -49,7 +49,7 @@ impl Kit {
         let arguments: Vec<String> = std::env::args().skip(1).collect();
         let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
         let Some(request) = Request::parse(&arguments) else {
-            eprintln!("this program is run by `cargo xtask` test, stress, bench and explain");
+            eprintln!("this program is run by xtask's test, stress, bench and explain");
             return ExitCode::FAILURE;
         };
         self.serve(request).unwrap_or(ExitCode::from(MISSING_PART))

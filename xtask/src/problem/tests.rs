@@ -86,10 +86,23 @@ fn a_kattis_time_limit_is_found_where_each_system_keeps_it() {
     for file in [
         ("problem.yaml", "limits:\n  time_limit: 2.3"),
         (".timelimit", "2.3\r\n"),
+        ("domjudge-problem.ini", "name = x\rTimeLimit = 2.3\r"),
         ("domjudge-problem.ini", "name = x\ntimelimit='2.3' ; seconds"),
     ] {
         let problem = read(package(&[file], "problem.yaml").path()).unwrap();
         assert_eq!(problem.settings.time_limit_ms, Some(2300), "{file:?}");
+    }
+}
+
+#[test]
+fn keys_of_a_kattis_package_may_be_empty() {
+    for value in ["", "~", "null # unused"] {
+        let keys = ["name", "type", "limits", "constants", "validator_flags", "author"];
+        let text = keys.map(|key| format!("{key}: {value}\n")).concat();
+        let group = format!("output_validator_flags: {value}\noutput_validator_args: {value}");
+        let folder =
+            package(&[("problem.yaml", &text), ("data/testdata.yaml", &group)], KATTIS_CASE);
+        assert_eq!(names(&read(folder.path()).unwrap().ready().unwrap()), "data/secret/1");
     }
 }
 

@@ -3,7 +3,7 @@
 use super::package::read_text;
 use crate::system::ui;
 use anyhow::{Context, Result};
-use serde::de::DeserializeOwned;
+use serde::de::{Deserialize, DeserializeOwned, Deserializer};
 use std::path::Path;
 
 /// `None` if the file is empty or absent.
@@ -13,4 +13,10 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     }
     yaml_serde::from_str(&read_text(path)?)
         .with_context(|| format!("cannot read {}", ui::path(path)))
+}
+
+pub fn null_as_empty<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    value: D,
+) -> Result<T, D::Error> {
+    Option::deserialize(value).map(Option::unwrap_or_default)
 }

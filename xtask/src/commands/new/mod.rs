@@ -13,12 +13,16 @@ pub use arguments::Arguments;
 use crate::scaffold::{Blueprint, known, names};
 use crate::system::ui;
 use crate::workspace::link::Link;
-use crate::workspace::{Workspace, slug};
+use crate::workspace::{Workspace, cargo_compete, slug};
 use anyhow::{Context, Result, ensure};
 use std::fs;
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open_resolved(None)?;
+    ensure!(
+        !workspace.members().into_iter().all(cargo_compete::is_contest),
+        "this is a cargo-compete repository, where `cargo compete new` adds a contest"
+    );
     super::flags::chosen_judge(&workspace, arguments.judge.as_deref())?;
     if arguments.listen {
         return listen::run(arguments);

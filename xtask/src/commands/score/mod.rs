@@ -29,7 +29,7 @@ use std::time::SystemTime;
 /// Score a solver of a heuristic contest on all its cases, in parallel.
 ///
 /// Each score is held against the best so far. The run and its submission are recorded in the
-/// solver's scores/ folder, and the outputs are kept in target/scores. See docs/scored-problems.md.
+/// solver's scores/ folder, and the outputs are kept in target/scores.
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// A package name, or part of one [default: the solver whose folder you are in]
@@ -74,7 +74,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let solver = workspace.choose_one(arguments.solver.as_deref())?;
     let objective = solver.settings.objective.with_context(|| {
-        format!("{} names no `scorer` or `tester`; see docs/scored-problems.md", solver.name())
+        let new = format!("{} new NAME --package TOOLS", ui::xtask());
+        format!("{} names no `scorer` or `tester`; `{new}` makes a solver that does", solver.name())
     })?;
     let past_runs = scores::past_runs(&solver)?;
     let bests = Bests::of(&past_runs, objective);

@@ -26,7 +26,7 @@ use std::path::Path;
 ///
 /// Many small inputs are held against the reference, if there is one. Then a few of the largest
 /// must keep the limits, and must not panic with overflow checks on. The first failure is shown and
-/// saved as a new fixture, and then shrunk for up to a minute. See docs/stress.md.
+/// saved as a new fixture, and then shrunk for up to a minute.
 #[derive(Debug, clap::Args)]
 pub struct Arguments {
     /// A package name, or part of one [default: the solver whose folder you are in]

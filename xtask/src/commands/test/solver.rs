@@ -160,6 +160,8 @@ fn introduce(tester: &Tester, solver: &Solver, problem: &Problem, report: &Repor
         let own_folder = problem::fixtures(tester.workspace, solver);
         let advice = if problem.is_interactive() {
             "add NAME.in, which the interactor reads"
+        } else if own_folder.is_file() {
+            "add one to its `cases`, with `in` and `out`"
         } else {
             "add NAME.in with its answer in NAME.out"
         };

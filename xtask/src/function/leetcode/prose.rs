@@ -56,8 +56,9 @@ pub fn read(page: &str, signature: &Signature) -> Examples {
     {
         examples.any_order = AnyOrder::Outer;
     } else if !depths.is_empty() && says(ANY_ORDER) {
-        let warning = "the page leaves some order free; if it is the answer's, set `any-order`";
-        examples.warnings.push(format!("{warning}: see docs/leetcode.md"));
+        let warning =
+            "the page leaves some order free; if it is the answer's, set `any-order = true`";
+        examples.warnings.push(warning.into());
     }
     let warning = "the page seems to allow several answers; only its own passes here, unless you add a `checker`";
     examples.warnings.extend(says(SEVERAL_ANSWERS).then(|| warning.into()));

@@ -43,7 +43,8 @@ pub fn looser_setting(rules: TextRules, expected: &[u8], actual: &[u8]) -> Optio
     let all = Some(LENIENCIES.iter().collect()).filter(passes)?;
     let needed = all.into_iter().powerset().skip(1).find(passes)?;
     Some(format!(
-        "it differs only in {}; if the judge forgives that,\nset {} under [package.metadata.solver]",
+        "it differs only in {}; if the judge forgives that,\nset {} under [package.metadata.solver] \
+         (cargo-compete: `match`)",
         needed.iter().map(|leniency| leniency.subject).join(" and "),
         needed.iter().map(|leniency| leniency.setting).join(" and "),
     ))

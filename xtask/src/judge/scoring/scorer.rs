@@ -1,8 +1,8 @@
 //! Runs a solver, and has the contest's program score it.
 
 use super::score::Score;
-use crate::judge::excerpt;
 use crate::judge::verdict::Fault;
+use crate::system::excerpt;
 use crate::system::files;
 use crate::system::process::{Ending, Job, Limits, Program, Run, temporary};
 use anyhow::{Context, Result, bail};

@@ -14,16 +14,18 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Default, Deserialize)]
 #[serde(expecting = "a table of keys")]
 struct GroupSettings {
-    #[serde(alias = "output_validator_flags")]
     output_validator_args: Option<Words>,
+    /// The legacy version's name for those.
+    output_validator_flags: Option<Words>,
     args: Option<Words>,
 }
 
 impl GroupSettings {
-    fn changed_by(self, file: &Path) -> Result<Self> {
+    fn changed_by(mut self, file: &Path) -> Result<Self> {
         let own: Self = yaml::read(file)?.unwrap_or_default();
-        let output_validator_args = own.output_validator_args.or(self.output_validator_args);
-        Ok(Self { output_validator_args, args: own.args.or(self.args) })
+        let flags = own.output_validator_args.or(own.output_validator_flags);
+        self.output_validator_args = flags.or(self.output_validator_args);
+        Ok(Self { args: own.args.or(self.args), ..self })
     }
 
     fn flags_after(&self, common_flags: &[String]) -> Vec<String> {

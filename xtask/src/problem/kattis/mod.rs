@@ -133,8 +133,10 @@ fn usual_output_bytes(cases: &[Case]) -> u64 {
 fn domjudge_setting(root: &Path, key: &str) -> Result<Option<String>> {
     let file = root.join(DOMJUDGE_FILE);
     let text = if file.exists() { read_text(&file)? } else { String::new() };
-    let mut pairs = text.lines().filter_map(|line| line.split(';').next()?.split_once('='));
-    let value = pairs.find(|(name, _)| name.trim() == key).map(|(_, value)| value);
+    let mut pairs =
+        text.split(['\r', '\n']).filter_map(|line| line.split(';').next()?.split_once('='));
+    let value =
+        pairs.find(|(name, _)| name.trim().eq_ignore_ascii_case(key)).map(|(_, value)| value);
     let value = value.map(|value| value.trim().trim_matches(['\'', '"']).to_owned());
     Ok(value.filter(|value| !value.is_empty()))
 }

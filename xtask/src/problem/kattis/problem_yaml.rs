@@ -28,8 +28,9 @@ pub struct ProblemYaml {
     validation: Words,
     languages: Words,
     pub validator_flags: Words,
+    #[serde(deserialize_with = "yaml::null_as_empty")]
     pub limits: StatedLimits,
-    pub constants: BTreeMap<String, IgnoredAny>,
+    pub constants: Option<BTreeMap<String, IgnoredAny>>,
     #[serde(flatten)]
     others: BTreeMap<String, IgnoredAny>,
 }

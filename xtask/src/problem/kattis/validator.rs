@@ -62,7 +62,7 @@ fn refuse_constants(yaml: &ProblemYaml, program: Option<&Path>, problem: &Proble
     for rules in problem.cases.iter().map(|case| &case.rules) {
         texts.extend(rules.validator_flags.iter().flatten().chain(&rules.arguments).cloned());
     }
-    for name in yaml.constants.keys() {
+    for name in yaml.constants.iter().flat_map(|constants| constants.keys()) {
         let uses = ["}}", "."].map(|end| format!("{{{{{name}{end}"));
         ensure!(
             !texts.iter().cartesian_product(&uses).any(|(text, used)| text.contains(used)),
