@@ -23,8 +23,6 @@ use listed::{Listed, is_solver};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LAST_CONTEST_FILE: &str = "last-contest";
-
 #[derive(Debug)]
 pub struct Workspace {
     pub metadata: Metadata,
@@ -135,7 +133,7 @@ impl Workspace {
 
     /// The solvers that `patterns` name, or all of them.
     pub fn choose(&self, patterns: &[String]) -> Result<Vec<Listed<'_>>> {
-        let last_contest = fs::read_to_string(self.scratch(LAST_CONTEST_FILE)).ok();
+        let last_contest = fs::read_to_string(self.last_contest_file()).ok();
         selection::choose(&self.solvers(), patterns, last_contest.as_deref()).map_err(|error| {
             match self.libraries().iter().find(|library| patterns.contains(&library.name)) {
                 Some(library) => anyhow!(
@@ -176,7 +174,12 @@ impl Workspace {
     /// From now on, a problem's letter alone means that problem of this solver's contest.
     pub fn remember_contest_of(&self, solver: Listed) -> Result<()> {
         let Some((contest, _)) = solver.contest_and_letter() else { return Ok(()) };
-        files::save(&self.scratch(LAST_CONTEST_FILE), contest.as_bytes())
+        files::save(&self.last_contest_file(), contest.as_bytes())
+    }
+
+    /// Two checkouts may share a target folder.
+    fn last_contest_file(&self) -> PathBuf {
+        self.scratch("last-contest").join(tracker::fingerprint(self.root()))
     }
 
     /// Depends on the members' manifests, any of which can keep the workspace from opening.

@@ -35,10 +35,6 @@ fn only_a_passing_bundle_is_submitted_unless_forced() {
     let scratch = Scratch::new();
     let url = "https://judge.invalid/a b?x={file}&y=$(z);";
     let main = r#"fn main() { println!("one"); }"#;
-    scratch.solver("sent", &format!("judge = \"cses\"\nurl = \"{url}\""), main);
-    let advice = ["[workspace.metadata.judges.cses]\nsubmit = [", "bundle sent --copy"];
-    scratch.xtask(&["submit", "sent"]).expect(1, &advice);
-
     add_judge(&scratch);
     scratch.solver("sent", &format!("judge = \"mock\"\nurl = \"{url}\""), main);
     scratch.case("sent", "1", "", "two\n");

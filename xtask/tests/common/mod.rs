@@ -35,7 +35,7 @@ pub fn text(bytes: &[u8]) -> String {
 /// Waits for what another process is about to do.
 #[track_caller]
 pub fn eventually(what: &str, holds: impl Fn() -> bool) {
-    for _ in 0..30_000 {
+    for _ in 0..9_000 {
         if holds() {
             return;
         }

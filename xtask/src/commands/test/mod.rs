@@ -39,11 +39,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.watch {
         return watch::run();
     }
-    let is_watched = arguments.journal.is_some();
-    if is_watched {
-        scope = watch::for_this_round(&workspace, scope, arguments.last_saved);
+    if let Some(since) = arguments.watching_since {
+        scope = watch::for_this_round(&workspace, scope, since);
     }
-    if !arguments.copy || is_watched && scope.lone_solver().is_none() {
+    if !arguments.copy || arguments.watching_since.is_some() && scope.lone_solver().is_none() {
         return test_all(&workspace, &scope, arguments)?.finish();
     }
     let Some(listed) = scope.lone_solver() else {

@@ -5,6 +5,7 @@ use crate::commands::flags::TimeLimit;
 use crate::submission::{Builder, Style};
 use crate::workspace::Workspace;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 /// Judge each bundle on its fixtures, then run the Cargo tests.
 ///
@@ -35,9 +36,9 @@ pub struct Arguments {
     /// For `--watch`: list the inputs in this file
     #[arg(long, hide = true)]
     pub(super) journal: Option<PathBuf>,
-    /// For `--watch`: of several solvers, take the one that was saved last
-    #[arg(long, hide = true)]
-    pub(super) last_saved: bool,
+    /// For `--watch`: when it began
+    #[arg(long, hide = true, value_parser = humantime::parse_rfc3339)]
+    pub(super) watching_since: Option<SystemTime>,
     /// Rewrite the snapshots and pictures; never a .out file
     #[arg(long, conflicts_with_all = ["fixtures", "bundles_only", "case", "watch"])]
     pub(super) bless: bool,

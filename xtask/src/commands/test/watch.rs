@@ -9,22 +9,22 @@ use crate::workspace::listed::Listed;
 use anyhow::Result;
 use std::ffi::OsString;
 use std::process::Stdio;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
 
 pub fn run() -> Result<()> {
     let mut watcher = Watcher::default();
-    run_until_a_change(&mut watcher, None)?;
+    let since = format!("--watching-since={}", humantime::format_rfc3339_nanos(SystemTime::now()));
     loop {
+        run_until_a_change(&mut watcher, &since)?;
         ui::print("");
-        run_until_a_change(&mut watcher, Some("--last-saved"))?;
     }
 }
 
-/// In a round, has every solver of the scope watched. After the first round, only the one that was
-/// saved last is judged, unless a library of the scope was saved later still.
-pub fn for_this_round<'a>(workspace: &Workspace, scope: Scope<'a>, narrows: bool) -> Scope<'a> {
+/// In a round, has every solver of the scope watched. Once one has been saved, only the one that
+/// was saved last is judged, unless a library of the scope was saved later still.
+pub fn for_this_round<'a>(workspace: &Workspace, scope: Scope<'a>, since: SystemTime) -> Scope<'a> {
     if scope.lone_solver().is_some() {
         return scope;
     }
@@ -32,15 +32,15 @@ pub fn for_this_round<'a>(workspace: &Workspace, scope: Scope<'a>, narrows: bool
     tracker::depend_on_file(workspace.root().join("Cargo.lock"));
     let libraries = scope.libraries.iter().map(|library| Listed::of(library));
     let members = scope.solvers.iter().copied().chain(libraries);
-    let last_change = |member: &Listed| {
+    let last_change = |member: Listed| {
         let fixtures = workspace.fixtures(member.name);
         tracker::depend_on_files_below(member.code(), ".rs");
         tracker::depend_on_names_below(&fixtures, "");
         let files = [member.code(), &fixtures].into_iter().flat_map(files::below);
         files.filter_map(|file| platform::change_time(&file)).max()
     };
-    match members.max_by_key(last_change) {
-        Some(saved) if narrows && scope.solvers.contains(&saved) => {
+    match members.map(|member| (last_change(member), member)).max_by_key(|(time, _)| *time) {
+        Some((time, saved)) if time > Some(since) && scope.solvers.contains(&saved) => {
             Scope { solvers: vec![saved], ..Scope::default() }
         }
         _ => scope,
@@ -48,12 +48,12 @@ pub fn for_this_round<'a>(workspace: &Workspace, scope: Scope<'a>, narrows: bool
 }
 
 /// A round that is still running at the change is out of date, and is ended.
-fn run_until_a_change(watcher: &mut Watcher, flag: Option<&str>) -> Result<()> {
+fn run_until_a_change(watcher: &mut Watcher, flag: &str) -> Result<()> {
     let journal = temporary::file(b"")?;
     watcher.start_round(journal.path())?;
     let mut journal_flag = OsString::from("--journal=");
     journal_flag.push(journal.path());
-    let words = std::env::args_os().skip(1).chain(flag.map(OsString::from));
+    let words = std::env::args_os().skip(1).chain([flag.into()]);
     let words = words.map(|word| if word == "--watch" { journal_flag.clone() } else { word });
     let job = Job::new(&Program::new(std::env::current_exe()?), Limits::ATTENDED).arguments(words);
     let streams =

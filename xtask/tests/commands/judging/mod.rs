@@ -1,5 +1,6 @@
 //! The local judge and the daily loop, through the command line.
 
+mod contest_loop;
 mod daily_loop;
 mod freshness;
 mod helpers;
