@@ -97,6 +97,7 @@ fn only_workspace_tests_the_tool() {
     scratch.write("crates/tool/src/main.rs", "fn main() {} #[test] fn t() { panic!(\"tool\") }");
     let mut inside = scratch.command(&["test"]);
     inside.current_dir(scratch.path("crates/scoped"));
-    Said::by(inside).expect(0, &["`test .` takes scoped alone"]);
+    Said::by(inside).expect(0, &["Testing scoped"]);
+    scratch.xtask(&["test"]).expect(0, &["Testing scoped"]);
     scratch.xtask(&["test", "--workspace"]).expect(1, &["cargo test --package xtask"]);
 }
