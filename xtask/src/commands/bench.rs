@@ -102,7 +102,7 @@ fn bench_solver(workspace: &Workspace, solver: &Solver, only: &str) -> Result<()
     // The inputs can be too large for a temporary folder that lies in memory.
     let folder = workspace.temporary_folder()?;
     let (input, answer) = (folder.join("bench.in"), folder.join("bench.out"));
-    let mut table = Table::start();
+    let mut table = TimingTable::start();
     for workload in &workloads {
         kit.write_case(workload, &input, &answer)?;
         table.add_row(workload, &race.run(workload, &input, &std::fs::read(&answer)?)?);
@@ -111,7 +111,7 @@ fn bench_solver(workspace: &Workspace, solver: &Solver, only: &str) -> Result<()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Runner {
+enum Racer {
     Solver,
     /// A program that only reads its input.
     Floor,
@@ -119,7 +119,7 @@ enum Runner {
 }
 
 /// What each run used.
-type Measurements = HashMap<Runner, Vec<Usage>>;
+type Measurements = HashMap<Racer, Vec<Usage>>;
 
 struct Race<'a> {
     judge: Judge,
@@ -137,9 +137,9 @@ impl Race<'_> {
             }
             ui::progress("Running", format!("{}, round {}", workload.name, round + 1));
             // Swap their order each round, so that neither always runs after the reference.
-            let mut runners = vec![Runner::Solver, Runner::Floor];
+            let mut runners = vec![Racer::Solver, Racer::Floor];
             runners.rotate_left(round % 2);
-            runners.extend(workload.has_reference.then_some(Runner::Reference));
+            runners.extend(workload.has_reference.then_some(Racer::Reference));
             for runner in runners {
                 let usage = self.run_once(runner, workload, input, answer)?;
                 measurements.entry(runner).or_default().push(usage);
@@ -150,18 +150,18 @@ impl Race<'_> {
 
     fn run_once(
         &self,
-        runner: Runner,
+        runner: Racer,
         workload: &Workload,
         input: &Path,
         answer: &[u8],
     ) -> Result<Usage> {
         let (name, program, answer) = match runner {
-            Runner::Solver => {
+            Racer::Solver => {
                 let variant = self.kit.variant_program(workload);
                 ("solver", variant.unwrap_or_else(|| self.judge.program.clone()), Some(answer))
             }
-            Runner::Floor => ("floor", self.floor.clone(), None),
-            Runner::Reference => ("reference", self.kit.reference_program(), Some(answer)),
+            Racer::Floor => ("floor", self.floor.clone(), None),
+            Racer::Reference => ("reference", self.kit.reference_program(), Some(answer)),
         };
         let mut job = Job::new(&program, self.judge.limits).isolated();
         job = if workload.piped { job.piped_input(input) } else { job.input(input) };
@@ -174,12 +174,12 @@ impl Race<'_> {
 }
 
 #[derive(Debug)]
-struct Table {
+struct TimingTable {
     /// The solver's time on each workload so far.
     times_ms: HashMap<String, Option<f64>>,
 }
 
-impl Table {
+impl TimingTable {
     fn start() -> Self {
         let headings = ["CPU time", "memory", "floor", "× floor", "reference", "× faster"];
         print_row("workload", headings.map(String::from), "");
@@ -188,9 +188,9 @@ impl Table {
 
     fn add_row(&mut self, workload: &Workload, measurements: &Measurements) {
         let usages = |runner| measurements.get(&runner).map_or(&[][..], Vec::as_slice);
-        let [own, floor, reference] = [Runner::Solver, Runner::Floor, Runner::Reference]
-            .map(|runner| median_ms(usages(runner)));
-        let peak_bytes = usages(Runner::Solver).iter().filter_map(|usage| usage.peak_bytes).max();
+        let [own, floor, reference] =
+            [Racer::Solver, Racer::Floor, Racer::Reference].map(|runner| median_ms(usages(runner)));
+        let peak_bytes = usages(Racer::Solver).iter().filter_map(|usage| usage.peak_bytes).max();
         let time = |ms: Option<f64>| ms.map_or("-".into(), |ms| format!("{ms:.2} ms"));
         let cells = [
             time(own),

@@ -1,8 +1,8 @@
 //! Runs a solver against an interactor. xtask passes every byte between them, to record it.
 
 use super::dialogue::{Dialogue, Line, Speaker};
+use super::outcome::Outcome;
 use super::ruling::{self, Cause, Ruling};
-use super::trial::Outcome;
 use super::validator::{Validator, ValidatorFiles};
 use super::verdict::{Fault, Verdict};
 use crate::system::process::{Activity, Job, Limits, Run, Running, Stall, Streams};

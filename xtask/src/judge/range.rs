@@ -20,7 +20,7 @@ const CALLS_PER_PROCESS: usize = 10_000;
 
 /// The first n that a program gets wrong.
 #[derive(Debug)]
-pub enum Mismatch {
+pub enum RangeFailure {
     Differs { n: i64, actual: String, expected: String },
     Fails { n: i64, fault: Fault },
 }
@@ -68,7 +68,7 @@ pub fn first_failure(
     judge: &Judge,
     range: RangeInclusive<i64>,
     expected: &[String],
-) -> Result<Option<Mismatch>> {
+) -> Result<Option<RangeFailure>> {
     let mut n = *range.start();
     let mut expected = expected;
     while let Some(first_expected) = expected.first() {
@@ -83,8 +83,10 @@ pub fn first_failure(
         }
         if passed == 0 {
             return Ok(Some(match lines.into_iter().next() {
-                Some(actual) => Mismatch::Differs { n, actual, expected: first_expected.clone() },
-                None => Mismatch::Fails { n, fault: fault_of(&run) },
+                Some(actual) => {
+                    RangeFailure::Differs { n, actual, expected: first_expected.clone() }
+                }
+                None => RangeFailure::Fails { n, fault: fault_of(&run) },
             }));
         }
         n += passed as i64;

@@ -2,11 +2,11 @@
 
 use super::cases::CaseRules;
 use super::compare::{Compared, Comparison};
-use super::dialogue::Dialogue;
 use super::excerpt;
 use super::interaction::{self, Audience};
 use super::named_files::{CaseFolder, NamedFiles};
-use super::scoring::{Score, Scored, Scorer};
+use super::outcome::Outcome;
+use super::scoring::{Scored, Scorer};
 use super::validator::{Validator, ValidatorFiles};
 use super::verdict::{Fault, Verdict};
 use crate::function::{Signature, parse_arguments};
@@ -21,7 +21,7 @@ const MOST_PASSES: u32 = 100;
 
 /// How a problem decides whether an answer is right.
 #[derive(Clone, Debug)]
-pub struct Rules {
+pub struct JudgingRules {
     pub comparison: Comparison,
     pub interactor: Option<Validator>,
     /// If there is one, it decides alone.
@@ -35,7 +35,7 @@ pub struct Rules {
     pub most_passes: Option<u32>,
 }
 
-impl Rules {
+impl JudgingRules {
     pub fn new(comparison: Comparison) -> Self {
         let files = NamedFiles::default();
         Self {
@@ -54,42 +54,20 @@ impl Rules {
 pub struct Judge {
     pub program: Program,
     pub limits: Limits,
-    pub rules: Rules,
+    pub rules: JudgingRules,
     /// The only variables that the program gets, beside those that it needs to start.
     pub variables: Vec<(String, String)>,
 }
 
-#[derive(Debug)]
-pub struct Outcome {
-    pub run: Run,
-    /// `None` if nothing was found wrong.
-    pub fault: Option<Fault>,
-    /// Why the real judge might not agree.
-    pub doubts: Vec<String>,
-    /// What a checker or an interactor said as it accepted the output.
-    pub message: String,
-    pub dialogue: Option<Dialogue>,
-    /// Only without a fault.
-    pub score: Option<Score>,
-}
-
-impl Outcome {
-    /// Before the output has been looked at.
-    pub fn of(run: Run) -> Self {
-        let fault = Fault::of(&run);
-        Self { run, fault, doubts: Vec::new(), message: String::new(), dialogue: None, score: None }
-    }
-}
-
 impl Judge {
-    pub fn new(program: Program, limits: Limits, rules: Rules) -> Self {
+    pub fn new(program: Program, limits: Limits, rules: JudgingRules) -> Self {
         Self { program, limits, rules, variables: Vec::new() }
     }
 
     /// With what a package sets for one case.
     pub fn for_case(&self, case: &CaseRules) -> Self {
         let mut judge = self.clone();
-        let Rules { comparison, interactor, given_files, .. } = &mut judge.rules;
+        let JudgingRules { comparison, interactor, given_files, .. } = &mut judge.rules;
         let validator = match comparison {
             Comparison::Checker(checker) => Some(checker),
             Comparison::Text(rules) => {

@@ -3,7 +3,7 @@
 use super::helper::{self, Role};
 use super::{function, scoring};
 use crate::function::leetcode;
-use crate::judge::{Comparison, JsonRules, Judge, Rules, TextRules, Tolerance};
+use crate::judge::{Comparison, JsonRules, Judge, JudgingRules, TextRules, Tolerance};
 use crate::problem::{Judging, Problem};
 use crate::system::process::{Limits, Program};
 use crate::workspace::Workspace;
@@ -44,10 +44,14 @@ pub fn judge_of_function(
     };
     // Node reserves gigabytes that it never touches.
     let limits = Limits { reserved_memory: None, ..problem.limits(solver) };
-    Ok(Judge::new(program, limits, Rules { signature: Some(signature), ..Rules::new(comparison) }))
+    Ok(Judge::new(
+        program,
+        limits,
+        JudgingRules { signature: Some(signature), ..JudgingRules::new(comparison) },
+    ))
 }
 
-fn of_binary(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<Rules> {
+fn of_binary(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<JudgingRules> {
     let prepare = |role, source| helper::validator(workspace, solver, role, source);
     let comparison = match &problem.judging {
         Some(Judging::Text(rules)) => Comparison::Text(*rules),
@@ -67,11 +71,11 @@ fn of_binary(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Resul
         Some(Judging::Tester(name)) => Some(scoring::tester(workspace, solver, name)?),
         _ => None,
     };
-    Ok(Rules {
+    Ok(JudgingRules {
         interactor,
         scorer,
         files: problem.settings.files(),
         most_passes: problem.most_passes,
-        ..Rules::new(comparison)
+        ..JudgingRules::new(comparison)
     })
 }

@@ -25,7 +25,7 @@ const EARLIER: [&str; 2] = [
 /// `[workspace.metadata.new]`, as the user wrote it.
 #[derive(Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-struct Table {
+struct DefaultsTable {
     template: Option<PathBuf>,
     interactive_template: Option<PathBuf>,
     dependencies: Option<Vec<String>>,
@@ -50,8 +50,8 @@ impl Defaults {
 
     fn from_table(workspace: &Workspace) -> Result<Self> {
         let table = match workspace.metadata.workspace_metadata.get("new") {
-            Some(table) => Table::deserialize(table)?,
-            None => Table::default(),
+            Some(table) => DefaultsTable::deserialize(table)?,
+            None => DefaultsTable::default(),
         };
         let read_template = |path: Option<PathBuf>, ours: &str| match path {
             Some(path) => fs::read_to_string(workspace.root().join(&path))

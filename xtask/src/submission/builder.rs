@@ -16,7 +16,7 @@ use std::path::PathBuf;
 
 /// A bundle, and the program that the judge's command makes of it.
 #[derive(Debug)]
-pub struct Compiled {
+pub struct CompiledBundle {
     pub submission: Submission,
     pub bundle: RustBundle,
     pub program: PathBuf,
@@ -53,7 +53,7 @@ impl<'a> Builder<'a> {
     }
 
     /// What is judged is what gets pasted, so the saved submission is brought up to date too.
-    pub(super) fn compiled_bundle(&self, solver: &Solver) -> Result<Compiled> {
+    pub(super) fn compiled_bundle(&self, solver: &Solver) -> Result<CompiledBundle> {
         let recipe = self.recipe_for_judging(solver)?;
         let work = || {
             ui::progress("Bundling", solver.name());
@@ -64,7 +64,7 @@ impl<'a> Builder<'a> {
         let path = (!self.style.keep_unused).then(|| self.usual_path(solver));
         let (submission, (program, bundle)) =
             Submission::make(self.workspace, solver, Language::Rust, path, work)?;
-        Ok(Compiled { submission, bundle, program })
+        Ok(CompiledBundle { submission, bundle, program })
     }
 
     fn usual_path(&self, solver: &Solver) -> PathBuf {

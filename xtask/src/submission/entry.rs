@@ -1,7 +1,7 @@
 //! A submission, with the program that its judge would make of it. `test`, `submit`, `stress` and
 //! `score` all run these, so each of them runs what is submitted.
 
-use super::builder::{Builder, Compiled};
+use super::builder::{Builder, CompiledBundle};
 use super::file::Submission;
 use super::language::Language;
 use super::rust::RustBundle;
@@ -71,7 +71,8 @@ impl Builder<'_> {
             Entry { language, submission: None, bundle: None, program: None, missing: Vec::new() };
         match language {
             Language::Rust => {
-                let Compiled { submission, bundle, program } = self.compiled_bundle(solver)?;
+                let CompiledBundle { submission, bundle, program } =
+                    self.compiled_bundle(solver)?;
                 (entry.submission, entry.bundle) = (Some(submission), Some(bundle));
                 entry.program = Some(Program::new(program));
             }

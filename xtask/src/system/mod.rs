@@ -11,3 +11,4 @@ pub mod tool;
 pub mod tracker;
 pub mod transaction;
 pub mod ui;
+mod undo_log;

@@ -4,33 +4,17 @@
 //! If it is killed, the cleaner of its temporary folder does. Undoing only renames and removes, so
 //! it works on a full disk.
 
+use super::undo_log::{LOG_FILE, UndoStep, undo_from};
 use crate::system::process::temporary;
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
 use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-const LOG_FILE: &str = "undo.jsonl";
-
 thread_local! {
     /// The temporary folder of the transaction that this thread is in.
     static CURRENT: RefCell<Option<PathBuf>> = const { RefCell::new(None) };
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-enum Step {
-    MakeFolder(PathBuf),
-    Place {
-        staged: PathBuf,
-        path: PathBuf,
-    },
-    /// With no backup, there was no file.
-    Rewrite {
-        path: PathBuf,
-        backup: Option<PathBuf>,
-    },
 }
 
 /// If `work` does not succeed, undoes what it did through this module. Its files must be on the
@@ -59,7 +43,7 @@ pub fn place(staged: &Path, path: &Path) -> Result<()> {
     let path = std::path::absolute(path)?;
     ensure!(path.symlink_metadata().is_err(), "{} exists already", crate::system::ui::path(&path));
     make_folder(path.parent().unwrap_or(&path))?;
-    note(&Step::Place { staged: staged.into(), path: path.clone() })?;
+    note(&UndoStep::Place { staged: staged.into(), path: path.clone() })?;
     fs::rename(staged, &path).with_context(|| format!("cannot write {}", path.display()))
 }
 
@@ -84,7 +68,7 @@ pub fn protect(path: &Path) -> Result<()> {
         Err(error) if error.kind() == ErrorKind::NotFound => None,
         Err(error) => return Err(error).context(format!("cannot back up {}", path.display())),
     };
-    note(&Step::Rewrite { path: std::path::absolute(path)?, backup })
+    note(&UndoStep::Rewrite { path: std::path::absolute(path)?, backup })
 }
 
 /// Makes the folder, and those above it. Outside a transaction they just stay.
@@ -92,40 +76,18 @@ pub fn make_folder(folder: &Path) -> Result<()> {
     let folder = std::path::absolute(folder)?;
     let missing: Vec<&Path> = folder.ancestors().take_while(|above| !above.exists()).collect();
     for missing in missing.into_iter().rev().filter(|_| current().is_ok()) {
-        note(&Step::MakeFolder(missing.into()))?;
+        note(&UndoStep::MakeFolder(missing.into()))?;
     }
     fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))
-}
-
-/// Undoes the transaction that a killed xtask left in its temporary folder, if there is one.
-pub fn undo_unfinished(folder: &Path) {
-    undo_from(folder, 0);
 }
 
 fn current() -> Result<PathBuf> {
     CURRENT.with_borrow(Clone::clone).context("no transaction is open")
 }
 
-fn note(step: &Step) -> Result<()> {
+fn note(step: &UndoStep) -> Result<()> {
     let mut log = File::options().create(true).append(true).open(current()?.join(LOG_FILE))?;
     Ok(log.write_all((serde_json::to_string(step)? + "\n").as_bytes())?)
-}
-
-fn undo_from(folder: &Path, earlier_bytes: u64) {
-    let log = fs::read(folder.join(LOG_FILE)).unwrap_or_default();
-    let lines = log.get(earlier_bytes as usize..).unwrap_or_default().split(|&byte| byte == b'\n');
-    // A line that was cut short is of a step that was never taken.
-    for step in lines.rev().flat_map(serde_json::from_slice) {
-        let _ = match step {
-            Step::MakeFolder(folder) => fs::remove_dir(folder),
-            Step::Place { staged, .. } if staged.exists() => Ok(()),
-            Step::Place { staged, path } => fs::rename(path, staged),
-            Step::Rewrite { path, backup: Some(backup) } => fs::rename(backup, path),
-            Step::Rewrite { path, backup: None } => fs::remove_file(path),
-        };
-    }
-    let log = File::options().write(true).open(folder.join(LOG_FILE));
-    let _ = log.and_then(|log| log.set_len(earlier_bytes));
 }
 
 #[cfg(test)]
@@ -171,7 +133,7 @@ mod tests {
         let root = folder.path();
         fs::write(root.join("Cargo.toml"), "old").unwrap();
         all_or_nothing(root, || {
-            write_everything(root).and(current()).map(|own| undo_unfinished(&own))
+            write_everything(root).and(current()).map(|own| undo_from(&own, 0))
         })
         .unwrap();
         assert_eq!(state(root), (1, "old".into()));

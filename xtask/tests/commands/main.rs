@@ -5,6 +5,7 @@ mod command_line;
 #[path = "../common/mod.rs"]
 mod common;
 mod judging;
+mod layers;
 mod many_solvers;
 mod new_problem;
 mod projects;

@@ -3,7 +3,7 @@
 use super::options::Tester;
 use super::report::{Event, Failure, Report};
 use crate::function::{MANY_CALLS_FLAG, Type};
-use crate::judge::range::{self, Mismatch};
+use crate::judge::range::{self, RangeFailure};
 use crate::judge::{Judge, Verdict, excerpt};
 use crate::programs::function;
 use crate::submission::{Entry, Language};
@@ -39,13 +39,13 @@ pub fn check(
         ui::progress("Comparing", &subject);
         match range::first_failure(judge, range.clone(), &expected)? {
             None => report.send(Event::Accepted(subject)),
-            Some(Mismatch::Differs { n, actual, expected }) => {
+            Some(RangeFailure::Differs { n, actual, expected }) => {
                 let [actual, expected] =
                     [actual, expected].map(|text| excerpt::start(text.as_bytes()));
                 let details = format!("for n = {n} {name} gives {actual}, and the Rust {expected}");
                 report.fail(Failure::Verdict(Verdict::WrongAnswer), subject, details);
             }
-            Some(Mismatch::Fails { n, fault }) => {
+            Some(RangeFailure::Fails { n, fault }) => {
                 let details = format!("for n = {n}: {}", fault.details);
                 report.fail(Failure::Verdict(fault.verdict), subject, details);
             }

@@ -9,7 +9,7 @@
 
 use super::job::{Job, read_the_end};
 use super::run::Run;
-use super::supervisor::{self, Order, Report, Stderr};
+use super::supervisor::{self, Order, Stderr, SupervisorReport};
 use crate::system::platform::{Exit, Usage};
 use anyhow::{Result, bail};
 use std::fs::{self, File};
@@ -69,10 +69,10 @@ impl Delegated {
         let report = fs::read(self.folder.path().join(supervisor::REPORT_FILE)).unwrap_or_default();
         match serde_json::from_slice(&report) {
             Err(_) => Ok(Ending::Killed(killed)),
-            Ok(Report::Ended { exit, usage, time, elapsed, .. }) => {
+            Ok(SupervisorReport::Ended { exit, usage, time, elapsed, .. }) => {
                 Ok(Ending::Ended(Run { exit, usage, time, elapsed, ..killed }))
             }
-            Ok(Report::NotStarted { cause }) => {
+            Ok(SupervisorReport::NotStarted { cause }) => {
                 bail!("cannot run {}: {cause}", self.order.program.display())
             }
         }

@@ -3,7 +3,7 @@
 use super::limits::Limits;
 use super::program::Program;
 use super::run::Run;
-use super::supervisor::{self, Order, Report, Stderr, Waiting};
+use super::supervisor::{self, Order, Stderr, SupervisorReport, Waiting};
 use super::temporary;
 use crate::system::platform::{self, Group};
 use anyhow::{Context, Result, bail};
@@ -21,7 +21,7 @@ const STDERR_BYTES: u64 = 32 << 20;
 const BASIC_VARIABLES: [&str; 4] = ["PATH", "HOME", "SYSTEMROOT", "USERPROFILE"];
 
 #[derive(Clone, Debug)]
-enum Input {
+enum Stdin {
     Nothing,
     File(PathBuf),
     Pipe(PathBuf),
@@ -30,7 +30,7 @@ enum Input {
 #[derive(Clone, Debug)]
 pub struct Job {
     pub(super) order: Order,
-    input: Input,
+    input: Stdin,
     output_file: Option<PathBuf>,
     wants_empty_folder: bool,
 }
@@ -56,7 +56,7 @@ impl Job {
             stderr: Stderr::Inherited,
             is_watched_loosely: false,
         };
-        Self { order, input: Input::Nothing, output_file: None, wants_empty_folder: false }
+        Self { order, input: Stdin::Nothing, output_file: None, wants_empty_folder: false }
     }
 
     /// Takes the command's program, arguments, folder and variables.
@@ -108,12 +108,12 @@ impl Job {
 
     /// Gives it the file as stdin, as a judge does.
     pub fn input(self, file: &Path) -> Self {
-        Self { input: Input::File(file.into()), ..self }
+        Self { input: Stdin::File(file.into()), ..self }
     }
 
     /// Sends it the file through a pipe.
     pub fn piped_input(self, file: &Path) -> Self {
-        Self { input: Input::Pipe(file.into()), ..self }
+        Self { input: Stdin::Pipe(file.into()), ..self }
     }
 
     /// Writes its stdout to a new file, and not to [`Run::stdout`].
@@ -149,9 +149,9 @@ impl Job {
             File::open(path).with_context(|| format!("cannot read {}", path.display()))
         };
         let (stdin, to_feed) = match &self.input {
-            Input::Nothing => (Stdio::null(), None),
-            Input::File(path) => (open(path)?.into(), None),
-            Input::Pipe(path) => (Stdio::piped(), Some(open(path)?)),
+            Stdin::Nothing => (Stdio::null(), None),
+            Stdin::File(path) => (open(path)?.into(), None),
+            Stdin::Pipe(path) => (Stdio::piped(), Some(open(path)?)),
         };
         let stdout = match &self.output_file {
             Some(path) => File::create(path)?.into(),
@@ -168,8 +168,8 @@ impl Job {
     /// reaches it. With no input set, it gets xtask's stdin too.
     pub fn run_attached(&self) -> Result<Run> {
         let stdin = match &self.input {
-            Input::Nothing => Stdio::inherit(),
-            Input::File(path) | Input::Pipe(path) => File::open(path)?.into(),
+            Stdin::Nothing => Stdio::inherit(),
+            Stdin::File(path) | Stdin::Pipe(path) => File::open(path)?.into(),
         };
         let mut job = self.clone();
         job.order.group = Group::Terminal;
@@ -259,10 +259,10 @@ impl Running {
         let report = fs::read(self.folder.path().join(supervisor::REPORT_FILE))
             .with_context(|| format!("the supervisor of {name} ended early ({status})"))?;
         match serde_json::from_slice(&report)? {
-            Report::Ended { exit, usage, time, elapsed, stall } => {
+            SupervisorReport::Ended { exit, usage, time, elapsed, stall } => {
                 Ok(Run { limits, exit, usage, time, elapsed, stall, stdout, output_bytes, stderr })
             }
-            Report::NotStarted { cause } => bail!("cannot run {name}: {cause}"),
+            SupervisorReport::NotStarted { cause } => bail!("cannot run {name}: {cause}"),
         }
     }
 }

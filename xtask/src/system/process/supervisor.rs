@@ -82,7 +82,7 @@ pub struct Stall {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
-pub enum Report {
+pub enum SupervisorReport {
     Ended { exit: Exit, usage: Usage, time: Duration, elapsed: Duration, stall: Option<Stall> },
     NotStarted { cause: String },
 }
@@ -106,7 +106,7 @@ pub fn serve(folder: &Path) -> Result<()> {
     };
     let report = match start(&order, stderr) {
         Ok(process) => supervise(process, order, lifeline, awaited)?,
-        Err(error) => Report::NotStarted { cause: error.to_string() },
+        Err(error) => SupervisorReport::NotStarted { cause: error.to_string() },
     };
     // The folder is gone if xtask has ended, and then nobody wants the report.
     let _ = fs::write(folder.join(REPORT_FILE), serde_json::to_vec(&report)?);
@@ -138,7 +138,7 @@ fn supervise(
     order: Order,
     lifeline: File,
     awaited: Option<PipeReader>,
-) -> Result<Report> {
+) -> Result<SupervisorReport> {
     let (process, started) = (Arc::new(process), Instant::now());
     let observed = Arc::new(Mutex::new(Observed::default()));
     thread::spawn({
@@ -160,7 +160,13 @@ fn supervise(
     let observed = observed.lock().unwrap_or_else(PoisonError::into_inner);
     usage.peak_bytes = usage.peak_bytes.map(|peak| peak.max(observed.resident_bytes));
     let time = observed.time.max(usage.cpu.unwrap_or_default());
-    Ok(Report::Ended { exit, usage, time, elapsed: started.elapsed(), stall: observed.stall })
+    Ok(SupervisorReport::Ended {
+        exit,
+        usage,
+        time,
+        elapsed: started.elapsed(),
+        stall: observed.stall,
+    })
 }
 
 /// Kills the program when it goes over its time or its memory.

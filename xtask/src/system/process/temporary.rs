@@ -3,7 +3,7 @@
 //! Each has a lock file that xtask holds, and a cleaner process that waits for that lock. If the
 //! cleaner is killed too, the next command removes the folder.
 
-use crate::system::{platform, transaction};
+use crate::system::{platform, undo_log};
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -116,7 +116,8 @@ pub(super) fn clean(folder: &Path) -> Result<()> {
     let is_ours = folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX));
     anyhow::ensure!(is_ours, "{} is no temporary folder of xtask's", folder.display());
     File::open(folder.join(LOCK_FILE))?.lock_shared()?;
-    transaction::undo_unfinished(folder);
+    // A killed xtask may have been in a transaction.
+    undo_log::undo_from(folder, 0);
     // Programs that are being killed may still be writing here.
     for _attempt in 0..50 {
         if fs::remove_dir_all(folder).is_ok() || !folder.exists() {

@@ -14,7 +14,7 @@ pub struct Config(Value);
 
 /// What the path of a test suite may be made of.
 #[derive(Debug)]
-pub struct Names<'a> {
+pub struct SuiteVariables<'a> {
     pub manifest_dir: &'a Path,
     pub bin_name: &'a str,
     pub bin_alias: &'a str,
@@ -35,7 +35,7 @@ impl Config {
     }
 
     /// Its path, from the workspace's root.
-    pub fn test_suite(&self, names: &Names) -> Result<String> {
+    pub fn test_suite(&self, names: &SuiteVariables) -> Result<String> {
         let template = self.0["test-suite"].as_str().unwrap_or(USUAL_TEST_SUITE);
         render(template, names).with_context(|| format!("cannot use `test-suite` in {FILE}"))
     }
@@ -47,7 +47,7 @@ impl Config {
 }
 
 /// Of the Liquid language, this knows variables and cargo-compete's own filter.
-fn render(template: &str, names: &Names) -> Result<String> {
+fn render(template: &str, names: &SuiteVariables) -> Result<String> {
     ensure!(!template.contains("{%"), "Liquid's `{{% .. %}}` tags are not supported");
     let mut pieces = template.split("{{");
     let mut path = pieces.next().unwrap_or_default().to_owned();
@@ -94,7 +94,7 @@ mod tests {
 
     #[test]
     fn a_path_is_filled_in_or_refused_by_name() {
-        let names = Names {
+        let names = SuiteVariables {
             manifest_dir: Path::new("/r/abc1"),
             bin_name: "abc1-ex",
             bin_alias: "Ex_partTwo",

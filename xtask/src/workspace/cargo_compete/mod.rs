@@ -58,7 +58,7 @@ impl ContestProblem {
     /// What a `[package.metadata.solver]` table would say of it. `root` is the workspace's.
     pub fn settings(&self, contest: &Package, judges: &Judges, root: &Path) -> Result<Settings> {
         let url = self.url.as_deref().unwrap_or_default();
-        let names = config::Names {
+        let names = config::SuiteVariables {
             manifest_dir: folder_of(contest),
             bin_name: &self.program.name,
             bin_alias: &self.alias,
