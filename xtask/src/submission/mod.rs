@@ -5,7 +5,6 @@
 mod builder;
 mod entry;
 mod file;
-mod function;
 mod language;
 pub mod last_verdict;
 mod recipe;
@@ -16,7 +15,5 @@ mod style;
 pub use builder::Builder;
 pub use entry::Entry;
 pub use file::Submission;
-pub use function::CompiledPort;
 pub use language::Language;
-pub use rust::RustBundle;
 pub use style::Style;

@@ -139,6 +139,10 @@ impl Arguments {
         named.filter(|_| exists()).unwrap_or(solver.name())
     }
 
+    pub(super) fn names_destination(&self) -> bool {
+        self.stdout || self.output.is_some()
+    }
+
     pub(super) fn is_example(&self) -> bool {
         self.example.is_some()
     }

@@ -1,31 +1,33 @@
 //! What `bundle` says of one solver's submissions.
 
 use super::arguments::Arguments;
-use super::make::{Made, OtherLanguages};
+use super::make::Made;
 use crate::judge::Profile;
-use crate::submission::{Language, RustBundle, Submission};
+use crate::submission::{Entry, Language, Submission};
 use crate::system::tool::Tool;
 use crate::system::ui;
 use crate::workspace::solver::Solver;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use std::io::Write;
 
-pub fn show(Made { solver, rust, others }: Made, arguments: &Arguments) -> Result<()> {
-    let has_rust = rust.is_some();
+pub fn show(Made { solver, entries }: Made, arguments: &Arguments) -> Result<()> {
     let mut written = Vec::new();
-    if let Some((submission, bundle)) = rust {
-        show_rust(&submission, &bundle, &solver);
-        written.push(submission);
+    for entry in entries {
+        let entry = entry?;
+        show_entry(&entry, &solver, arguments)?;
+        written.extend(entry.submission);
     }
-    written.extend(show_others(others?, &solver));
     if let [only] = &written[..]
         && arguments.stdout
     {
         let printed = std::io::stdout().write_all(only.text.as_bytes());
         return printed.context("cannot print the bundle");
     }
-    let takes_rust = solver.profile.takes_rust && has_rust;
-    written.retain(|submission| (submission.language == Language::Rust) == takes_rust);
+    let has_rust = written.iter().any(|file| file.language == Language::Rust);
+    let sends_rust = solver.profile.takes_rust && has_rust;
+    written.retain(|file| (file.language == Language::Rust) == sends_rust);
+    // A port comes before the `.js`.
+    written.reverse();
     announce(&written, &solver);
     if arguments.copy {
         written.first().context("there is nothing to copy")?.copy()?;
@@ -33,52 +35,37 @@ pub fn show(Made { solver, rust, others }: Made, arguments: &Arguments) -> Resul
     Ok(())
 }
 
-fn show_rust(submission: &Submission, bundle: &RustBundle, solver: &Solver) {
-    bundle.warnings().for_each(ui::warn);
-    if let Some(skipped) = bundle.skipped_check(&solver.profile) {
-        ui::status("Skipped", skipped);
-    }
-    bundle.print_crates(&solver.profile);
-    let size = describe_size(submission.text.len(), &solver.profile);
-    match submission.path {
-        Some(_) => ui::result(ui::GOOD, "Bundled", format!("{} ({size})", submission.shown_path())),
-        None => ui::status("Bundled", format!("{} ({size})", solver.name())),
-    }
-}
-
-/// Gives those that were made, the port first.
-fn show_others(
-    OtherLanguages { port, javascript }: OtherLanguages,
-    solver: &Solver,
-) -> Vec<Submission> {
-    let mut written = Vec::new();
-    if let Some(port) = port {
-        if let Err(missing) = port.program {
-            ui::warn(format!("skipped compiling the port: {missing}"));
+fn show_entry(entry: &Entry, solver: &Solver, arguments: &Arguments) -> Result<()> {
+    let (name, obstacle) = (solver.name(), entry.obstacle().unwrap_or_default());
+    let Some(file) = &entry.submission else {
+        if arguments.names_destination() {
+            bail!("cannot make {name}.js: {obstacle}");
         }
-        show_saved("Ported", &port.submission);
-        written.push(port.submission);
-    }
-    let name = solver.name();
-    match javascript {
-        None => return written,
-        Some(Ok(submission)) => {
-            show_saved("Bundled", &submission);
-            written.push(submission);
+        ui::result(ui::UNSURE, "Skipped", format!("{name}.js: {obstacle}"));
+        return Ok(());
+    };
+    let mut size = format!("{} bytes", ui::number(file.text.len()));
+    if let Some(bundle) = &entry.bundle {
+        bundle.warnings().for_each(ui::warn);
+        if let Some(skipped) = bundle.skipped_check(&solver.profile) {
+            ui::status("Skipped", skipped);
         }
-        Some(Err(missing)) => ui::result(ui::UNSURE, "Skipped", format!("{name}.js: {missing}")),
+        bundle.print_crates(&solver.profile);
+        size = describe_size(file.text.len(), &solver.profile);
     }
-    if let Err(missing) = Tool::node() {
+    let verb = if entry.language == Language::Cpp { "Ported" } else { "Bundled" };
+    match file.path {
+        Some(_) => ui::result(ui::GOOD, verb, format!("{} ({size})", file.shown_path())),
+        None => ui::status(verb, format!("{name} ({size})")),
+    }
+    if !obstacle.is_empty() {
+        ui::warn(format!("skipped compiling the port: {obstacle}"));
+    } else if entry.language == Language::JavaScript
+        && let Err(missing) = Tool::node()
+    {
         ui::warn(format!("`{} test` cannot run {name}.js: {missing}", ui::xtask()));
     }
-    written
-}
-
-fn show_saved(verb: &str, submission: &Submission) {
-    if submission.path.is_some() {
-        let size = ui::number(submission.text.len());
-        ui::result(ui::GOOD, verb, format!("{} ({size} bytes)", submission.shown_path()));
-    }
+    Ok(())
 }
 
 /// Names the files that the judge takes.

@@ -7,6 +7,7 @@ use super::call::{CompilerCall, MARK, RECORD_VARIABLE};
 use super::dep_info::DepInfo;
 use super::features::Features;
 use super::inputs::{depend_on_manifests, depend_on_what_may_mend};
+use super::packages::folder_of;
 use super::plan::Plan;
 use super::run::CargoRun;
 use crate::system::process::{self, temporary};
@@ -99,8 +100,8 @@ impl Plan {
         ui::progress("Compiling", format!("the dependencies of {}", package.name));
         let call_file = temporary::file(b"")?;
         let xtask = std::env::current_exe().context("cannot find xtask's own program")?;
-        let wrapped = self
-            .clone()
+        // The configuration in the package's own folder applies too.
+        let wrapped = Self { start: folder_of(package).into(), ..self.clone() }
             .variable("RUSTC_WRAPPER", xtask)
             .variable(RECORD_VARIABLE, call_file.path());
         arguments.extend(["--", MARK].map(String::from));

@@ -28,11 +28,11 @@ pub struct Plan {
     /// Where Cargo starts, which decides whose configuration applies.
     pub(super) start: PathBuf,
     pub(super) store: Store,
-    profile: &'static str,
+    pub(super) profile: &'static str,
     /// `None` for Cargo's own target folder.
-    folder: Option<&'static str>,
-    options: Vec<OsString>,
-    variables: Vec<(String, OsString)>,
+    pub(super) folder: Option<&'static str>,
+    pub(super) options: Vec<OsString>,
+    pub(super) variables: Vec<(String, OsString)>,
 }
 
 impl Plan {
