@@ -142,7 +142,7 @@ mod tests {
         ] {
             let Examples { any_order, warnings, .. } = read_for(result, page);
             assert_eq!(any_order, AnyOrder::No, "{page}");
-            assert!(warnings[0].contains("`any-order`"), "{page}");
+            assert!(warnings[0].contains("`any-order = true`"), "{page}");
         }
         assert_eq!(read_for("String", "Return the letters in any order.").any_order, AnyOrder::No);
     }
