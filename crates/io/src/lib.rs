@@ -2,27 +2,22 @@
 //!
 //! ```no_run
 //! use judge_io::marker::{Chars, Usize1};
-//! use judge_io::{input, Writer};
+//! use judge_io::{input, println};
 //!
 //! input! {
 //!     n: usize,
-//!     mut weights: [i64; n],
+//!     weights: [i64; n],
 //!     edges: [(Usize1, Usize1); n - 1],
 //!     name: Chars,
 //! }
-//! weights.sort();
-//!
-//! let mut output = Writer::stdout();
-//! output.line(&weights);
-//! output.line((name, edges.len()));
+//! println!("{}", weights.iter().sum::<i64>());
 //! ```
 //!
-//! [`input!`] is the short way to read. Under it lies [`Reader`], which forgives how a file was
-//! saved or pasted, and refuses what would change the answer. [`Writer`] buffers. [`run`] gives a
-//! function both, so that tests can call it on other streams, and [`run_interactive`] does so for a
-//! dialogue with the judge.
+//! [`input!`] forgives how a file was saved or pasted, and refuses what would change the answer.
+//! [`println!`] buffers, and flushes whenever that matters. [`Reader`] and [`Writer`] do the same
+//! on any stream, and [`run`] gives a function both, so that tests can call it on other streams.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 
 // Every submission compiles this crate. Its slow paths are `#[inline(never)]`, since copies of them
@@ -30,7 +25,6 @@
 
 mod buffer;
 mod error;
-mod interactive;
 mod lines;
 #[doc(hidden)]
 pub mod macros;
@@ -40,17 +34,22 @@ mod printable;
 mod program;
 mod readable;
 mod reader;
-mod stdin;
+mod source;
+#[doc(hidden)]
+pub mod stdin;
+#[doc(hidden)]
+pub mod stdout;
 mod swar;
+mod system;
+mod tokens;
 mod words;
 mod writer;
 
 pub use error::{Error, Result};
-pub use interactive::run_interactive;
 pub use lines::Lines;
 pub use numbers::Integer;
 pub use printable::{Printable, Show};
-pub use program::run;
+pub use program::{run, run_interactive};
 pub use readable::Readable;
 pub use reader::Reader;
 pub use stdin::{is_stdin_empty, with_stdin};

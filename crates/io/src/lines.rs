@@ -1,16 +1,16 @@
 //! The reader's methods for whole lines.
 
-use crate::error::Result;
-use crate::reader::{Reader, END};
-use crate::swar;
+use crate::source::Source;
+use crate::tokens::END;
 use crate::words::TEXT_BYTES;
+use crate::{swar, system, Reader, Result};
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// The lines that are left in the input. [`Reader::lines`] and [`Reader::byte_lines`] make it.
 pub struct Lines<'r, 'a, T> {
     input: &'r mut Reader<'a>,
-    read_line: fn(&mut Reader<'a>) -> Result<T>,
+    read_line: fn(&mut Source) -> Result<T>,
     failed: bool,
 }
 
@@ -21,11 +21,11 @@ impl<T> Iterator for Lines<'_, '_, T> {
         if self.failed {
             return None;
         }
-        self.input.start_line();
-        if self.input.peek(0) == END && self.input.at_end().is_ok() {
-            return None;
-        }
-        let line = (self.read_line)(self.input);
+        let line = self.input.with(|source| {
+            source.start_line();
+            let has_ended = source.peek() == END && !matches!(source.end, Some(Err(_)));
+            (!has_ended).then(|| (self.read_line)(source))
+        })?;
         self.failed = line.is_err();
         Some(line)
     }
@@ -34,45 +34,55 @@ impl<T> Iterator for Lines<'_, '_, T> {
 impl<'a> Reader<'a> {
     /// Reads what is left of this line or, if that is blank, all of the next, which may be empty.
     pub fn line(&mut self) -> Result<String> {
-        self.start_line();
-        self.text_to_line_end()
+        self.with(|source| {
+            source.start_line();
+            source.text_to_line_end()
+        })
     }
 
     /// Reads a line as [`line`](Self::line) does, but as bytes that need not be UTF-8.
     pub fn line_bytes(&mut self) -> Result<Vec<u8>> {
-        self.start_line();
-        self.bytes_to_line_end()
+        self.with(|source| {
+            source.start_line();
+            source.bytes_to_line_end()
+        })
     }
 
     /// Reads one [`line`](Self::line) after another, to the end of the input or the first error.
     /// Empty lines and leading spaces are kept.
     pub fn lines(&mut self) -> Lines<'_, 'a, String> {
-        Lines { input: self, read_line: Self::text_to_line_end, failed: false }
+        Lines { input: self, read_line: |source| source.text_to_line_end(), failed: false }
     }
 
     /// Reads lines as [`lines`](Self::lines) does, but as bytes that need not be UTF-8.
     pub fn byte_lines(&mut self) -> Lines<'_, 'a, Vec<u8>> {
-        Lines { input: self, read_line: Self::bytes_to_line_end, failed: false }
+        Lines { input: self, read_line: |source| source.bytes_to_line_end(), failed: false }
     }
+}
 
+impl Source<'_> {
     /// Passes what is left of this line and its end, as far as that is blank.
     #[inline]
     fn start_line(&mut self) {
-        let mut buffer = self.buffer();
-        if let [b'\n', ..] = buffer.unread() {
-            return buffer.advance(1, 1);
-        }
-        // Before the first read there is no line to finish.
-        if !buffer.has_started() {
+        // There is no line to finish before the first read, or after std's `read_line`.
+        if self.line == 0 || self.follows_std && self.is_untouched() {
             return;
         }
-        let line = buffer.line_number();
-        drop(buffer);
-        while self.buffer().line_number() == line && self.pass_blank() {}
+        if let [b'\n', ..] = self.view() {
+            self.advance(1);
+            self.line += 1;
+            return;
+        }
+        let line = self.line;
+        while self.line == line && self.pass_blank() {}
     }
 
     fn text_to_line_end(&mut self) -> Result<String> {
-        if let Some(line) = self.buffer().take_plain_line(TEXT_BYTES) {
+        // The fast path is for printable ASCII whose line end has arrived.
+        let line = system::ascii_start(self.view(), b' ');
+        if let Some(b'\n' | b'\r') = self.view().get(line.len()) {
+            let line = line.to_owned();
+            self.advance(line.len());
             return Ok(line);
         }
         self.read_to_line_end(|line| std::str::from_utf8(line).ok().map(with_plain_spaces))
@@ -89,18 +99,17 @@ impl<'a> Reader<'a> {
     ///
     /// The line's end is left for the next read, since a CR may have an LF still to come.
     fn read_to_line_end<T>(&mut self, parse: impl FnOnce(&[u8]) -> Option<T>) -> Result<T> {
-        let (mut length, mut is_text) = (0, self.peek(0) != END);
-        while length <= TEXT_BYTES {
-            length += swar::count_ascii(&self.buffer().unread()[length..], b' ');
-            match self.peek(length) {
-                b'\n' | b'\r' | END => break,
-                byte => is_text &= byte != 0,
-            }
-            length += 1;
+        let has_ended = self.peek() == END;
+        let is_end = |byte: &u8| matches!(*byte, b'\n' | b'\r' | END);
+        let mut line = Vec::new();
+        while line.len() <= TEXT_BYTES && !is_end(&self.peek()) {
+            let plain = swar::count_ascii(self.view(), b' ');
+            let rest = self.view()[plain..].iter().take_while(|byte| !is_end(byte)).count();
+            line.extend(&self.view()[..plain + rest]);
+            self.advance(plain + rest);
         }
-        let is_valid = is_text && length <= TEXT_BYTES;
-        let parse_if_valid = |line: &[u8]| if is_valid { parse(line) } else { None };
-        self.buffer().take(length, &"a line of text", parse_if_valid)
+        let value = if has_ended || line.len() > TEXT_BYTES { None } else { parse(&line) };
+        self.accept(value, &"a line of text", &line)
     }
 }
 

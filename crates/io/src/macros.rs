@@ -1,7 +1,7 @@
-//! `input!`, and how it chooses the way to read a type.
+//! The macros, and how `input!` chooses the way to read a type.
 
-pub use crate::stdin::Stdin;
-use crate::{Readable, Reader, Result};
+use crate::readable::TRUSTED_COUNT;
+use crate::{stdin, Readable};
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::str::FromStr;
@@ -26,23 +26,24 @@ use std::str::FromStr;
 macro_rules! input {
     ($(
         $pattern:tt $($name:ident)? $(($($places:tt)*))? $({$($fields:tt)*})?
-        : $($kind:tt)::+ $(<$argument:tt>)?
+        : $($kind:tt)::+ $(<$($argument:tt),+>)?
     ),* $(,)?) => {
-        let mut stdin = $crate::macros::Stdin::lock();
+        let lock = $crate::stdin::lock();
         $(
             let $pattern $($name)? $(($($places)*))? $({$($fields)*})? =
-                stdin.read(|input| Ok($crate::read_kind!(input, $($kind)::+ $(<$argument>)?)));
+                $crate::read_kind!($($kind)::+ $(<$($argument),+>)?);
         )*
-        std::mem::drop(stdin);
+        std::mem::drop(lock);
     };
 }
 
 /// Reads one value as [`input!`] does, and is that value: `for _ in 0..read_value!(usize)`.
 #[macro_export]
 macro_rules! read_value {
-    ($($kind:tt)+) => {
-        $crate::with_stdin(|input| Ok($crate::read_kind!(input, $($kind)+)))
-    };
+    ($($kind:tt)+) => {{
+        let _lock = $crate::stdin::lock();
+        $crate::read_kind!($($kind)+)
+    }};
 }
 
 /// Reads what stands after a colon in `input!`. A path is matched as tokens, and not as a `ty`,
@@ -50,35 +51,69 @@ macro_rules! read_value {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! read_kind {
-    ($input:ident, [$($item:tt)::+ $(<$argument:tt>)?; $length:expr]) => {
-        $input.repeat(0..$length, |input| {
-            Ok($crate::read_kind!(input, $($item)::+ $(<$argument>)?))
-        })?
+    ([$($item:tt)::+ $(<$($argument:tt),+>)?; $length:expr]) => {
+        $crate::macros::list(0..$length, || $crate::read_kind!($($item)::+ $(<$($argument),+>)?))
     };
-    ($input:ident, [$($item:tt)::+ $(<$argument:tt>)?]) => {{
-        let length = $crate::read_kind!($input, usize);
-        $crate::read_kind!($input, [$($item)::+ $(<$argument>)?; length])
-    }};
-    ($input:ident, ($($($field:tt)::+ $(<$argument:tt>)?),* $(,)?)) => {
-        ($($crate::read_kind!($input, $($field)::+ $(<$argument>)?),)*)
+    ([$($item:tt)+]) => {
+        $crate::macros::list(0..$crate::read_kind!(usize), || $crate::read_kind!($($item)+))
     };
-    ($input:ident, $type:ty) => {
-        $crate::macros::Kind::<$type>(std::marker::PhantomData).read($input)?
+    (($($($field:tt)::+ $(<$($argument:tt),+>)?),* $(,)?)) => {
+        ($($crate::read_kind!($($field)::+ $(<$($argument),+>)?),)*)
+    };
+    ($type:ty) => {
+        $crate::macros::Kind::<$type>([]).read()
     };
 }
 
-/// It has a method `read` if `T` is `Readable` or a marker. For any other `T`, the compiler goes on
-/// through `Deref` to that of [`Parsed`]. One trait cannot serve both: an integer is `FromStr` too.
-pub struct Kind<T>(pub PhantomData<T>);
+/// Prints as std's `print!` does, but into the buffer of standard output.
+#[macro_export]
+macro_rules! print {
+    ($($text:tt)+) => {{ $crate::stdout::print(format_args!($($text)+), false); }};
+}
 
-impl<T: Readable> Kind<T> {
-    #[inline]
-    pub fn read(&self, input: &mut Reader) -> Result<T> {
-        T::read(input)
+/// Prints as std's `println!` does, but into the buffer of standard output.
+///
+/// That is flushed before input is waited for, when the program ends or panics, and at each line in
+/// a dialogue or on a terminal. If it cannot be written, the program ends with status 1.
+#[macro_export]
+macro_rules! println {
+    () => { $crate::stdout::print(format_args!(""), true) };
+    ($($text:tt)+) => {{ $crate::stdout::print(format_args!($($text)+), true); }};
+}
+
+/// Reads a value for each of `indexes`.
+#[inline]
+pub fn list<T>(indexes: impl Iterator, mut read: impl FnMut() -> T) -> Vec<T> {
+    let mut values = Vec::with_capacity(indexes.size_hint().0.min(TRUSTED_COUNT));
+    for _ in indexes {
+        values.push(read());
+    }
+    values
+}
+
+/// It has a method `read` if `T` is an integer or a marker, so that a bundle needs no `Reader` for
+/// those. For any other `T`, the compiler goes on through `Deref` to [`Read`], and then to [`Parsed`].
+/// One trait cannot serve them all: an integer is `Readable` and `FromStr` too.
+pub struct Kind<T>(pub [T; 0]);
+
+impl<T> Deref for Kind<T> {
+    type Target = Read<T>;
+
+    fn deref(&self) -> &Read<T> {
+        &Read(PhantomData)
     }
 }
 
-impl<T> Deref for Kind<T> {
+pub struct Read<T>(PhantomData<T>);
+
+impl<T: Readable> Read<T> {
+    #[inline]
+    pub fn read(&self) -> T {
+        stdin::read(T::read)
+    }
+}
+
+impl<T> Deref for Read<T> {
     type Target = Parsed<T>;
 
     fn deref(&self) -> &Parsed<T> {
@@ -89,8 +124,10 @@ impl<T> Deref for Kind<T> {
 pub struct Parsed<T>(PhantomData<T>);
 
 impl<T: FromStr> Parsed<T> {
-    pub fn read(&self, input: &mut Reader) -> Result<T> {
+    pub fn read(&self) -> T {
         let wanted = std::any::type_name::<T>();
-        input.read_word(&format_args!("a value of type {wanted}"), |word| word.parse().ok())
+        stdin::read(|input| {
+            input.read_word(&format_args!("a value of type {wanted}"), |word| word.parse().ok())
+        })
     }
 }

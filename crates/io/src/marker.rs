@@ -1,7 +1,7 @@
 //! Names for [`input!`](crate::input) that say how to read a value.
 
 use crate::macros::Kind;
-use crate::{Reader, Result};
+use crate::stdin;
 
 /// A word, read as a `Vec<char>`.
 pub type Chars = Vec<char>;
@@ -15,8 +15,8 @@ pub enum Usize1 {}
 impl Kind<Usize1> {
     /// Reads the index.
     #[inline]
-    pub fn read(&self, input: &mut Reader) -> Result<usize> {
-        Ok(input.read_in("an index", 1..=usize::MAX)? - 1)
+    pub fn read(&self) -> usize {
+        stdin::or_fail(stdin::source().take_integer("an index", 1, usize::MAX)) - 1
     }
 }
 
@@ -26,7 +26,7 @@ pub enum Isize1 {}
 impl Kind<Isize1> {
     /// Reads the integer.
     #[inline]
-    pub fn read(&self, input: &mut Reader) -> Result<isize> {
-        Ok(input.read_in("an integer", isize::MIN + 1..=isize::MAX)? - 1)
+    pub fn read(&self) -> isize {
+        stdin::or_fail(stdin::source().take_integer("an integer", isize::MIN + 1, isize::MAX)) - 1
     }
 }

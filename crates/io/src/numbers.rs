@@ -1,6 +1,8 @@
 //! Reading integers and floats.
 
-use crate::{swar, Readable, Reader, Result};
+use crate::macros::Kind;
+use crate::source::Source;
+use crate::{stdin, swar, Readable, Reader, Result};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -18,23 +20,11 @@ impl Reader<'_> {
     /// `line 1: wanted N from 2 to 20, found "21"`.
     #[inline(always)]
     pub fn read_in<T: Integer>(&mut self, name: &str, range: RangeInclusive<T>) -> Result<T> {
-        let mut buffer = self.buffer();
-        if let Some(scanned) = swar::scan_integer(buffer.unread()) {
-            if let Some(value) =
-                T::try_from(scanned.value.into()).ok().filter(|n| range.contains(n))
-            {
-                buffer.advance(scanned.length, scanned.line_ends);
-                return Ok(value);
-            }
-        }
-        drop(buffer);
-        self.read_slowly(name, *range.start(), *range.end())
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn read_slowly<T: Integer>(&mut self, name: &str, low: T, high: T) -> Result<T> {
-        self.read_if(format_args!("{name} from {low} to {high}"), |n| low <= n && n <= high)
+        let (low, high) = range.into_inner();
+        self.with(
+            #[inline(always)]
+            |source| source.take_integer(name, low, high),
+        )
     }
 
     /// Reads an integer that `accept` must agree to. The error says that `wanted` was wanted.
@@ -44,34 +34,50 @@ impl Reader<'_> {
         wanted: impl Display,
         accept: impl Fn(T) -> bool,
     ) -> Result<T> {
-        self.read_token(NUMBER_BYTES, &wanted, |token| parse_number(token).filter(|&n| accept(n)))
+        let parse = |token: &[u8]| parse_number(token).filter(|&n| accept(n));
+        self.with(|source| source.take_token(NUMBER_BYTES, &wanted, parse))
     }
 }
 
-fn parse_number<T: FromStr>(token: &[u8]) -> Option<T> {
-    with_plain_sign(std::str::from_utf8(token).ok()?).parse().ok()
+impl Source<'_> {
+    #[inline(always)]
+    pub fn take_integer<T: Integer>(&mut self, name: &str, low: T, high: T) -> Result<T> {
+        let plain = self.take_plain(|text| {
+            let (value, length) = swar::scan_integer(text)?;
+            Some((T::try_from(value.into()).ok().filter(|&n| low <= n && n <= high)?, length))
+        });
+        plain.map_or_else(|| self.take_any_integer(name, low, high), Ok)
+    }
+
+    #[cold]
+    fn take_any_integer<T: Integer>(&mut self, name: &str, low: T, high: T) -> Result<T> {
+        let parse = |token: &[u8]| parse_number(token).filter(|&n| low <= n && n <= high);
+        self.take_token(NUMBER_BYTES, &format_args!("{name} from {low} to {high}"), parse)
+    }
 }
 
 /// Mends two spellings that `parse` refuses: U+2212, which is the minus of a web page, and a minus
 /// before an unsigned zero.
-#[inline(never)]
-fn with_plain_sign(number: &str) -> String {
-    let mut plain = String::with_capacity(number.len());
-    for character in number.chars() {
-        plain.push(if character == '\u{2212}' { '-' } else { character });
-    }
-    match plain.as_bytes() {
-        [b'-', digits @ ..] if digits.iter().all(|&digit| digit == b'0') => plain[1..].to_owned(),
-        _ => plain,
-    }
+fn parse_number<T: FromStr>(token: &[u8]) -> Option<T> {
+    let text = std::str::from_utf8(token).ok()?.replace('\u{2212}', "-");
+    text.parse().ok().or_else(|| text.parse::<i8>().ok()?.to_string().parse().ok())
 }
 
 macro_rules! readable_integers {
     ($($integer:ty),*) => {$(
         impl Readable for $integer {
-            #[inline]
+            #[inline(always)]
             fn read(input: &mut Reader) -> Result<Self> {
                 input.read_in("an integer", Self::MIN..=Self::MAX)
+            }
+        }
+
+        impl Kind<$integer> {
+            /// Reads the integer.
+            #[inline(always)]
+            pub fn read(&self) -> $integer {
+                let (low, high) = (<$integer>::MIN, <$integer>::MAX);
+                stdin::or_fail(stdin::source().take_integer("an integer", low, high))
             }
         }
     )*};
@@ -80,11 +86,11 @@ readable_integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usiz
 
 fn read_float<T: FromStr + Copy>(input: &mut Reader, is_finite: impl Fn(T) -> bool) -> Result<T> {
     let parse_plain = |word: &str| word.parse().ok().filter(|&x| is_finite(x));
-    if let Some(value) = input.buffer().take_plain_word(NUMBER_BYTES, parse_plain) {
-        return Ok(value);
-    }
     let parse = |token: &[u8]| parse_number(token).filter(|&x| is_finite(x));
-    input.read_token(NUMBER_BYTES, &"a finite number", parse)
+    input.with(|source| match source.take_plain_word(NUMBER_BYTES, parse_plain) {
+        Some(value) => Ok(value),
+        None => source.take_token(NUMBER_BYTES, &"a finite number", parse),
+    })
 }
 
 impl Readable for f32 {

@@ -15,7 +15,7 @@ pub trait Printable {
     #[doc(hidden)]
     fn print_item(&self, index: usize, output: &mut Writer) {
         if index > 0 {
-            output.bytes(b" ");
+            output.push(b" ");
         }
         self.print(output);
     }
@@ -44,21 +44,21 @@ impl<T: Printable + ?Sized> Printable for &T {
 impl Printable for str {
     #[inline]
     fn print(&self, output: &mut Writer) {
-        output.bytes(self.as_bytes());
+        output.push(self.as_bytes());
     }
 }
 
 impl Printable for String {
     #[inline]
     fn print(&self, output: &mut Writer) {
-        output.bytes(self.as_bytes());
+        output.push(self.as_bytes());
     }
 }
 
 impl Printable for char {
     #[inline]
     fn print(&self, output: &mut Writer) {
-        output.bytes(self.encode_utf8(&mut [0; 4]).as_bytes());
+        output.push(self.encode_utf8(&mut [0; 4]).as_bytes());
     }
 
     #[inline]
@@ -75,7 +75,7 @@ impl Printable for u8 {
 
     #[inline]
     fn print_item(&self, _index: usize, output: &mut Writer) {
-        output.bytes(&[*self]);
+        output.push(&[*self]);
     }
 }
 
@@ -120,7 +120,7 @@ printable_by_display!(i128, u128, f32, f64, bool, fmt::Arguments<'_>);
 /// Writes an item that has parts of its own, and so gets a line of its own.
 fn print_row(row: impl Printable, index: usize, output: &mut Writer) {
     if index > 0 {
-        output.bytes(b"\n");
+        output.push(b"\n");
     }
     row.print(output);
 }
@@ -163,7 +163,7 @@ macro_rules! printable_tuple {
             fn print(&self, output: &mut Writer) {
                 self.0.print(output);
                 $(
-                    output.bytes(b" ");
+                    output.push(b" ");
                     self.$place.print(output);
                 )*
             }

@@ -1,61 +1,63 @@
 //! A whole program: the standard streams, the exit status and the messages.
 
-use crate::error::report;
-use crate::stdin::lend_stdin;
-use crate::{Error, Reader, Result, Writer};
-use std::io::{self, Write};
+use crate::stdout::{self, STDOUT};
+use crate::tokens::END;
+use crate::{stdin, system, Reader, Result, Writer};
 use std::process::ExitCode;
 
 /// Runs `solve` on standard input and output.
 ///
-/// Bad input gets one line on standard error and exit status 1, and output that is still in the
-/// writer's buffer is dropped. Tokens left over get a warning but no failure, because old judge
-/// data can be dirty.
+/// Bad input gets one line on standard error and exit status 1, and output that is still buffered
+/// is dropped. Tokens left over get a warning but no failure, because old judge data can be dirty.
 pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result<()>) -> ExitCode {
-    lend_stdin(io::stdin(), |input| {
-        let mut output = Writer::stdout();
-        let result = send_answer(solve(input, &mut output), output);
-        if result.is_ok() {
+    run_with(
+        || false,
+        |input, output| {
+            solve(input, output)?;
+            stdout::flush();
             warn_of_input_left_over(input);
-        }
-        exit_code(result)
-    })
+            Ok(())
+        },
+    )
 }
 
-/// Sends what is still buffered, or drops it after an error.
-pub fn send_answer(result: Result<()>, mut output: Writer) -> Result<()> {
-    if result.is_err() {
-        output.buffer.clear();
-        return result;
-    }
-    output.flush().map_err(|cause| Error(format!("cannot write the answer: {cause}")))
+/// Runs `solve` for an interactive problem, where the judge answers each line as it gets it.
+///
+/// Each line is flushed as soon as it ends, and an unfinished one before the program waits for
+/// input. Errors are reported as by [`run`]. Input left over gets no warning.
+pub fn run_interactive(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result<()>) -> ExitCode {
+    run_with(|| true, solve)
 }
 
-pub fn exit_code(result: Result<()>) -> ExitCode {
-    match result {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            report(&error);
-            ExitCode::FAILURE
-        }
+fn run_with(
+    is_awaited: fn() -> bool,
+    solve: impl FnOnce(&mut Reader, &mut Writer) -> Result<()>,
+) -> ExitCode {
+    // What was printed before is not `solve`'s to drop.
+    stdout::flush();
+    STDOUT.with(|stdout| stdout.is_awaited = is_awaited);
+    let _lock = stdin::lock();
+    if !stdin::source().has_own_stream() {
+        stdin::take_over(&mut stdin::source());
     }
+    let mut input = Reader { own: None, held: Default::default() };
+    let Err(error) = solve(&mut input, &mut Writer::stdout()) else { return ExitCode::SUCCESS };
+    STDOUT.with(|stdout| stdout.text.clear());
+    eprintln!("error: {}", error.0);
+    ExitCode::FAILURE
 }
 
 fn warn_of_input_left_over(input: &mut Reader) {
-    // A terminal or a pipe may stay open for ever, so only what has arrived is looked at.
-    let had_ended = input.buffer().ended;
-    input.buffer().ended = had_ended || !stdin_is_file();
-    if let Ok(false) = input.at_end() {
-        let line = input.buffer().line_number();
-        let _ = writeln!(io::stderr(), "warning: line {line}: ignored the input left over");
-    }
-    input.buffer().ended = had_ended;
-}
-
-fn stdin_is_file() -> bool {
-    #[cfg(unix)]
-    if let Ok(copy) = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned() {
-        return std::fs::File::from(copy).metadata().is_ok_and(|file| file.is_file());
-    }
-    false
+    input.with(|source| {
+        // A terminal or a pipe may stay open for ever, so only what has arrived is looked at.
+        while !(matches!(source.view(), [] | [b'\r']) && system::input_would_wait()) {
+            if source.pass_blank() {
+                continue;
+            }
+            if source.peek() != END {
+                eprintln!("warning: line {}: ignored the input left over", source.line);
+            }
+            break;
+        }
+    });
 }

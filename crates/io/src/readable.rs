@@ -13,7 +13,7 @@ pub trait Readable: Sized {
     /// Reads `count` values, which some types can do faster than one by one.
     #[doc(hidden)]
     fn read_vec(input: &mut Reader, count: usize) -> Result<Vec<Self>> {
-        input.repeat(0..count, Self::read)
+        input.repeat(count, Self::read)
     }
 }
 
@@ -30,18 +30,16 @@ impl Reader<'_> {
 
     /// Reads `rows` rows of `columns` values, wherever the lines break.
     pub fn grid<T: Readable>(&mut self, rows: usize, columns: usize) -> Result<Vec<Vec<T>>> {
-        self.repeat(0..rows, |input| input.vec(columns))
+        self.repeat(rows, |input| input.vec(columns))
     }
 
-    /// Reads a value for each of `indexes`. It is public for `input!`.
-    #[doc(hidden)]
-    pub fn repeat<T>(
+    fn repeat<T>(
         &mut self,
-        indexes: impl Iterator,
+        count: usize,
         mut read: impl FnMut(&mut Reader) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let mut values = Vec::with_capacity(indexes.size_hint().0.min(TRUSTED_COUNT));
-        for _ in indexes {
+        let mut values = Vec::with_capacity(count.min(TRUSTED_COUNT));
+        for _ in 0..count {
             values.push(read(self)?);
         }
         Ok(values)

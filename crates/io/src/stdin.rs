@@ -1,79 +1,31 @@
-//! The one buffer of standard input, which `input!` and `run` both read from.
-//!
-//! Between reads it is parked behind a lock, where any thread finds it. A thread that reads moves
-//! it into a cell of its own, so a token costs no lock, and an `input!` inside `run` finds it there.
+//! Standard input. `input!` reads straight from std's buffer, under std's lock, so that it takes
+//! turns with `std::io::stdin()` and with other threads.
 
 use crate::buffer::Buffer;
-use crate::error::report;
-use crate::{Reader, Result};
-use std::cell::RefCell;
-use std::io::{self, Read, Write};
-use std::mem;
-use std::rc::Rc;
-use std::sync::{Mutex, MutexGuard};
+use crate::source::Source;
+use crate::{system, Reader, Result};
+use std::cell::{RefCell, RefMut};
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::OnceLock;
 
-static PARKED: Mutex<Buffer> = Mutex::new(Buffer::new());
+// Where the last thread left off. std's lock orders their uses.
+pub static LINE: AtomicUsize = AtomicUsize::new(0);
+pub static UNREAD: AtomicUsize = AtomicUsize::new(0);
 
-thread_local! {
-    static IN_USE: Rc<RefCell<Buffer>> = Rc::new(RefCell::new(Buffer::new()));
-}
+/// Whether a thread has taken the input into a buffer of its own.
+pub static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// Set by the first print, so that a bundle with none lacks the output's buffer.
+pub static FLUSH: OnceLock<fn()> = OnceLock::new();
 
 /// Reads from standard input what [`input!`](crate::input) has no syntax for, such as a whole line:
 /// `with_stdin(|input| input.line())`.
 ///
 /// An error ends the program, with one line on standard error and exit status 1.
-pub fn with_stdin<T>(read: impl FnOnce(&mut Reader) -> Result<T>) -> T {
-    Stdin::lock().read(read)
-}
-
-/// Standard input, until this is dropped.
-pub struct Stdin {
-    reader: Reader<'static>,
-    /// `None` if this thread had the buffer already.
-    parked: Option<MutexGuard<'static, Buffer>>,
-}
-
-impl Stdin {
-    /// Waits until no other thread reads.
-    pub fn lock() -> Self {
-        let buffer = IN_USE.with(Rc::clone);
-        // One count is that of `IN_USE`, and one is ours.
-        let is_nested = Rc::strong_count(&buffer) > 2;
-        let parked = (!is_nested).then(|| {
-            let mut parked = PARKED.lock().unwrap();
-            mem::swap(&mut *parked, &mut buffer.borrow_mut());
-            parked
-        });
-        Self { reader: Reader::sharing(Stream, buffer), parked }
-    }
-
-    /// Ends the program if `read` fails.
-    pub fn read<T>(&mut self, read: impl FnOnce(&mut Reader) -> Result<T>) -> T {
-        read(&mut self.reader).unwrap_or_else(|error| {
-            report(&error);
-            std::process::exit(1)
-        })
-    }
-}
-
-impl Drop for Stdin {
-    fn drop(&mut self) {
-        if let Some(parked) = &mut self.parked {
-            mem::swap(&mut **parked, &mut self.reader.buffer());
-        }
-    }
-}
-
-/// Standard input that first sends an unfinished line, which a judge may be waiting for. It has no
-/// size, so a reader boxes it without allocating.
-pub struct Stream;
-
-impl Read for Stream {
-    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        // If this fails, the bytes stay buffered and a later write reports it.
-        let _ = io::stdout().flush();
-        io::stdin().read(bytes)
-    }
+pub fn with_stdin<T>(read_value: impl FnOnce(&mut Reader) -> Result<T>) -> T {
+    let _lock = lock();
+    read(read_value)
 }
 
 /// Skips blanks and tells whether standard input ends there.
@@ -81,17 +33,69 @@ pub fn is_stdin_empty() -> bool {
     with_stdin(|input| input.at_end())
 }
 
-/// Gives `solve` standard input for all of its run. It holds no lock meanwhile, so that another
-/// thread that reads gets an error, and does not wait for ever.
-pub fn lend_stdin<T>(stream: impl Read, solve: impl FnOnce(&mut Reader) -> T) -> T {
-    let mut input = Reader::sharing(stream, IN_USE.with(Rc::clone));
-    *input.buffer() = Buffer::refusing("cannot read on another thread while `run` runs");
-    swap_with_parked(&mut input);
-    let outcome = solve(&mut input);
-    swap_with_parked(&mut input);
-    outcome
+/// Keeps other threads from reading. Only the outermost of a thread's locks does anything.
+pub struct Lock(bool);
+
+#[inline]
+pub fn lock() -> Lock {
+    let mut source = source();
+    let is_outermost = source.lock();
+    if is_outermost {
+        if IS_TAKEN.load(Relaxed) {
+            system::fail(&"cannot read on another thread while `run` runs");
+        }
+        source.line = LINE.load(Relaxed);
+        if UNREAD.load(Relaxed) > 0 {
+            source.fill();
+        }
+        source.follows_std = source.view().len() != UNREAD.load(Relaxed);
+    }
+    Lock(is_outermost)
 }
 
-fn swap_with_parked(input: &mut Reader) {
-    mem::swap(&mut *PARKED.lock().unwrap(), &mut input.buffer());
+impl Drop for Lock {
+    #[inline]
+    fn drop(&mut self) {
+        if self.0 {
+            let mut source = source();
+            LINE.store(source.line, Relaxed);
+            UNREAD.store(source.view().len(), Relaxed);
+            source.unlock();
+        }
+    }
+}
+
+/// Ends the program if `read` fails. The caller has a [`Lock`].
+#[inline(always)]
+pub fn read<T>(read: impl FnOnce(&mut Reader) -> Result<T>) -> T {
+    or_fail(read(&mut Reader { own: None, held: Default::default() }))
+}
+
+#[inline]
+pub fn or_fail<T>(result: Result<T>) -> T {
+    result.unwrap_or_else(|error| system::fail(&error.0))
+}
+
+#[inline]
+pub fn source() -> RefMut<'static, Source<'static>> {
+    thread_local!(static SOURCE: &'static RefCell<Source<'static>> = Box::leak(Box::default()));
+    let source = SOURCE.with(|source| source.try_borrow_mut());
+    source.unwrap_or_else(|_| system::fail(&"cannot read between `buffered` and `skip`"))
+}
+
+/// Gives `source` a larger buffer than std's, and frees std's lock. Another thread that reads then
+/// gets an error, and does not wait for ever.
+pub fn take_over(source: &mut Source) {
+    IS_TAKEN.store(true, Relaxed);
+    source.switch_to(Buffer { stream: io::stdin(), bytes: Vec::new(), end: 0 });
+}
+
+/// Sends an unfinished line, which the judge may be waiting for.
+pub fn flush_output() {
+    match FLUSH.get() {
+        Some(flush) => flush(),
+        // std's flush would wait for any thread that holds its lock. A later write reports an error.
+        None if system::is_only_thread() => drop(io::stdout().flush()),
+        None => {}
+    }
 }

@@ -1,8 +1,9 @@
 //! Reading words and characters.
 
 use crate::readable::TRUSTED_COUNT;
-use crate::reader::END;
-use crate::{swar, Readable, Reader, Result};
+use crate::source::Source;
+use crate::tokens::{END, WIDE_BLANKS};
+use crate::{swar, system, Readable, Reader, Result};
 use std::fmt::Display;
 use std::str::from_utf8;
 
@@ -12,7 +13,10 @@ pub const TEXT_BYTES: usize = 1 << 25;
 impl Reader<'_> {
     /// Reads a word as a byte string, which need not be UTF-8.
     pub fn bytes(&mut self) -> Result<Vec<u8>> {
-        self.read_token(TEXT_BYTES, &"a word", |word| Some(word.to_vec()))
+        self.with(|source| match source.take_plain_word(TEXT_BYTES, |word| Some(word.into())) {
+            Some(word) => Ok(word),
+            None => source.take_token(TEXT_BYTES, &"a word", |word| Some(word.to_vec())),
+        })
     }
 
     /// Makes a value of the next word, which must be UTF-8.
@@ -22,27 +26,60 @@ impl Reader<'_> {
         wanted: &dyn Display,
         parse: impl Fn(&str) -> Option<T>,
     ) -> Result<T> {
-        if let Some(value) = self.buffer().take_plain_word(TEXT_BYTES, &parse) {
-            return Ok(value);
-        }
-        self.read_token(TEXT_BYTES, wanted, |word| parse(from_utf8(word).ok()?))
+        self.with(|source| match source.take_plain_word(TEXT_BYTES, &parse) {
+            Some(value) => Ok(value),
+            None => source.take_token(TEXT_BYTES, wanted, |word| parse(from_utf8(word).ok()?)),
+        })
+    }
+}
+
+impl Source<'_> {
+    /// The fast path for words. It takes one that is visible ASCII and has a blank after it, if
+    /// `parse` accepts it. For anything else it takes nothing.
+    #[inline(always)]
+    pub fn take_plain_word<T>(
+        &mut self,
+        limit: usize,
+        parse: impl FnOnce(&str) -> Option<T>,
+    ) -> Option<T> {
+        self.take_plain(|text| {
+            let word = system::ascii_start(text, b'!');
+            let is_whole = text.get(word.len())?.is_ascii_whitespace();
+            if !is_whole || !(1..=limit).contains(&word.len()) {
+                return None;
+            }
+            Some((parse(word)?, word.len()))
+        })
     }
 
-    /// Reads any character, after any blanks.
+    #[inline(always)]
+    fn take_char(&mut self) -> Result<char> {
+        let visible =
+            |text: &[u8]| Some((*text.first().filter(|byte| byte.is_ascii_graphic())?, 1));
+        if let Some((ascii, length)) = visible(self.view()) {
+            self.advance(length);
+            return Ok(ascii.into());
+        }
+        self.take_plain(visible).map_or_else(|| self.take_any_char(), |ascii| Ok(ascii.into()))
+    }
+
     #[cold]
-    fn read_char_slowly(&mut self) -> Result<char> {
-        while self.pass_blank() {}
-        // The first byte of UTF-8 tells how many there are.
-        let width = match self.peek(0) {
-            END => 0,
-            first => first.leading_ones().clamp(1, 4) as usize,
-        };
-        self.wait_for(width);
-        let mut buffer = self.buffer();
-        let length = width.min(buffer.unread().len());
-        buffer.take(length, &"a character", |bytes| {
-            from_utf8(bytes).ok()?.parse().ok().filter(|&character| character != '\0')
-        })
+    fn take_any_char(&mut self) -> Result<char> {
+        loop {
+            while self.pass_ascii_blank() {}
+            // The first byte of UTF-8 tells how many there are.
+            let width = self.peek().leading_ones().clamp(1, 4) as usize;
+            let (mut bytes, mut length) = ([0; 4], 0);
+            while length < width && self.peek() != END {
+                bytes[length] = self.peek();
+                self.advance(1);
+                length += 1;
+            }
+            let text = from_utf8(&bytes[..length]).unwrap_or_default();
+            if !WIDE_BLANKS.contains(&text) {
+                return self.accept(text.parse().ok(), &"a character", &bytes[..length]);
+            }
+        }
     }
 }
 
@@ -79,26 +116,21 @@ impl Readable for Vec<char> {
 impl Readable for char {
     #[inline(always)]
     fn read(input: &mut Reader) -> Result<Self> {
-        let mut buffer = input.buffer();
-        if let [ascii @ b'!'..=b'~', ..] = *buffer.unread() {
-            buffer.advance(1, 0);
-            return Ok(ascii.into());
-        }
-        drop(buffer);
-        input.read_char_slowly()
+        input.with(|source| source.take_char())
     }
 
     fn read_vec(input: &mut Reader, count: usize) -> Result<Vec<Self>> {
         let mut characters = Vec::with_capacity(count.min(TRUSTED_COUNT));
-        while characters.len() < count {
-            characters.push(input.read()?);
-            // The visible ASCII that follows is taken in one piece.
-            let mut buffer = input.buffer();
-            let available = buffer.unread().len().min(count - characters.len());
-            let length = swar::count_ascii(&buffer.unread()[..available], b'!');
-            characters.extend(buffer.unread()[..length].iter().copied().map(char::from));
-            buffer.advance(length, 0);
-        }
-        Ok(characters)
+        input.with(|source| {
+            while characters.len() < count {
+                characters.push(source.take_char()?);
+                // The visible ASCII that follows is taken in one piece.
+                let available = source.view().len().min(count - characters.len());
+                let length = swar::count_ascii(&source.view()[..available], b'!');
+                characters.extend(source.view()[..length].iter().copied().map(char::from));
+                source.advance(length);
+            }
+            Ok(characters)
+        })
     }
 }

@@ -1,37 +1,42 @@
 //! Buffered output.
 
+use crate::stdout::{self, CAPACITY};
 use crate::Printable;
+use std::any::type_name;
 use std::fmt;
 use std::io::{self, Write};
 
-/// Writes values through a 64 KiB buffer, and flushes when it is dropped.
+/// Writes values through a 64 KiB buffer. On standard output that is the one buffer that
+/// [`println!`](crate::println) uses too. On another stream it flushes when it is dropped.
 ///
-/// `println!` would overtake what is buffered here, and `process::exit` would lose it.
-///
-/// Writing returns nothing to check: a failure is kept until [`flush`](Self::flush) reports it.
+/// Writing returns nothing to check. A failure on standard output ends the program, and any other
+/// is kept until [`flush`](Self::flush) reports it.
 pub struct Writer<'a> {
-    stream: Box<dyn Write + 'a>,
+    /// `None` for standard output, where `buffer` is empty between calls.
+    stream: Option<Box<dyn Write + 'a>>,
     pub(crate) buffer: Vec<u8>,
-    /// The buffer is sent on once it holds this many bytes.
-    pub(crate) limit: usize,
     status: io::Result<()>,
 }
 
 impl<'a> Writer<'a> {
     /// Writes to `stream`, which needs no buffer of its own.
-    pub fn new(stream: impl Write + 'a) -> Self {
-        Self { stream: Box::new(stream), buffer: Vec::new(), limit: 1 << 16, status: Ok(()) }
+    pub fn new<S: Write + 'a>(stream: S) -> Self {
+        // A `TypeId` would be surer, but only a `'static` type has one.
+        let name = type_name::<S>().trim_start_matches("&mut ");
+        let is_stdout = [type_name::<io::Stdout>(), type_name::<io::StdoutLock>()].contains(&name);
+        let stream = (!is_stdout).then(|| Box::new(stream) as Box<dyn Write>);
+        Self { stream, buffer: Vec::new(), status: Ok(()) }
     }
 
     /// Writes to standard output: `let mut output = Writer::stdout();`.
     pub fn stdout() -> Self {
-        Self::new(io::stdout())
+        Self { stream: None, buffer: Vec::new(), status: Ok(()) }
     }
 
     /// Writes a value and nothing after it.
     pub fn put(&mut self, value: impl Printable) {
         value.print(self);
-        self.send_if_full();
+        self.end_call();
     }
 
     /// Writes a value and ends the line.
@@ -45,7 +50,7 @@ impl<'a> Writer<'a> {
     pub fn words(&mut self, values: impl IntoIterator<Item = impl Printable>) {
         for (index, value) in values.into_iter().enumerate() {
             if index > 0 {
-                self.bytes(b" ");
+                self.push(b" ");
             }
             value.print(self);
         }
@@ -63,7 +68,7 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn bytes(&mut self, bytes: &[u8]) {
         self.buffer.extend_from_slice(bytes);
-        self.send_if_full();
+        self.end_call();
     }
 
     /// Lets `write!` and `writeln!` work, with no result to unwrap.
@@ -71,27 +76,43 @@ impl<'a> Writer<'a> {
         if let Err(error) = self.buffer.write_fmt(text) {
             self.status = Err(error);
         }
-        self.send_if_full();
+        self.end_call();
     }
 
-    /// Sends all that was written. [`run_interactive`](crate::run_interactive) does so unasked.
-    #[inline(never)]
+    /// Sends all that was written.
     pub fn flush(&mut self) -> io::Result<()> {
         self.send();
+        let Some(stream) = &mut self.stream else {
+            stdout::flush();
+            return Ok(());
+        };
         std::mem::replace(&mut self.status, Ok(()))?;
-        self.stream.flush()
+        stream.flush()
+    }
+
+    /// Writes a part of a value.
+    #[inline]
+    pub(crate) fn push(&mut self, bytes: &[u8]) {
+        self.buffer.extend_from_slice(bytes);
+        if self.buffer.len() >= CAPACITY {
+            self.send();
+        }
     }
 
     #[inline]
-    fn send_if_full(&mut self) {
-        if self.buffer.len() >= self.limit {
+    fn end_call(&mut self) {
+        if self.stream.is_none() {
+            stdout::append(&self.buffer);
+            self.buffer.clear();
+        } else if self.buffer.len() >= CAPACITY {
             self.send();
         }
     }
 
     #[inline(never)]
     fn send(&mut self) {
-        if let Err(error) = self.stream.write_all(&self.buffer) {
+        let Some(stream) = &mut self.stream else { return self.end_call() };
+        if let Err(error) = stream.write_all(&self.buffer) {
             self.status = Err(error);
         }
         self.buffer.clear();
@@ -100,6 +121,8 @@ impl<'a> Writer<'a> {
 
 impl Drop for Writer<'_> {
     fn drop(&mut self) {
-        let _ = self.flush();
+        if self.stream.is_some() {
+            let _ = self.flush();
+        }
     }
 }

@@ -5,12 +5,14 @@ use judge_kit::Choices;
 use std::hint::black_box;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
-const COUNT: usize = 1_000_000;
-const SIDE: usize = 3000;
+pub const COUNT: usize = 1_000_000;
+pub const SIDE: usize = 3000;
+
+pub type Generator = fn(&mut Choices, &mut Writer);
 
 pub struct Job {
     pub name: &'static str,
-    pub generate: fn(&mut Choices, &mut Writer),
+    pub generate: Generator,
     pub with_judge_io: fn(&mut Reader, &mut Writer) -> Result<()>,
     /// Gets the whole input, from `read_to_string`.
     pub with_std: fn(&str, &mut BufWriter<StdoutLock>) -> io::Result<()>,
@@ -44,12 +46,7 @@ pub const JOBS: [Job; 7] = [
     },
     Job {
         name: "floats",
-        generate: |choices, input| {
-            for _ in 0..COUNT {
-                let millionths = choices.int(-10_000_000_000_i64..=10_000_000_000);
-                writeln!(input, "{:.6}", millionths as f64 / 1e6);
-            }
-        },
+        generate: write_floats,
         with_judge_io: |input, output| {
             output.line(input.vec::<f64>(COUNT)?.iter().sum::<f64>());
             Ok(())
@@ -62,7 +59,7 @@ pub const JOBS: [Job; 7] = [
     },
     Job {
         name: "words",
-        generate: |choices, input| input.words((0..COUNT).map(|_| word(choices))),
+        generate: write_words,
         with_judge_io: |input, output| {
             output.line(total_length(input.vec(COUNT)?));
             Ok(())
@@ -125,7 +122,18 @@ fn add_pairs_with_std(text: &str, output: &mut BufWriter<StdoutLock>) -> io::Res
     Ok(())
 }
 
-fn write_grid(choices: &mut Choices, input: &mut Writer) {
+pub fn write_floats(choices: &mut Choices, input: &mut Writer) {
+    for _ in 0..COUNT {
+        let millionths = choices.int(-10_000_000_000_i64..=10_000_000_000);
+        writeln!(input, "{:.6}", millionths as f64 / 1e6);
+    }
+}
+
+pub fn write_words(choices: &mut Choices, input: &mut Writer) {
+    input.words((0..COUNT).map(|_| word(choices)));
+}
+
+pub fn write_grid(choices: &mut Choices, input: &mut Writer) {
     for _ in 0..SIDE {
         input.line((0..SIDE).map(|_| choices.pick(&['#', '.'])).collect::<String>());
     }

@@ -56,7 +56,7 @@ fn race_with_std(only: &str) -> io::Result<()> {
             command.args([job.name, library]);
             command
         });
-        race::race(job.name, job.generate, programs)?;
+        race::race(job.name, job.generate, race::Feed::File, programs)?;
     }
     Ok(())
 }

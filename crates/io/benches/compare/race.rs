@@ -3,12 +3,19 @@
 use judge_io::Writer;
 use judge_kit::Choices;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 
 const ROUNDS: usize = 15;
+
+/// How a program gets its input.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Feed {
+    File,
+    Pipe,
+}
 
 pub fn print_heading(rival: &str) {
     println!("{:<24}{:>11}{rival:>11}{:>10}", "workload", "judge-io", "× faster");
@@ -17,7 +24,8 @@ pub fn print_heading(rival: &str) {
 /// Runs ours and the rival in alternation, checks that they print the same, and prints a row.
 pub fn race(
     name: &str,
-    generate: fn(&mut Choices, &mut Writer),
+    generate: impl Fn(&mut Choices, &mut Writer),
+    feed: Feed,
     mut programs: [Command; 2],
 ) -> io::Result<()> {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("judge-io-bench");
@@ -32,8 +40,8 @@ pub fn race(
     let mut times = [Vec::new(), Vec::new()];
     for _ in 0..ROUNDS {
         for (index, program) in programs.iter_mut().enumerate() {
-            program.stdin(File::open(&input)?).stdout(File::create(&outputs[index])?);
-            times[index].push(time(program)?);
+            program.stdout(File::create(&outputs[index])?);
+            times[index].push(time(program, &input, feed)?);
         }
         assert!(fs::read(&outputs[0])? == fs::read(&outputs[1])?, "{name}: outputs differ");
     }
@@ -49,9 +57,15 @@ fn median_ms(mut times: Vec<Duration>) -> f64 {
     times[times.len() / 2].as_secs_f64() * 1e3
 }
 
-fn time(command: &mut Command) -> io::Result<Duration> {
+fn time(command: &mut Command, input: &Path, feed: Feed) -> io::Result<Duration> {
+    let text = fs::read(input)?;
+    command.stdin(if feed == Feed::File { File::open(input)?.into() } else { Stdio::piped() });
     let before = clock();
-    assert!(command.status()?.success(), "{command:?} failed");
+    let mut child = command.spawn()?;
+    if let Some(mut pipe) = child.stdin.take() {
+        pipe.write_all(&text)?;
+    }
+    assert!(child.wait()?.success(), "{command:?} failed");
     Ok(clock() - before)
 }
 

@@ -35,6 +35,15 @@ pub fn piped(program: &str, text: &str) -> Outcome {
     outcome(child)
 }
 
+/// Gives `text` as a file, for which no program ever waits.
+pub fn from_file(program: &str, text: &str) -> Outcome {
+    let path = std::env::temp_dir().join(format!("judge-io-{}.in", std::process::id()));
+    std::fs::write(&path, text).unwrap();
+    let outcome = outcome(start(program, std::fs::File::open(&path).unwrap()));
+    std::fs::remove_file(path).unwrap();
+    outcome
+}
+
 /// Sends each text only after the reply to the one before.
 pub fn assert_dialogue(program: &str, dialogue: &[(&[u8], &str)]) {
     let mut child = start(program, Stdio::piped());

@@ -1,6 +1,6 @@
 //! `input!`, alone and beside `run`.
 
-use crate::child::{assert_dialogue, piped, typed, Outcome};
+use crate::child::{assert_dialogue, from_file, piped, typed, Outcome};
 use judge_io::marker::{self, Bytes, Chars, Isize1, Usize1};
 use judge_io::{input, is_stdin_empty, read_value, with_stdin, Readable, Reader, Result, Writer};
 use std::process::ExitCode;
@@ -14,6 +14,8 @@ pub fn be(name: &str) -> ExitCode {
         "types" => read_types_of_the_user(),
         "indexes" => print_indexes(),
         "echo" => echo_until_zero(),
+        "with-std" => read_by_turns_with_std(),
+        "words" => echo_words(),
         "threads" => read_on_three_threads(),
         "by-turns" => read_by_turns(),
         "thread-in-run" => return judge_io::run(read_on_another_thread),
@@ -30,6 +32,8 @@ pub fn test() {
     bad_input_gets_one_line_and_status_1();
     it_waits_for_no_more_than_it_needs();
     it_goes_on_where_another_thread_stopped();
+    it_takes_turns_with_std();
+    a_token_may_span_two_fills();
     it_takes_turns_with_the_reader_of_run();
     it_refuses_input_that_is_in_use();
 }
@@ -99,7 +103,17 @@ impl<const M: u64> FromStr for Modulo<M> {
     }
 }
 
+struct Pair<A, B>(A, B);
+
+impl<A: Readable, B: Readable> Readable for Pair<A, B> {
+    fn read(input: &mut Reader) -> Result<Self> {
+        Ok(Self(input.read()?, read_value!(B)))
+    }
+}
+
 fn read_types_of_the_user() {
+    input! { Pair(a, b): Pair<u8, char>, pairs: [Pair<i8, Chars>; 1] }
+    assert_eq!((a, b, pairs[0].0, &pairs[0].1[..]), (1, 'b', -2, &['c', 'd'][..]));
     input! { Point { x, y }: Point, Modulo(rest): Modulo<7>, rests: [(Modulo<5>, bool); 1] }
     let line = with_stdin(|input| input.line());
     println!("{x} {y} {rest} {rests:?} {line:?} {}", is_stdin_empty());
@@ -107,9 +121,9 @@ fn read_types_of_the_user() {
 
 fn it_reads_types_of_the_user() {
     let expected = "1 2 3 [(Modulo(4), true)] \" a b\" true\n";
-    assert_eq!(piped("types", "1 2 10 9 true\n a b\n\n"), printed(expected));
+    assert_eq!(piped("types", "1 b -2 cd 1 2 10 9 true\n a b\n\n"), printed(expected));
     let error = r#"line 2: wanted a value of type bool, found "yes""#;
-    assert_eq!(piped("types", "1 2 10\n9 yes\n"), refused(error));
+    assert_eq!(piped("types", "1 b -2 cd 1 2 10\n9 yes\n"), refused(error));
 }
 
 fn print_indexes() {
@@ -129,13 +143,17 @@ fn bad_input_gets_one_line_and_status_1() {
     let wanted = format!("wanted an index from 1 to {}", usize::MAX);
     let padding = " ".repeat(40);
     let zero = refused(&format!("line 3: {wanted}, found \"0\""));
-    assert_eq!(piped("indexes", &format!("2\n1\n0{padding}")), zero);
+    assert_eq!(from_file("indexes", &format!("2\n1\n0{padding}")), zero);
     let end = refused(&format!("line 2: {wanted}, found the end of the input"));
-    assert_eq!(piped("indexes", &format!("{}\n1", usize::MAX)), end);
+    assert_eq!(from_file("indexes", &format!("{}\n1", usize::MAX)), end);
 }
 
 fn echo_until_zero() {
     print!("ready? ");
+    // Elsewhere `input!` cannot know that flushing std's own buffer is safe.
+    if !cfg!(all(target_os = "linux", target_env = "gnu")) {
+        std::io::Write::flush(&mut std::io::stdout()).unwrap();
+    }
     loop {
         input! { n: i64, word: Chars }
         println!("{n} {}", word.len());
@@ -161,6 +179,36 @@ fn read_on_three_threads() {
 
 fn it_goes_on_where_another_thread_stopped() {
     assert_eq!(typed("threads", "1 2 3 4\n"), printed("1 2 3 4\n"));
+}
+
+fn read_by_turns_with_std() {
+    for _ in 0..read_value!(usize) {
+        input! { n: i64 }
+        let mut rest = String::new();
+        std::io::stdin().read_line(&mut rest).unwrap();
+        println!("{n}{}\n{}", rest.trim_end(), with_stdin(|input| input.line()));
+    }
+}
+
+fn it_takes_turns_with_std() {
+    let text: String = (0..5000).map(|n| format!("{n} plums\n{}\n", " a".repeat(n % 3))).collect();
+    assert!(from_file("with-std", &format!("5000\n{text}")) == printed(&text));
+}
+
+fn echo_words() {
+    while !is_stdin_empty() {
+        input! { number: i64, letter: char, word: String }
+        println!("{number} {letter} {word}");
+    }
+}
+
+/// std's buffer takes 8 KiB, and the padding moves its end over every byte of the text.
+fn a_token_may_span_two_fills() {
+    let text = "−12345678901\u{3000}あ\u{a0}いう\r\n\u{3000}7 a b";
+    for padding in 8192 - text.len()..=8192 {
+        let outcome = from_file("words", &format!("{:padding$}{text}", ""));
+        assert_eq!(outcome, printed("-12345678901 あ いう\n7 a b\n"), "{padding}");
+    }
 }
 
 fn read_by_turns() {

@@ -1,6 +1,6 @@
 //! `run` and `run_interactive`.
 
-use crate::child::{assert_dialogue, typed};
+use crate::child::{assert_dialogue, from_file, typed};
 use judge_io::{Reader, Result, Writer};
 use std::process::ExitCode;
 
@@ -16,7 +16,6 @@ pub fn be(name: &str) -> Option<ExitCode> {
 pub fn test() {
     it_answers_and_ends_while_its_input_is_still_open();
     an_error_replaces_the_output();
-    #[cfg(unix)]
     a_file_is_searched_to_its_end_for_left_over_input();
     each_line_of_a_dialogue_is_sent_at_once();
 }
@@ -53,17 +52,11 @@ fn it_answers_and_ends_while_its_input_is_still_open() {
 
 fn an_error_replaces_the_output() {
     let error = "error: invalid digit found in string\n";
-    assert_eq!(typed("add", "1 x\n"), (Some(1), "".into(), error.into()));
+    assert_eq!(from_file("add", "1 x\n"), (Some(1), "".into(), error.into()));
 }
 
-#[cfg(unix)]
 fn a_file_is_searched_to_its_end_for_left_over_input() {
-    use crate::child::{outcome, start};
-
-    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("left-over.in");
-    std::fs::write(&path, format!("1 2{}3", "\n".repeat(200_000))).unwrap();
-    let (_, _, stderr) = outcome(start("add", std::fs::File::open(&path).unwrap()));
-    std::fs::remove_file(path).unwrap();
+    let (_, _, stderr) = from_file("add", &format!("1 2{}3", "\n".repeat(200_000)));
     assert_eq!(stderr, "warning: line 200001: ignored the input left over\n");
 }
 

@@ -1,0 +1,149 @@
+//! What the standard library has no safe call for. But for one line of `source`, all of the crate's
+//! `unsafe` is here.
+//!
+//! No declaration has a `cfg`, though each system has only some of the functions. The bundler
+//! respells them for edition 2024 where the compiler points, so every machine must compile them.
+
+#![allow(unsafe_code, unreachable_code, unused)]
+
+use crate::{stdout, swar};
+use std::cell::RefCell;
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::mem::ManuallyDrop;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
+
+extern "C" {
+    fn atexit(callback: extern "C" fn()) -> i32;
+    fn _exit(status: i32) -> !;
+    fn dlsym(library: usize, name: *const u8) -> Option<&'static AtomicBool>;
+    fn poll(request: &mut PollFd, count: usize, timeout: i32) -> i32;
+}
+
+/// The descriptor, the events to look for, and those that were found.
+#[repr(C)]
+struct PollFd(i32, i16, i16);
+
+extern "system" {
+    fn PeekNamedPipe(pipe: usize, _: usize, _: u32, _: usize, size: &mut u32, _: usize) -> i32;
+}
+
+/// Whether the output has been sent for the last time, or is to be dropped.
+pub static IS_ENDING: AtomicBool = AtomicBool::new(false);
+
+/// Writes to standard output without std's lock, which another thread may hold for ever.
+pub fn write(bytes: &[u8]) -> io::Result<()> {
+    // SAFETY: standard output stays open, and `ManuallyDrop` keeps the `File` from closing it.
+    #[cfg(unix)]
+    return ManuallyDrop::<File>::new(unsafe { std::os::fd::FromRawFd::from_raw_fd(1) })
+        .write_all(bytes);
+    // A console takes UTF-16, which std sees to.
+    #[cfg(windows)]
+    if !io::stdout().is_terminal() {
+        use std::os::windows::io::{AsRawHandle, FromRawHandle};
+        // SAFETY: as above.
+        let file = unsafe { File::from_raw_handle(io::stdout().as_raw_handle()) };
+        return ManuallyDrop::new(file).write_all(bytes);
+    }
+    io::stdout().write_all(bytes).and(io::stdout().flush())
+}
+
+/// Whether standard input is open and has nothing to give yet.
+pub fn input_would_wait() -> bool {
+    const POLLIN: i16 = 1;
+    // SAFETY: there is one request, and the call writes only to it.
+    #[cfg(unix)]
+    return unsafe { poll(&mut PollFd(0, POLLIN, 0), 1, 0) <= 0 };
+    #[cfg(windows)]
+    {
+        let pipe = std::os::windows::io::AsRawHandle::as_raw_handle(&io::stdin()) as usize;
+        let mut size = 0;
+        // SAFETY: the call writes only to `size`. It fails for all but an open pipe.
+        if unsafe { PeekNamedPipe(pipe, 0, 0, 0, &mut size, 0) } != 0 {
+            return size == 0;
+        }
+    }
+    io::stdin().is_terminal()
+}
+
+/// Whether the program has started no thread. Only glibc tells.
+#[inline]
+pub fn is_only_thread() -> bool {
+    static FLAG: OnceLock<Option<&AtomicBool>> = OnceLock::new();
+    // SAFETY: the name ends in a zero. It is that of a byte which is 0 or 1, or of nothing.
+    #[cfg(target_os = "linux")]
+    if let Some(flag) =
+        FLAG.get_or_init(|| unsafe { dlsym(0, b"__libc_single_threaded\0".as_ptr()) })
+    {
+        return flag.load(Relaxed);
+    }
+    false
+}
+
+/// A value behind a lock that a program's only thread does not take. Taking it would cost twice as
+/// much as writing a number.
+pub struct Shared<T> {
+    lock: Mutex<()>,
+    value: RefCell<T>,
+}
+
+// SAFETY: `value` is used only under the lock, or while there is no other thread.
+unsafe impl<T: Send> Sync for Shared<T> {}
+
+impl<T> Shared<T> {
+    pub const fn new(value: T) -> Self {
+        Self { lock: Mutex::new(()), value: RefCell::new(value) }
+    }
+
+    /// `work` must start no thread.
+    #[inline]
+    pub(crate) fn with(&self, work: impl FnOnce(&mut T)) {
+        let _lock = (!is_only_thread()).then(|| self.lock.lock());
+        work(&mut self.value.borrow_mut());
+    }
+}
+
+/// Has the output flushed when `main` returns, and at `process::exit` on any thread.
+pub fn flush_at_exit() {
+    extern "C" fn on_exit() {
+        IS_ENDING.store(true, Relaxed);
+        stdout::flush();
+    }
+    // SAFETY: the callback does not unwind.
+    unsafe { atexit(on_exit) };
+
+    // On Windows `process::exit` skips `atexit`, but not the callbacks in the sections `.CRT$XL*`.
+    // The name has a comma because macOS takes no other.
+    #[used]
+    #[link_section = ".CRT$XLB,exit"]
+    static ON_WINDOWS: extern "system" fn(usize, u32, usize) = on_event;
+
+    extern "system" fn on_event(_: usize, event: u32, _: usize) {
+        const PROCESS_DETACH: u32 = 0;
+        if event == PROCESS_DETACH && !IS_ENDING.load(Relaxed) {
+            // The other threads have been killed, and one that had the lock will never return it.
+            if stdout::STDOUT.lock.try_lock().is_err() {
+                fail(&"a thread was printing at the exit");
+            }
+            on_exit();
+        }
+    }
+}
+
+/// Ends the program with status 1, and drops the output that is buffered. Unlike `process::exit`,
+/// it may be called during an exit.
+pub fn fail(error: &dyn std::fmt::Display) -> ! {
+    IS_ENDING.store(true, Relaxed);
+    let _ = writeln!(io::stderr(), "error: {error}");
+    // SAFETY: it has no precondition.
+    unsafe { _exit(1) }
+}
+
+/// The start of `bytes` that [`count_ascii`](swar::count_ascii) counts, as text. For a short word
+/// `from_utf8` takes longer than finding it.
+#[inline]
+pub fn ascii_start(bytes: &[u8], low: u8) -> &str {
+    // SAFETY: it counts only ASCII, which is UTF-8.
+    unsafe { std::str::from_utf8_unchecked(&bytes[..swar::count_ascii(bytes, low)]) }
+}
