@@ -1,7 +1,7 @@
-use judge_io::input;
+use judge_io::{input, println};
 
 fn main() {
     input! { n: i64 }
-    // Each line is sent at once, so the judge can answer it.
+    // What you print is sent before the next `input!` waits, so it needs no flush.
     println!("{n}");
 }

@@ -1,4 +1,4 @@
-use judge_io::input;
+use judge_io::{input, println};
 
 fn main() {
     input! { n: i64 }

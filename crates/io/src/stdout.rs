@@ -2,6 +2,9 @@
 //!
 //! None of the user's code runs while it is locked, so a macro's arguments may do anything, and no
 //! thread holds it for longer than a write takes.
+//!
+//! xtask tells that a program uses it by the symbols of `flush_if_due`, `print` and
+//! `Writer::stdout`, so those are never inlined.
 
 use crate::stdin;
 use crate::system::{self, Shared};
@@ -27,7 +30,7 @@ pub struct Stdout {
 }
 
 impl Stdout {
-    #[cold]
+    #[inline(never)]
     fn flush_if_due(&mut self, added: &[u8]) {
         stdin::FLUSH.get_or_init(start);
         if self.text.len() >= CAPACITY || system::IS_ENDING.load(Relaxed) {
@@ -97,7 +100,7 @@ impl Write for Draft {
     }
 }
 
-#[inline]
+#[inline(never)]
 pub fn print(text: fmt::Arguments, ends_line: bool) {
     Draft.write_fmt(text).unwrap();
     DRAFT.with(|draft| {

@@ -29,6 +29,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes to standard output: `let mut output = Writer::stdout();`.
+    #[inline(never)]
     pub fn stdout() -> Self {
         Self { stream: None, buffer: Vec::new(), status: Ok(()) }
     }
@@ -81,13 +82,12 @@ impl<'a> Writer<'a> {
 
     /// Sends all that was written.
     pub fn flush(&mut self) -> io::Result<()> {
-        self.send();
-        let Some(stream) = &mut self.stream else {
+        if self.stream.is_none() {
             stdout::flush();
-            return Ok(());
-        };
+        }
+        self.send();
         std::mem::replace(&mut self.status, Ok(()))?;
-        stream.flush()
+        self.stream.as_mut().map_or(Ok(()), Write::flush)
     }
 
     /// Writes a part of a value.
@@ -95,7 +95,7 @@ impl<'a> Writer<'a> {
     pub(crate) fn push(&mut self, bytes: &[u8]) {
         self.buffer.extend_from_slice(bytes);
         if self.buffer.len() >= CAPACITY {
-            self.send();
+            self.end_call();
         }
     }
 
@@ -111,7 +111,7 @@ impl<'a> Writer<'a> {
 
     #[inline(never)]
     fn send(&mut self) {
-        let Some(stream) = &mut self.stream else { return self.end_call() };
+        let Some(stream) = &mut self.stream else { return };
         if let Err(error) = stream.write_all(&self.buffer) {
             self.status = Err(error);
         }

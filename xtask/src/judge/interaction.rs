@@ -171,7 +171,7 @@ fn cause_of_stall(stall: Stall, dialogue: &Dialogue) -> Option<&'static str> {
         }
         _ => {
             "both sides were waiting, which is often a missing flush; \
-             `println!` and `judge_io::run_interactive` flush each line"
+             judge-io's `println!` and `Writer` need none"
         }
     })
 }

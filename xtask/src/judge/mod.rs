@@ -22,7 +22,7 @@ mod validator;
 mod verdict;
 
 pub use crate::system::excerpt;
-pub use compare::{Comparison, JsonRules, Spacing, TextRules, Tolerance, shared_start};
+pub use compare::{Comparison, JsonRules, Spacing, TextRules, Tolerance};
 pub use compile::{Rustc, SOURCE_FILE, Source};
 pub use interaction::Audience;
 pub use judges::Judges;

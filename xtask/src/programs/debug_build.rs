@@ -3,7 +3,7 @@
 //! No verdict comes from these builds. Cargo builds only the dependencies, and rustc is called
 //! directly, so an edit costs less than with `cargo build`.
 
-use super::function;
+use super::{function, std_print};
 use crate::bundler;
 use crate::function::Function;
 use crate::system::cargo_build::{Dependencies, Features, Plan, is_forced_lint};
@@ -52,6 +52,16 @@ impl Flavour {
         let mut texts = sources.flat_map(fs::read_to_string);
         Self::Quick { debug_assertions: !texts.any(|text| text.contains("debug_assertions")) }
     }
+
+    fn cfg_flags(self, solver: &Solver) -> Vec<String> {
+        match self {
+            Self::Local => vec!["-Cdebug-assertions=on".into()],
+            Self::Release => Vec::new(),
+            Self::Quick { .. } | Self::Optimised => {
+                solver.profile.cfg_flags().into_iter().collect()
+            }
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -92,6 +102,9 @@ pub fn build(
                 &output,
             )?,
         };
+        if function.is_none() && std_print::shows_both(&std_print::linked_code(folder)) {
+            std_print::refuse(workspace, solver, binary, features, &flavour.cfg_flags(solver))?;
+        }
         let warnings = format!("{}\n\n{}", dependencies.warnings(), compiled.run.warnings());
         Ok(fs::write(folder.join(WARNINGS_FILE), warnings.trim())?)
     })?;

@@ -3,11 +3,12 @@
 use crate::function::leetcode::{SOLUTION_FILE, stub};
 use crate::function::starter;
 use crate::system::cargo_build::folder_of;
-use crate::system::{files, tracker};
+use crate::system::{files, stable_hash, tracker};
 use crate::workspace::Workspace;
 use crate::workspace::listed::Listed;
 use crate::workspace::settings::Settings;
 use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use serde::Deserialize;
 use std::fs;
 use std::path::PathBuf;
@@ -16,11 +17,9 @@ pub const KIT: &str = include_str!("../../templates/kit.rs");
 pub const INTERACTOR: &str = include_str!("../../templates/interactor.rs");
 const MAIN: &str = include_str!("../../templates/main.rs");
 const INTERACTIVE_MAIN: &str = include_str!("../../templates/interactive.rs");
-/// Solvers that earlier versions made from these are out there, and `is_untouched` must know them.
-const EARLIER: [&str; 2] = [
-    include_str!("../../templates/earlier/main.rs"),
-    include_str!("../../templates/earlier/interactive.rs"),
-];
+/// The [`hash`] of each template that a release had. Solvers made from them are out there.
+const RELEASED: [&str; 4] =
+    ["6fd5268aa2e62c55", "d7cc784583af6abb", "8588f1bc9ddc2d89", "7e901182f53be781"];
 
 /// `[workspace.metadata.new]`, as the user wrote it.
 #[derive(Debug, Default, Deserialize)]
@@ -89,19 +88,26 @@ pub fn is_untouched(workspace: &Workspace, solver: Listed) -> bool {
         let solution = tracker::read_to_string(&folder_of(package).join(SOLUTION_FILE));
         return solution.is_ok_and(|source| stub::is_untouched(&source));
     }
-    let mut templates = vec![MAIN.to_owned(), INTERACTIVE_MAIN.to_owned()];
-    templates.extend(EARLIER.map(str::to_owned));
+    let mut templates = built_in_hashes();
     if let Ok(defaults) = Defaults::read(workspace) {
-        templates.extend([defaults.template, defaults.interactive_template]);
+        templates.extend([hash(&defaults.template), hash(&defaults.interactive_template)]);
     }
     // The kit, which is an example, may be written before the solution.
     let mut targets = package.targets.iter().filter(|target| !target.is_example());
     targets.all(|target| {
         let source = tracker::read_to_string(target.src_path.as_ref()).unwrap_or_default();
-        let is_template = templates.iter().any(|template| template.lines().eq(source.lines()))
-            || starter::is_untouched(&source);
+        let is_template = templates.contains(&hash(&source)) || starter::is_untouched(&source);
         is_template && !has_other_sources(target.src_path.as_std_path())
     })
+}
+
+fn built_in_hashes() -> Vec<String> {
+    [hash(MAIN), hash(INTERACTIVE_MAIN)].into_iter().chain(RELEASED.map(String::from)).collect()
+}
+
+/// The kind of line end makes no difference.
+fn hash(source: &str) -> String {
+    stable_hash::of(source.lines().join("\n").as_bytes())
 }
 
 /// A template may declare `mod solution;` and leave the work to another file.
@@ -111,4 +117,23 @@ fn has_other_sources(root_file: &std::path::Path) -> bool {
     files::shown_in(folder).into_iter().any(|path| {
         path != root_file && (path.is_dir() || path.extension().is_some_and(|end| end == "rs"))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::path::Path;
+
+    #[test]
+    fn each_released_template_is_known_until_it_is_edited() {
+        let folder =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/commands/released/templates");
+        let released = files::shown_in(&folder);
+        assert_eq!(released.len(), RELEASED.len());
+        for source in released.iter().map(|file| fs::read_to_string(file).unwrap()) {
+            assert!(built_in_hashes().contains(&hash(&source)), "{source}");
+            assert!(built_in_hashes().contains(&hash(&source.lines().join("\r\n"))));
+            assert!(!built_in_hashes().contains(&hash(&source.replace("i64", "u64"))));
+        }
+    }
 }

@@ -6,7 +6,7 @@ use crate::bundler::{self, Binary, Compilation, CrateChoices, JudgeCrate, Option
 use crate::function::Signature;
 use crate::function::leetcode::{SOLUTION_FILE, wrapping};
 use crate::judge::{Libraries, Rustc, Source};
-use crate::programs::function;
+use crate::programs::{function, std_print};
 use crate::system::tracker::Key;
 use crate::system::ui;
 use crate::workspace::Workspace;
@@ -51,10 +51,14 @@ impl Recipe<'_> {
     ) -> Result<RustBundle> {
         let (profile, rustc) = (&self.solver.profile, self.rustc);
         let libraries = self.libraries();
+        let may_print_both_ways = AtomicBool::new(false);
         let compiler = |text: &str, edition, flags: &[String]| {
             let crate_flags = &crate_flags(&libraries, &crates, text)?;
             let (profile, text) = (&profile.with_edition(edition), &as_compiled(text, called));
             let analysis = rustc.emit_llvm_ir(&Source { text, profile, crate_flags }, flags)?;
+            if analysis.llvm_ir.as_ref().is_some_and(|ir| std_print::shows_both(ir.as_bytes())) {
+                may_print_both_ways.store(true, Ordering::Relaxed);
+            }
             Ok(Compilation { diagnostics: analysis.diagnostics, llvm_ir: analysis.llvm_ir })
         };
         let skipped_version_check = AtomicBool::new(false);
@@ -66,6 +70,10 @@ impl Recipe<'_> {
             Ok(found.unwrap_or_default())
         };
         let contents = bundler::bundle(graph, &self.options(), &compiler, &reviewer)?;
+        if may_print_both_ways.into_inner() && called.is_none() {
+            let (features, cfgs) = (&self.style.features, Vec::from_iter(profile.cfg_flags()));
+            std_print::refuse(self.workspace, self.solver, self.target, features, &cfgs)?;
+        }
         Ok(RustBundle {
             name: if called.is_some() { self.solver.name() } else { &self.target.name }.into(),
             contents,

@@ -5,7 +5,6 @@ use super::report::Report;
 use crate::judge::cases::{Case, Expected};
 use crate::judge::{Comparison, Judge, Outcome, Verdict, excerpt};
 use crate::programs::diagnosis::Diagnoser;
-use crate::programs::mixed_output;
 use crate::submission::{Entry, Language};
 use crate::system::ui;
 use crate::workspace::solver::Solver;
@@ -60,9 +59,6 @@ impl<'a> Explainer<'a> {
             return;
         }
         let answer = case.read_answer().unwrap_or_default();
-        if self.may_have_mixed_output(answer.as_deref(), outcome) {
-            report.section("order", mixed_output::ADVICE);
-        }
         let diagnose = || self.diagnoser.diagnose(&input, answer.as_deref(), &case.rules, outcome);
         let diagnosis = self.tester.machine.beside_others(diagnose);
         if !diagnosis.stderr.is_empty() {
@@ -89,19 +85,6 @@ impl<'a> Explainer<'a> {
             report.section("with Cargo", cause);
         }
         report.section("rerun", self.rerun_command(case));
-    }
-
-    fn may_have_mixed_output(&self, answer: Option<&[u8]>, outcome: &Outcome) -> bool {
-        // A checker may accept other characters than the answer's, so they tell nothing.
-        let may_be_order = || {
-            self.has_checker()
-                || answer
-                    .is_some_and(|answer| mixed_output::is_rearranged(&outcome.run.stdout, answer))
-        };
-        let submission = Language::Rust.path(self.tester.workspace, self.solver.name());
-        is_wrong(outcome)
-            && std::fs::read_to_string(submission).is_ok_and(|bundle| mixed_output::is_in(&bundle))
-            && may_be_order()
     }
 
     fn has_checker(&self) -> bool {

@@ -139,16 +139,34 @@ fn a_contest_means_its_solvers_and_a_dot_the_one_here() {
 }
 
 #[test]
-fn a_println_beside_the_writer_is_named_as_the_cause() {
+fn a_println_of_std_beside_the_buffer_is_refused_at_its_line() {
     let scratch = Scratch::new();
-    let main = r#"fn main() {
-        let mut output = judge_io::Writer::stdout();
-        output.line("first");
-        println!("second");
+    let main = r#"use judge_io::println;
+    mod other {
+        pub fn second() { print!("second") }
+        #[allow(dead_code)]
+        pub fn unused() { println!("unused") }
+    }
+    fn main() {
+        println!("first");
+        eprintln!("fine");
+        #[cfg(test)]
+        std::println!("not compiled");
+        other::second();
     }"#;
-    scratch.solver_with_io("overtaken", "", main);
-    scratch.case("overtaken", "reordered", "", "first\nsecond\n");
-    scratch.case("overtaken", "wrong", "", "first\nthird\n");
-    let said = scratch.xtask(&["test", "overtaken"]).expect(1, &["WA reordered", "WA wrong"]);
-    assert_eq!(said.text.matches("`println!` overtakes").count(), 1, "{}", said.text);
+    scratch.solver_with_io("mixed", "", main);
+    scratch.case("mixed", "one", "", "first\nsecond\n");
+    for command in [&["run", "mixed", "one"][..], &["test", "mixed"], &["bundle", "mixed"]] {
+        let said = scratch.xtask(command).expect(1, &["main.rs:3: ", "add `use judge_io::print;`"]);
+        assert_eq!(said.text.matches("add `use").count(), 1, "{}", said.text);
+    }
+    let cured = main.replace("mod other {", "mod other { use judge_io::print;");
+    scratch.write("crates/mixed/src/main.rs", &cured);
+    scratch.xtask(&["test", "mixed"]).expect(0, &["1 passed"]);
+
+    let unused_writer = r#"fn main() -> std::process::ExitCode {
+        judge_io::run(|_, _| Ok(println!("first\nsecond")))
+    }"#;
+    scratch.write("crates/mixed/src/main.rs", unused_writer);
+    scratch.xtask(&["run", "mixed", "one"]).expect(0, &["second"]);
 }
