@@ -27,6 +27,8 @@ struct PollFd(i32, i16, i16);
 
 extern "system" {
     fn PeekNamedPipe(pipe: usize, _: usize, _: u32, _: usize, size: &mut u32, _: usize) -> i32;
+    fn FlsAlloc(on_drop: extern "system" fn(usize)) -> u32;
+    fn FlsSetValue(slot: u32, value: usize) -> i32;
 }
 
 /// Whether the output has been sent for the last time, or is to be dropped.
@@ -113,20 +115,34 @@ pub fn flush_at_exit() {
     // SAFETY: the callback does not unwind.
     unsafe { atexit(on_exit) };
 
-    // On Windows `process::exit` skips `atexit`, but not the callbacks in the sections `.CRT$XL*`.
-    // The name has a comma because macOS takes no other.
+    // On Windows `process::exit` skips `atexit`. The callbacks in the sections `.CRT$XL*` are told
+    // of it, and of each thread's start. The name has a comma because macOS takes no other.
     #[used]
     #[link_section = ".CRT$XLB,exit"]
     static ON_WINDOWS: extern "system" fn(usize, u32, usize) = on_event;
 
     extern "system" fn on_event(_: usize, event: u32, _: usize) {
-        const PROCESS_DETACH: u32 = 0;
-        if event == PROCESS_DETACH && !IS_ENDING.load(Relaxed) {
+        const PROCESS_END: u32 = 0;
+        const PROCESS_START: u32 = 1;
+        const THREAD_START: u32 = 2;
+        static SLOT: OnceLock<u32> = OnceLock::new();
+        #[cfg(windows)]
+        if event == PROCESS_END && !IS_ENDING.load(Relaxed) {
             // The other threads have been killed, and one that had the lock will never return it.
             if stdout::STDOUT.lock.try_lock().is_err() {
                 fail(&"a thread was printing at the exit");
             }
             on_exit();
+        } else if let PROCESS_START | THREAD_START = event {
+            // Wine leaves that event out, but drops the fiber-local values of the thread that exits.
+            // SAFETY: the callback does not unwind, and ignores the value.
+            unsafe { FlsSetValue(*SLOT.get_or_init(|| FlsAlloc(on_drop)), 1) };
+        }
+    }
+
+    extern "system" fn on_drop(_: usize) {
+        if !IS_ENDING.load(Relaxed) && stdout::STDOUT.lock.try_lock().is_ok() {
+            stdout::flush();
         }
     }
 }

@@ -45,14 +45,14 @@ pub fn refuse(
     features: &Features,
     flags: &[String],
 ) -> Result<()> {
-    let folder = workspace.temporary_folder()?;
+    let (folder, rustc) = (workspace.temporary_folder()?, Tool::rustc(None)?);
     let for_ir = ["--emit=llvm-ir", "-Copt-level=0", "-Ccodegen-units=1", "-Cdebuginfo=1"];
     let plan = workspace
         .plan("release")
         .variable("CARGO_TARGET_DIR", &folder)
         .variable("CARGO_BUILD_BUILD_DIR", &folder)
         // With a target named, build scripts and procedural macros do not get the flags.
-        .option("--target", Tool::rustc(None)?.host()?)
+        .option("--target", rustc.host()?)
         .settings(&["lto=false", "strip='none'"])
         .rust_flags(&[&for_ir.map(String::from), flags].concat());
     let kind = if target.is_example() { "example" } else { "bin" };
@@ -64,7 +64,7 @@ pub fn refuse(
     let Some(program) = program.filter(|program| shows_both(program)) else { return Ok(()) };
 
     let mut calls = Vec::new();
-    for file in files::below(&folder) {
+    for file in files::below(&folder.join(rustc.host()?).join("release")) {
         if file.extension().is_some_and(|ending| ending == "ll") {
             calls.extend(std_calls(&fs::read_to_string(file)?, &program));
         }

@@ -9,10 +9,14 @@ pub const PROGRAM: &str = "JUDGE_IO_TEST_PROGRAM";
 /// The exit status, stdout and stderr.
 pub type Outcome = (Option<i32>, String, String);
 
-pub fn start(program: &str, stdin: impl Into<Stdio>) -> Child {
+pub fn command(program: &str) -> Command {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.env(PROGRAM, program).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
-    command.spawn().unwrap()
+    command.env(PROGRAM, program);
+    command
+}
+
+pub fn start(program: &str, stdin: impl Into<Stdio>) -> Child {
+    command(program).stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
 }
 
 pub fn outcome(child: Child) -> Outcome {

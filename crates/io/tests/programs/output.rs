@@ -1,9 +1,9 @@
 //! `print!`, `println!` and the one buffer that they share with `Writer`.
 
-use crate::child::{assert_dialogue, from_file, start, typed};
+use crate::child::{assert_dialogue, from_file, outcome, start, typed};
 use judge_io::{input, print, println, read_value, Writer};
 use std::fmt;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead};
 use std::process::{self, ExitCode, Stdio};
 use std::sync::mpsc;
 use std::thread;
@@ -17,11 +17,11 @@ pub fn be(name: &str) -> Option<ExitCode> {
         "every-way" => print_in_every_way(),
         "lines-of-threads" => print_on_threads(),
         "query" => ask_and_read_by_turns(),
-        "stdout-held" => read_while_std_is_held(),
-        "unheard" => {
-            io::stdin().read_line(&mut String::new()).unwrap();
-            print!("unheard");
+        "line-and-abort" => {
+            println!("seen");
+            process::abort();
         }
+        "stdout-held" => read_while_std_is_held(),
         "dropped" => {
             return Some(judge_io::run(|input, output| {
                 output.line(input.read::<i32>()?);
@@ -39,6 +39,8 @@ pub fn test() {
     threads_keep_their_lines_whole();
     every_end_flushes();
     a_dialogue_needs_no_flush();
+    #[cfg(target_os = "linux")]
+    a_terminal_gets_each_line_at_once();
     a_thread_that_holds_std_stops_nothing();
     a_last_flush_that_fails_is_a_failure();
     run_drops_its_output_after_bad_input();
@@ -109,6 +111,8 @@ impl Drop for PrintsWhenDropped {
 }
 
 fn end_by(way: &str) {
+    // The test may first close the output.
+    io::stdin().read_line(&mut String::new()).unwrap();
     let _first_print_while_unwinding = (way == "unwinding").then(|| PrintsWhenDropped);
     if way != "unwinding" {
         print!("answer");
@@ -153,6 +157,22 @@ fn a_dialogue_needs_no_flush() {
     assert_dialogue("query", &dialogue);
 }
 
+#[cfg(target_os = "linux")]
+fn a_terminal_gets_each_line_at_once() {
+    use std::os::fd::FromRawFd;
+    use std::ptr::{null, null_mut};
+
+    let mut ends = [0; 2];
+    // SAFETY: the call writes only the two descriptors, which nothing else owns.
+    let [screen, terminal] = unsafe {
+        assert_eq!(libc::openpty(&mut ends[0], &mut ends[1], null_mut(), null(), null()), 0);
+        ends.map(|end| std::fs::File::from_raw_fd(end))
+    };
+    let mut program = crate::child::command("line-and-abort");
+    program.stdin(Stdio::null()).stdout(terminal).status().unwrap();
+    assert_eq!(io::BufReader::new(screen).lines().next().unwrap().unwrap(), "seen");
+}
+
 fn read_while_std_is_held() {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
@@ -173,13 +193,14 @@ fn a_thread_that_holds_std_stops_nothing() {
 }
 
 fn a_last_flush_that_fails_is_a_failure() {
-    let mut child = start("unheard", Stdio::piped());
-    drop(child.stdout.take());
-    child.stdin.take().unwrap().write_all(b"\n").unwrap();
-    let mut stderr = String::new();
-    child.stderr.take().unwrap().read_to_string(&mut stderr).unwrap();
-    assert!(stderr.starts_with("error: cannot write the answer: "), "{stderr}");
-    assert_eq!(child.wait().unwrap().code(), Some(1));
+    for way in ["return", "exit"] {
+        let mut child = start(&format!("end-by-{way}"), Stdio::piped());
+        drop(child.stdout.take());
+        drop(child.stdin.take());
+        let (status, _, stderr) = outcome(child);
+        assert!(stderr.starts_with("error: cannot write the answer: "), "{way}: {stderr}");
+        assert_eq!(status, Some(1), "{way}");
+    }
 }
 
 fn run_drops_its_output_after_bad_input() {

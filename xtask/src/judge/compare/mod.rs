@@ -8,7 +8,6 @@ mod text;
 mod words;
 
 pub use json::JsonRules;
-pub use pieces::shared_start;
 pub use words::{Spacing, TextRules, Tolerance};
 
 use super::ruling::Ruling;
