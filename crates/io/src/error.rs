@@ -40,7 +40,7 @@ convert!(
 pub fn describe(token: &[u8]) -> String {
     match std::str::from_utf8(token) {
         Ok("") => "the end of the input".into(),
-        Ok(text) if !text.contains('\0') => match text.char_indices().nth(32) {
+        Ok(text) if !token.contains(&0) => match text.char_indices().nth(32) {
             Some((end, _)) => format!("{:?}...", &text[..end]),
             None => format!("{text:?}"),
         },

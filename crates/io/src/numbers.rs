@@ -35,7 +35,7 @@ impl Reader<'_> {
         accept: impl Fn(T) -> bool,
     ) -> Result<T> {
         let parse = |token: &[u8]| parse_number(token).filter(|&n| accept(n));
-        self.with(|source| source.take_token(NUMBER_BYTES, &wanted, parse))
+        self.with(|source| source.take_token(Vec::new(), NUMBER_BYTES, &wanted, parse))
     }
 }
 
@@ -52,15 +52,27 @@ impl Source<'_> {
     #[cold]
     fn take_any_integer<T: Integer>(&mut self, name: &str, low: T, high: T) -> Result<T> {
         let parse = |token: &[u8]| parse_number(token).filter(|&n| low <= n && n <= high);
-        self.take_token(NUMBER_BYTES, &format_args!("{name} from {low} to {high}"), parse)
+        self.take_token(
+            Vec::new(),
+            NUMBER_BYTES,
+            &format_args!("{name} from {low} to {high}"),
+            parse,
+        )
     }
 }
 
 /// Mends two spellings that `parse` refuses: U+2212, which is the minus of a web page, and a minus
 /// before an unsigned zero.
 fn parse_number<T: FromStr>(token: &[u8]) -> Option<T> {
-    let text = std::str::from_utf8(token).ok()?.replace('\u{2212}', "-");
-    text.parse().ok().or_else(|| text.parse::<i8>().ok()?.to_string().parse().ok())
+    // `replace` would add a tenth to the time that a submission takes to compile.
+    let mut text = String::new();
+    for character in std::str::from_utf8(token).ok()?.chars() {
+        text.push(if character == '\u{2212}' { '-' } else { character });
+    }
+    match text.as_bytes() {
+        [b'-', digits @ ..] if digits.iter().all(|&digit| digit == b'0') => text[1..].parse().ok(),
+        _ => text.parse().ok(),
+    }
 }
 
 macro_rules! readable_integers {
@@ -89,7 +101,7 @@ fn read_float<T: FromStr + Copy>(input: &mut Reader, is_finite: impl Fn(T) -> bo
     let parse = |token: &[u8]| parse_number(token).filter(|&x| is_finite(x));
     input.with(|source| match source.take_plain_word(NUMBER_BYTES, parse_plain) {
         Some(value) => Ok(value),
-        None => source.take_token(NUMBER_BYTES, &"a finite number", parse),
+        None => source.take_token(Vec::new(), NUMBER_BYTES, &"a finite number", parse),
     })
 }
 

@@ -30,15 +30,16 @@ impl Source<'_> {
     }
 
     /// Makes a value of the next token. It is an error if there is none, or if it is longer than
-    /// `limit`.
+    /// `limit`. The token starts with `token`, which the caller has taken.
     #[inline(never)]
     pub fn take_token<T>(
         &mut self,
+        mut token: Vec<u8>,
         limit: usize,
         wanted: &dyn Display,
         parse: impl FnOnce(&[u8]) -> Option<T>,
     ) -> Result<T> {
-        let token = self.copy_token(limit);
+        self.copy_token(&mut token, limit);
         let value = if (1..=limit).contains(&token.len()) { parse(&token) } else { None };
         self.accept(value, wanted, &token)
     }
@@ -55,8 +56,7 @@ impl Source<'_> {
     }
 
     /// It copies, since std's buffer cannot hold a token that spans two of its fills.
-    fn copy_token(&mut self, limit: usize) -> Vec<u8> {
-        let mut token = Vec::new();
+    fn copy_token(&mut self, token: &mut Vec<u8>, limit: usize) {
         while token.len() <= limit {
             while token.is_empty() && self.pass_ascii_blank() {}
             if let b' ' | b'\t'..=b'\r' | END = self.peek() {
@@ -75,7 +75,6 @@ impl Source<'_> {
                 }
             }
         }
-        token
     }
 
     /// Passes one blank, and tells whether there was one.
@@ -113,10 +112,12 @@ impl Source<'_> {
     }
 
     /// Waits until the view holds `count` bytes, or the input has ended.
+    #[inline]
     pub fn gather(&mut self, count: usize) {
-        while self.view().len() < count && self.peek() != END && self.end.is_none() {
-            if self.view().len() >= count {
-                break;
+        while self.view().len() < count && self.end.is_none() {
+            if self.view().is_empty() {
+                self.peek();
+                continue;
             }
             // std refills only an empty buffer.
             if !self.has_own_stream() {

@@ -15,7 +15,7 @@ impl Reader<'_> {
     pub fn bytes(&mut self) -> Result<Vec<u8>> {
         self.with(|source| match source.take_plain_word(TEXT_BYTES, |word| Some(word.into())) {
             Some(word) => Ok(word),
-            None => source.take_token(TEXT_BYTES, &"a word", |word| Some(word.to_vec())),
+            None => source.take_any_word(&"a word", |word| Some(word.to_vec())),
         })
     }
 
@@ -28,7 +28,7 @@ impl Reader<'_> {
     ) -> Result<T> {
         self.with(|source| match source.take_plain_word(TEXT_BYTES, &parse) {
             Some(value) => Ok(value),
-            None => source.take_token(TEXT_BYTES, wanted, |word| parse(from_utf8(word).ok()?)),
+            None => source.take_any_word(wanted, |word| parse(from_utf8(word).ok()?)),
         })
     }
 }
@@ -50,6 +50,23 @@ impl Source<'_> {
             }
             Some((parse(word)?, word.len()))
         })
+    }
+
+    /// A word may be long, so its visible ASCII is taken eight bytes at a time.
+    #[cold]
+    fn take_any_word<T>(
+        &mut self,
+        wanted: &dyn Display,
+        parse: impl FnOnce(&[u8]) -> Option<T>,
+    ) -> Result<T> {
+        while self.pass_ascii_blank() {}
+        let mut start = Vec::new();
+        while start.len() <= TEXT_BYTES && self.peek().is_ascii_graphic() {
+            let length = swar::count_ascii(self.view(), b'!').max(1);
+            start.extend(&self.view()[..length]);
+            self.advance(length);
+        }
+        self.take_token(start, TEXT_BYTES, wanted, parse)
     }
 
     #[inline(always)]
