@@ -21,10 +21,21 @@ impl<S: Read> Refill for Buffer<S> {
         // Staying at 64 KiB matters: a larger allocation starts 16 bytes into a page, and AMD
         // processors copy to such an address three times more slowly.
         self.bytes.resize((2 * kept).max(1 << 16), 0);
-        match self.stream.read(&mut self.bytes[kept..]) {
-            Err(error) if error.kind() == io::ErrorKind::Interrupted => return self.refill(kept),
-            count => self.end += count?,
+        loop {
+            let count = match self.stream.read(&mut self.bytes[self.end..]) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                count => count?,
+            };
+            self.end += count;
+            // It ends with no part of a wide blank, so that a token can leave that blank unread.
+            let is_cut = matches!(
+                self.bytes[..self.end],
+                [.., 0xc2 | 0xe3 | 0xef] | [.., 0xe3, 0x80] | [.., 0xef, 0xbb]
+            );
+            if count == 0 || !is_cut {
+                return Ok(&self.bytes[..self.end]);
+            }
+            self.bytes.resize(self.bytes.len().max(self.end + 2), 0);
         }
-        Ok(&self.bytes[..self.end])
     }
 }

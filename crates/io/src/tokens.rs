@@ -62,6 +62,11 @@ impl Source<'_> {
             if let b' ' | b'\t'..=b'\r' | END = self.peek() {
                 break;
             }
+            // The blank that ends a token is left, unless it spans two fills.
+            let is_next = |blank: &str| self.view().starts_with(blank.as_bytes());
+            if !token.is_empty() && WIDE_BLANKS.into_iter().any(is_next) {
+                break;
+            }
             let length =
                 self.view().iter().take_while(|byte| byte.is_ascii_graphic()).count().max(1);
             token.extend(&self.view()[..length]);

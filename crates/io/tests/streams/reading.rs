@@ -3,8 +3,6 @@ use judge_kit::testing::{chunked, fuzz_seeds};
 use judge_kit::Choices;
 use std::io::{self, Read};
 
-const NOT_TEXT: &str = "binary data, not UTF-8 text (if it is UTF-16, save it as UTF-8)";
-
 fn read<T: Readable>(input: impl AsRef<[u8]>) -> Result<T, String> {
     Reader::new(input.as_ref()).read().map_err(|error| error.to_string())
 }
@@ -95,7 +93,10 @@ fn lines_that_are_not_utf8() {
 
     let lines: Vec<_> = Reader::new(&text[..]).lines().collect();
     let [Ok(_), Err(error)] = &lines[..] else { panic!("{lines:?}") };
-    assert_eq!(error.to_string(), format!("line 2: wanted a line of text, found {NOT_TEXT}"));
+    assert_eq!(
+        error.to_string(),
+        "line 2: wanted a line of text, found binary data, not UTF-8 text"
+    );
     assert!(Reader::new(&b"a\0b\0"[..]).line_bytes().unwrap_err().to_string().contains("UTF-16"));
 }
 
@@ -111,11 +112,11 @@ fn words_and_lines_longer_than_the_buffer() {
 fn errors_say_what_was_found() {
     let cases: [(&[u8], &str); 7] = [
         (b"", "the end of the input"),
-        (b"\xff\xfe1\0", NOT_TEXT),
-        (b"\xfe\xff\x001", NOT_TEXT),
-        (b"1\x002\0\n\0", NOT_TEXT),
-        (b"\x001\0\n", NOT_TEXT),
-        (b"\x7fELF\x02\0\0", NOT_TEXT),
+        (b"\xff\xfe1\0", "UTF-16 text (save the input as UTF-8)"),
+        (b"\xfe\xff\x001", "UTF-16 text (save the input as UTF-8)"),
+        (b"1\x002\0\n\0", "UTF-16 text (save the input as UTF-8)"),
+        (b"\x001\0\n", "UTF-16 text (save the input as UTF-8)"),
+        (b"\x7fELF\x02\0\0", "binary data, not UTF-8 text"),
         (b"\x1b[0m", r#""\u{1b}[0m""#),
     ];
     for (input, found) in cases {
@@ -260,9 +261,19 @@ fn a_solver_may_scan_the_buffer_itself() {
 }
 
 #[test]
+fn the_blank_after_a_token_stays_unread_wherever_the_stream_breaks() {
+    let text = "1\u{3000}2".as_bytes();
+    for (first, second) in (1..text.len()).map(|length| text.split_at(length)) {
+        let mut input = Reader::new(first.chain(second));
+        assert_eq!(input.read(), Ok(1));
+        assert!(input.buffered().starts_with("\u{3000}".as_bytes()));
+    }
+}
+
+#[test]
 fn a_long_token_is_quoted_in_part() {
     let error = read::<f64>("가".repeat(33)).unwrap_err();
-    assert!(error.ends_with(&format!("found \"{}\"...", "가".repeat(32))), "{error}");
+    assert!(error.ends_with(&format!("found \"{}\"...", "가".repeat(11))), "{error}");
 }
 
 #[test]
