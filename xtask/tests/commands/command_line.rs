@@ -136,7 +136,7 @@ fn copy_uses_the_clipboard_or_gives_the_path() {
     copy(Some("mock")).expect(0, &["Copied"]);
     assert_eq!(scratch.read("clipboard"), scratch.read("out.rs"));
     if std::env::var_os("WSL_DISTRO_NAME").is_none() {
-        copy(None).expect(0, &["no clipboard", "copy out.rs"]);
+        copy(None).expect(1, &["no clipboard", "copy out.rs"]);
     }
 }
 
