@@ -95,7 +95,8 @@ impl<'a> Function<'a> {
         let is_apart = self.signature.form == FunctionForm::Free;
         let library =
             is_apart.then(|| compile_library(dependencies, flags, program)).transpose()?;
-        let flags = [flags, &["--crate-type=bin".into()]].concat();
+        // With a unit for each of its generics' modules, the first compile takes twice as long.
+        let flags = [flags, &["--crate-type=bin".into(), "-Ccodegen-units=16".into()]].concat();
         let linked = self.link(dependencies, &self.native_harness(), &flags, program)?;
         Ok(library.unwrap_or(linked))
     }
@@ -158,10 +159,18 @@ impl<'a> Function<'a> {
         let mut rustc = dependencies.rustc(|word| {
             let is_source = self.library.src_path.ends_with(word);
             is_source
+                || word.starts_with("--extern=")
                 || is_forced_lint(word)
                 || word.starts_with("--crate-")
                 || is_apart && word.starts_with("--edition=")
         });
+        // A library is compiled against its dependencies' metadata alone.
+        let linkable = |file: &str| {
+            file.strip_suffix(".rmeta").map_or(file.into(), |stem| format!("{stem}.rlib"))
+        };
+        rustc.args(
+            dependencies.values_of("--extern=").map(|file| format!("--extern={}", linkable(file))),
+        );
         rustc.arg(&source).args(["--crate-name=harness", "--cap-lints=warn"]).args(flags);
         rustc.arg(format!("--remap-path-prefix={}=", self.workspace.display()));
         rustc.arg(format!("--remap-path-prefix={}=xtask", source.with_file_name("").display()));

@@ -88,12 +88,17 @@ pub fn build(
     let harness = function.as_ref().map(Function::native_harness);
     let key = Key::new(slot, (dependencies.fingerprint(), &flags, harness));
     let folder = workspace.store().file(&key, |folder| {
+        // rustc reuses nothing of its last run unless the output has the same path.
+        let state = incremental_state(workspace, &fingerprint(slot));
+        fs::create_dir_all(&state)?;
+        let lock = fs::File::create(state.join("lock"))?;
+        lock.lock()?;
         if matches!(flavour, Flavour::Local | Flavour::Quick { .. }) {
-            let state = incremental_state(workspace, &fingerprint(slot));
             flags.push(format!("-Cincremental={}", state.display()));
         }
-        fs::create_dir(folder)?;
-        let output = folder.join(&program);
+        let outputs = state.join("outputs");
+        fs::create_dir_all(&outputs)?;
+        let output = outputs.join(&program);
         let compiled = match &function {
             Some(function) => function.link_native(&dependencies, &flags, &output)?,
             None => dependencies.compile(
@@ -102,6 +107,7 @@ pub fn build(
                 &output,
             )?,
         };
+        fs::rename(outputs, folder)?;
         if function.is_none() && std_print::shows_both(&std_print::linked_code(folder)) {
             std_print::refuse(workspace, solver, binary, features, &flavour.cfg_flags(solver))?;
         }

@@ -115,6 +115,7 @@ pub fn a_library_is_bundled_for_any_place_in_the_sites_file() {
     scratch.write("crates/lc-tools/src/lib.rs", LIBRARY);
     new_solver(&scratch, name, WITH_LIBRARY, "Input: a = 1, b = 2\nOutput: 6").expect(0, &[]);
     scratch.xtask(&["bundle", name]).expect(0, &["as Rust"]);
+    scratch.xtask(&["run", name, "sample-1"]).expect(0, &["6\n"]);
 
     let text = read_submission(&scratch, &format!("{name}.rs"));
     assert!(text.contains(WITH_LIBRARY), "{text}");
