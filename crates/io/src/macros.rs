@@ -22,11 +22,12 @@ use std::str::FromStr;
 /// It works in any function and thread, inside [`run`](crate::run) too, and never waits for more
 /// input than it needs. Bad input ends the program, with one line on standard error and exit
 /// status 1.
+// The compiler's error quotes the line that did not match, so the remedy stands there.
 #[macro_export]
 macro_rules! input {
     ($(
         $pattern:tt $($name:ident)? $(($($places:tt)*))? $({$($fields:tt)*})?
-        : $($kind:tt)::+ $(<$($argument:tt),+>)?
+        : $($kind:tt)::+ $(<$($argument:tt),+>)? // Give a longer type a name with `type`.
     ),* $(,)?) => {
         let lock = $crate::stdin::lock();
         $(
@@ -60,7 +61,7 @@ macro_rules! read_kind {
     (($($($field:tt)::+ $(<$($argument:tt),+>)?),* $(,)?)) => {
         ($($crate::read_kind!($($field)::+ $(<$($argument),+>)?),)*)
     };
-    ($type:ty) => {
+    ($type:ty /* Give a longer type a name with `type`. */) => {
         $crate::macros::Kind::<$type>([]).read()
     };
 }

@@ -116,11 +116,12 @@ fn std_calls(ir: &str, program: &[u8]) -> Vec<Call> {
     };
 
     let (mut calls, mut function) = (Vec::new(), "");
-    for line in ir.lines() {
+    for (line, next) in ir.lines().tuple_windows() {
         if line.starts_with("define ") {
             function = field(line, "@").unwrap_or_default().trim_matches('"');
         } else if STD_PRINT.iter().any(|part| line.contains(part)) && contains(program, function) {
-            calls.extend(locate(line));
+            // A call that may unwind into a destructor is an `invoke`, which takes two lines.
+            calls.extend(locate(if line.contains(" invoke ") { next } else { line }));
         }
     }
     calls
@@ -159,6 +160,8 @@ mod tests {
 define internal void @"_ZN4used$x"() !dbg !1 {
   call void @_ZN3std2io5stdio6_print17hE(ptr %0), !dbg !3
   call void @_ZN3std2io5stdio7_eprint17hE(ptr %0), !dbg !4
+  invoke void @_ZN3std2io5stdio6_print17hE(ptr %0)
+          to label %bb1 unwind label %cleanup, !dbg !6
 }
 define void @_ZN6unused() !dbg !1 {
   call void @_ZN3std2io5stdio6_print17hE(ptr %0), !dbg !4
@@ -168,8 +171,9 @@ declare void @_ZN3std2io5stdio6_print17hE(ptr)
 !2 = !DIFile(filename: "\EA\B0\80, b\\c.rs", directory: "/a")
 !3 = !DILocation(line: 7, column: 5, scope: !1)
 !4 = !DILocation(line: 8, column: 5, scope: !1)
+!6 = !DILocation(line: 9, column: 5, scope: !1)
 "#;
-        let call = Call { file: Path::new("/a").join("가, b\\c.rs"), line: 7 };
-        assert_eq!(std_calls(ir, b"\0_ZN4used$x\0"), [call]);
+        let call = |line| Call { file: Path::new("/a").join("가, b\\c.rs"), line };
+        assert_eq!(std_calls(ir, b"\0_ZN4used$x\0"), [call(7), call(9)]);
     }
 }

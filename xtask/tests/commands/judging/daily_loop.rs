@@ -143,7 +143,7 @@ fn a_println_of_std_beside_the_buffer_is_refused_at_its_line() {
     let scratch = Scratch::new();
     let main = r#"use judge_io::println;
     mod other {
-        pub fn second() { print!("second") }
+        pub fn second() { print!("{}", String::from("second")) }
         #[allow(dead_code)]
         pub fn unused() { println!("unused") }
     }
