@@ -2,7 +2,7 @@
 
 use super::site::{CallSite, Definition};
 use crate::bundler::load::cfg::Knowledge;
-use crate::bundler::load::find_unsettled;
+use crate::bundler::load::find_unevaluated;
 use crate::bundler::macros::{self, CallTokens, MacroExpander};
 use crate::bundler::syntax::tokens::{self, placeholder_crate};
 use crate::bundler::syntax::{MAIN, Path, rules};
@@ -59,10 +59,10 @@ pub fn compare(site: &CallSite, call: TokenStream) -> Result<(), &'static str> {
             return check_unexpanded(site, call);
         };
         let procedural = site.context.loader.files.expand_procedural(expansion.clone(), site.krate);
-        let settled = site.settler(first_span(call.clone())).settle(expansion);
-        let original = site.context.respell(macros::spell_out_fragments(settled), site.krate);
+        let evaluated = site.evaluator(first_span(call.clone())).evaluate(expansion);
+        let original = site.context.respell(macros::spell_out_fragments(evaluated), site.krate);
         let needs_cargo = !matches!(procedural, Ok(None))
-            || find_unsettled(original.clone(), &|_| false).is_some();
+            || find_unevaluated(original.clone(), &|_| false).is_some();
         // A module that a call makes gets no imports, so a library's `println!` would give way to
         // the standard one there.
         let lacks_import =
@@ -83,7 +83,7 @@ pub fn compare(site: &CallSite, call: TokenStream) -> Result<(), &'static str> {
 
 type Choose<'a> = &'a dyn Fn(&Path) -> Option<Rc<Definition>>;
 
-/// Expands the call as it was written. Settled and respelled, that is what the bundle must come to.
+/// Expands the call as it was written. Evaluated and respelled, that is what the bundle must come to.
 fn expand_as_cargo(site: &CallSite, call: TokenStream, choose: Choose) -> Option<TokenStream> {
     let find = |path: &Path| Some(choose(path)?.original.clone());
     let mut expander = MacroExpander::new(&find, site.edition());
@@ -91,20 +91,20 @@ fn expand_as_cargo(site: &CallSite, call: TokenStream, choose: Choose) -> Option
     expander.is_complete.then_some(expansion)
 }
 
-/// Settles and respells first, then expands: what the bundle will come to.
+/// Evaluates and respells first, then expands: what the bundle will come to.
 fn expand_as_judge(site: &CallSite, call: TokenStream, choose: Choose) -> TokenStream {
     let is_shadowed = |name: &str| site.is_shadowed(name);
-    let mut settler = site.settler(None);
-    settler.is_shadowed = &is_shadowed;
+    let mut evaluator = site.evaluator(None);
+    evaluator.is_shadowed = &is_shadowed;
     let printed =
-        site.context.respell(macros::spell_out_fragments(settler.settle(call)), site.krate);
+        site.context.respell(macros::spell_out_fragments(evaluator.evaluate(call)), site.krate);
 
     let find = |path: &Path| {
         Some(site.context.bundled_rules(&*choose(&before_respelling(path))?, site.krate))
     };
     let expansion = MacroExpander::new(&find, site.edition()).expand(printed);
-    settler.knowledge = Knowledge::BareCompiler;
-    macros::spell_out_fragments(settler.settle(expansion))
+    evaluator.knowledge = Knowledge::BareCompiler;
+    macros::spell_out_fragments(evaluator.evaluate(expansion))
 }
 
 fn first_span(code: TokenStream) -> Option<Span> {
@@ -166,7 +166,7 @@ fn check_unexpanded(site: &CallSite, call: TokenStream) -> Result<(), &'static s
         }
         for rule in rules::split(body) {
             if let Some((_, reason)) =
-                find_unsettled(rule.transcriber.stream(), &|name| site.is_shadowed(name))
+                find_unevaluated(rule.transcriber.stream(), &|name| site.is_shadowed(name))
             {
                 return Err(reason);
             }

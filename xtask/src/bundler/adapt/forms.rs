@@ -154,7 +154,8 @@ impl Contents {
         }
     }
 
-    /// Any name in a macro's tokens may be bound, unless it is a member, or in a path or an attribute.
+    /// Any name in a macro's tokens may be bound, unless it is a member, or in a path or an
+    /// attribute.
     fn add_possible_bindings(&mut self, code: TokenStream) {
         let tokens = tokens::list(code);
         for (index, token) in tokens.iter().enumerate() {
@@ -171,7 +172,7 @@ impl Contents {
         }
     }
 
-    /// Written out, a fragment loses its invisible group and may match another rule.
+    /// Once the call is expanded, a fragment loses its invisible group and may match another rule.
     /// And `stringify!` may space it anew.
     fn add_macro_call(&mut self, name: &str, arguments: TokenStream) {
         let is_fragment = |rest: &[TokenTree]| matches!(&rest[0], TokenTree::Group(group) if macros::is_fragment(group));

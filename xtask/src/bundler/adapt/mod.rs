@@ -1,6 +1,6 @@
 //! Makes sure that each macro call does in the bundle what it did under Cargo.
 //!
-//! The compiler expands a macro before it looks at what is inside. The bundler must settle cfgs and
+//! The compiler expands a macro before it looks at what is inside. The bundler must evaluate cfgs and
 //! respell paths first, so a macro is handed other tokens, and may do something else with them:
 //!
 //! ```text

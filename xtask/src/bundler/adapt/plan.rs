@@ -2,10 +2,10 @@
 
 use super::compare::{CodeRefusal, compare, compare_calls_in};
 use super::forms::{self, FormChoice};
-use super::sensitive::{Sensitive, needs_settling};
+use super::sensitive::{Sensitive, needs_evaluating};
 use super::site::{CallSite, MacroContext};
 use crate::bundler::cargo::Origin;
-use crate::bundler::load::{self, find_unsettled};
+use crate::bundler::load::{self, find_unevaluated};
 use crate::bundler::syntax::{CrateId, NodeId, Path, tokens};
 use crate::bundler::tree::{Call, Form, Kind, Syntax, Tree};
 use proc_macro2::{TokenStream, TokenTree};
@@ -48,8 +48,8 @@ pub fn plan(context: &MacroContext) -> Vec<(NodeId, NodeChange)> {
     let tree = context.tree;
     let (sensitive, choices) = (Sensitive::new(context), forms::choose(context));
     let mut planner = Planner { context, sensitive, choices, changes: Vec::new() };
-    // An exported macro is settled to suit the first crate that calls it. The binary comes first, so
-    // that the user's own calls stay as they were written.
+    // An exported macro is evaluated to suit the first crate that calls it. The binary comes first,
+    // so that the user's own calls stay as they were written.
     for &root in tree.roots.values() {
         planner.visit(root, Printed::Always);
     }
@@ -58,7 +58,7 @@ pub fn plan(context: &MacroContext) -> Vec<(NodeId, NodeChange)> {
         planner.refuse_calls_of(&renamed, id);
         if let Some(definition) = context.definition(id) {
             let home = definition.home_or(node.krate);
-            let body = context.settled_body(&definition, home);
+            let body = context.evaluated_body(&definition, home);
             planner.changes.push((id, NodeChange::Rules { body, home }));
         }
     }
@@ -96,7 +96,7 @@ impl Planner<'_> {
         if !matches!(tree[id].kind, Kind::Code(Syntax::Item(_))) {
             syntax = syntax.take_members().pop().unwrap_or(syntax);
         }
-        self.refuse_if_unsettled(id, syntax.to_token_stream());
+        self.refuse_if_unevaluated(id, syntax.to_token_stream());
         self.changes.push((id, NodeChange::Code(Box::new(syntax))));
     }
 
@@ -111,19 +111,19 @@ impl Planner<'_> {
                 .extend(adapted.clone().map(|arguments| (id, NodeChange::Arguments(arguments))));
             let mut call = call.call.clone();
             call.tokens = adapted.unwrap_or(call.tokens);
-            self.refuse_if_unsettled(id, call.into_token_stream());
+            self.refuse_if_unevaluated(id, call.into_token_stream());
             return Printed::Never;
         }
 
         let form = self.form(&site, call, printed);
         self.changes.push((id, NodeChange::Form(form)));
         if form != Form::Unfolded
-            && tokens::contains(arguments.clone(), |rest| needs_settling(&rest[0]))
+            && tokens::contains(arguments.clone(), |rest| needs_evaluating(&rest[0]))
         {
             let is_shadowed = |name: &str| site.is_shadowed(name);
-            let mut settler = site.settler(None);
-            settler.is_shadowed = &is_shadowed;
-            self.changes.push((id, NodeChange::Arguments(settler.settle(arguments))));
+            let mut evaluator = site.evaluator(None);
+            evaluator.is_shadowed = &is_shadowed;
+            self.changes.push((id, NodeChange::Arguments(evaluator.evaluate(arguments))));
         }
         match (form, printed) {
             (Form::Folded, _) => Printed::Never,
@@ -165,7 +165,8 @@ impl Planner<'_> {
         form
     }
 
-    /// `code` settled, or `None` if it has nothing to settle. Refuses a call in it that would differ.
+    /// `code` evaluated, or `None` if it has nothing to evaluate. Refuses a call in it that would
+    /// differ.
     fn adapted(&mut self, id: NodeId, code: TokenStream, printed: Printed) -> Option<TokenStream> {
         if printed != Printed::Never
             && self.sensitive.has_doubtful_call(code.clone())
@@ -178,19 +179,19 @@ impl Planner<'_> {
                 _ => (id, NodeChange::Refuse(refusal)),
             });
         }
-        if !tokens::contains(code.clone(), |rest| needs_settling(&rest[0])) {
+        if !tokens::contains(code.clone(), |rest| needs_evaluating(&rest[0])) {
             return None;
         }
         let (tree, site) = (self.context.tree, CallSite::with_local_macros(self.context, id));
         let (module_path, is_shadowed) =
             (tree.module_path(tree[id].scope), |name: &str| site.is_shadowed(name));
-        let mut settler = site.settler(None);
-        settler.module_path = Some(&module_path);
-        settler.is_shadowed = &is_shadowed;
-        Some(settler.settle(code))
+        let mut evaluator = site.evaluator(None);
+        evaluator.module_path = Some(&module_path);
+        evaluator.is_shadowed = &is_shadowed;
+        Some(evaluator.evaluate(code))
     }
 
-    /// Built-in macros are settled by their spelling, so one that an import renames is not.
+    /// Built-in macros are evaluated by their spelling, so one that an import renames is not.
     fn refuse_calls_of(&mut self, renamed: &HashSet<String>, id: NodeId) {
         if renamed.is_empty() {
             return;
@@ -206,10 +207,10 @@ impl Planner<'_> {
         });
     }
 
-    fn refuse_if_unsettled(&mut self, id: NodeId, code: TokenStream) {
+    fn refuse_if_unevaluated(&mut self, id: NodeId, code: TokenStream) {
         let site = CallSite::with_local_macros(self.context, id);
-        let unsettled = find_unsettled(code, &|name| site.is_shadowed(name));
-        self.changes.extend(unsettled.map(|refusal| (id, NodeChange::Refuse(refusal))));
+        let unevaluated = find_unevaluated(code, &|name| site.is_shadowed(name));
+        self.changes.extend(unevaluated.map(|refusal| (id, NodeChange::Refuse(refusal))));
     }
 }
 
@@ -220,7 +221,7 @@ fn renamed_built_ins(tree: &Tree) -> HashSet<String> {
         tokens::walk(file.tokens.clone(), &mut |rest| {
             if let [old, keyword, TokenTree::Ident(new), ..] = rest
                 && tokens::is_word(Some(keyword), "as")
-                && needs_settling(old)
+                && needs_evaluating(old)
             {
                 names.insert(tokens::name_of(new));
             }

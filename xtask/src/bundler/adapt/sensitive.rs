@@ -13,7 +13,8 @@ use std::collections::HashSet;
 pub struct Sensitive {
     /// What `::name` may start with.
     crate_names: HashSet<String>,
-    /// The procedural macros, those whose rules change in the bundle, and those that name one of them.
+    /// The procedural macros, those whose rules change in the bundle, and those that name one of
+    /// them.
     macro_names: HashSet<String>,
     /// Whether some crate's edition is newer than the bundle's.
     has_newer_crate: bool,
@@ -126,9 +127,9 @@ fn depends_on_caller(token: &TokenTree) -> bool {
     let TokenTree::Ident(word) = token else { return false };
     // These two describe the bundle when they are in a macro.
     let is_left = word == "line" || word == "module_path";
-    word == "crate" || needs_settling(token) && !is_left
+    word == "crate" || needs_evaluating(token) && !is_left
 }
 
-pub fn needs_settling(token: &TokenTree) -> bool {
+pub fn needs_evaluating(token: &TokenTree) -> bool {
     matches!(token, TokenTree::Ident(word) if word == "cfg_attr" || BUILT_IN_MACROS.iter().any(|name| word == name))
 }

@@ -1,6 +1,6 @@
 //! The macros that the code of one node can call, as they were written and as the bundle has them.
 
-use crate::bundler::load::{BUILT_IN_MACROS, Loader, Reach, Settler};
+use crate::bundler::load::{BUILT_IN_MACROS, Evaluator, Loader, Reach};
 use crate::bundler::macros::{self, MacroRules};
 use crate::bundler::resolve::{Found, Names, Space};
 use crate::bundler::rewrite::{Modules, Speller};
@@ -74,19 +74,19 @@ impl<'a> MacroContext<'a> {
         Some(self.definitions.borrow_mut().entry(id).or_insert_with(new).clone())
     }
 
-    /// The body of a definition, settled for `home`.
-    pub fn settled_body(&self, definition: &Definition, home: CrateId) -> TokenStream {
+    /// The body of a definition, evaluated for `home`.
+    pub fn evaluated_body(&self, definition: &Definition, home: CrateId) -> TokenStream {
         let site = CallSite::new(self, definition.node);
         let is_shadowed = |name: &str| site.is_shadowed(name);
-        let mut settler = self.loader.settler(home, Reach::Everywhere);
-        settler.is_shadowed = &is_shadowed;
-        settler.settle_rules(definition.body.clone())
+        let mut evaluator = self.loader.evaluator(home, Reach::Everywhere);
+        evaluator.is_shadowed = &is_shadowed;
+        evaluator.evaluate_rules(definition.body.clone())
     }
 
     /// The body of a definition as it would be printed for `home`.
     pub fn bundled_body(&self, definition: &Definition, home: CrateId) -> TokenStream {
-        let settled = macros::spell_out_fragments(self.settled_body(definition, home));
-        rules::map_transcribers(settled, |code| self.respell(code, home))
+        let evaluated = macros::spell_out_fragments(self.evaluated_body(definition, home));
+        rules::map_transcribers(evaluated, |code| self.respell(code, home))
     }
 
     pub fn bundled_rules(&self, definition: &Definition, caller: CrateId) -> Rc<MacroRules> {
@@ -169,10 +169,10 @@ impl<'a> CallSite<'a> {
     }
 
     /// `call` is where the code came from, if it is the expansion of a call in this node.
-    pub fn settler(&self, call: Option<Span>) -> Settler<'a> {
-        let mut settler = self.context.loader.settler(self.krate, Reach::Everywhere);
-        settler.outer_call = self.outermost_call().or(call);
-        settler
+    pub fn evaluator(&self, call: Option<Span>) -> Evaluator<'a> {
+        let mut evaluator = self.context.loader.evaluator(self.krate, Reach::Everywhere);
+        evaluator.outer_call = self.outermost_call().or(call);
+        evaluator
     }
 
     /// The call in the source whose expansion holds this node.

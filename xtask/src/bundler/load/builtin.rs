@@ -111,16 +111,16 @@ impl BuiltIn<'_> {
     }
 }
 
-/// The first thing in settled code that still needs Cargo, and why. It does not look into the rules
+/// The first thing in evaluated code that still needs Cargo, and why. It does not look into the rules
 /// of a macro, which do no harm unless they are called.
-pub fn find_unsettled(
+pub fn find_unevaluated(
     code: TokenStream,
     is_shadowed: &dyn Fn(&str) -> bool,
 ) -> Option<(Span, &'static str)> {
     let tokens = tokens::list(code);
     for (index, token) in tokens.iter().enumerate() {
         let (before, rest) = tokens.split_at(index);
-        if let Some(reason) = reason_unsettled(before, rest)
+        if let Some(reason) = reason_unevaluated(before, rest)
             && !is_shadowed(&token.to_string())
         {
             return Some((token.span(), reason));
@@ -129,7 +129,7 @@ pub fn find_unsettled(
         if let TokenTree::Group(group) = token
             && !is_text
             && !tokens::ends_with_macro_rules_name(before)
-            && let Some(found) = find_unsettled(group.stream(), is_shadowed)
+            && let Some(found) = find_unevaluated(group.stream(), is_shadowed)
         {
             return Some(found);
         }
@@ -137,10 +137,10 @@ pub fn find_unsettled(
     None
 }
 
-fn reason_unsettled(before: &[TokenTree], code: &[TokenTree]) -> Option<&'static str> {
+fn reason_unevaluated(before: &[TokenTree], code: &[TokenTree]) -> Option<&'static str> {
     let names_feature = |predicate| tokens::contains(predicate, cfg::is_feature_test);
     if cfg::predicate_of(code).is_some_and(names_feature) {
-        return Some("a macro builds this feature's name, so it cannot be settled");
+        return Some("a macro builds this feature's name, so it cannot be evaluated");
     }
     let (name, arguments) = tokens::macro_call(code)?;
     match name.as_str() {
@@ -150,7 +150,7 @@ fn reason_unsettled(before: &[TokenTree], code: &[TokenTree]) -> Option<&'static
             Some("cannot tell which variable this reads")
         }
         "cfg_select" if cfg::selects_by_feature(arguments.stream()) => {
-            Some("a macro builds this feature's name, so it cannot be settled")
+            Some("a macro builds this feature's name, so it cannot be evaluated")
         }
         // One that is called by a path or through a variable may have a definition after all.
         _ if tokens::ends_with_colons(before) || tokens::is_punct(before.last(), '$') => None,
@@ -158,7 +158,7 @@ fn reason_unsettled(before: &[TokenTree], code: &[TokenTree]) -> Option<&'static
             && tokens::contains(arguments.stream(), is_feature_predicate) =>
         {
             Some(
-                "this macro's definition is not known, so the feature that it tests cannot be settled",
+                "this macro's definition is not known, so the feature that it tests cannot be evaluated",
             )
         }
         _ => None,
@@ -177,7 +177,7 @@ mod tests {
     use super::*;
 
     fn is_refused(code: &str) -> bool {
-        find_unsettled(code.parse().unwrap(), &|name| name == "known").is_some()
+        find_unevaluated(code.parse().unwrap(), &|name| name == "known").is_some()
     }
 
     #[test]

@@ -225,12 +225,12 @@ pub fn is_feature_test(tokens: &[TokenTree]) -> bool {
     is_word(tokens.first(), "feature") && is_punct(tokens.get(1), '=')
 }
 
-/// Whether `tokens` start with a `cfg(..)` that was settled as false.
+/// Whether `tokens` start with a `cfg(..)` that was evaluated as false.
 pub fn is_false(tokens: &[TokenTree]) -> bool {
     is_empty_operation(tokens, "any")
 }
 
-/// Whether `tokens` start with a `cfg(..)` that was settled as true.
+/// Whether `tokens` start with a `cfg(..)` that was evaluated as true.
 pub fn is_true(tokens: &[TokenTree]) -> bool {
     is_empty_operation(tokens, "all")
 }
@@ -281,12 +281,12 @@ mod tests {
             cfg_select! { feature = "off" => { a!(); } not(test) => { b!(); } _ => { c!(); } }
             macro_rules! pick { ($p:meta) => { cfg_select! { $p => 1, test => 2, _ => 3 } } }
             fn f() { std::cfg_select! { all(unix, not(feature = "off")) => x, _ => y } }"#;
-        let settled = with_names(app, "", |names| {
+        let evaluated = with_names(app, "", |names| {
             names.tree.iter().map(|(_, node)| node.tokens()).collect::<TokenStream>().to_string()
         });
         for arms in ["{any()=>{a!();}all()=>{b!();}_=>", "{$p=>1,any()=>2,_=>3}", "{unix=>x,_=>y}"]
         {
-            assert!(settled.replace(' ', "").contains(arms), "{arms} is not in {settled}");
+            assert!(evaluated.replace(' ', "").contains(arms), "{arms} is not in {evaluated}");
         }
     }
 

@@ -49,7 +49,8 @@ impl<'a> SourceReader<'a> {
         Ok(bytes)
     }
 
-    /// The tokens of a file, with the edits for the bundle's edition and its procedural macros expanded.
+    /// The tokens of a file, with the edits for the bundle's edition and its procedural macros
+    /// expanded.
     pub fn lex(&self, path: &Path, krate: CrateId) -> Result<TokenStream> {
         if let Some(stand_in) = &self.graph[krate].stand_in {
             return self.lex_text(stand_in, path, krate);
@@ -63,7 +64,7 @@ impl<'a> SourceReader<'a> {
     }
 
     /// A `macro_rules!` expansion with its procedural macros expanded too, or `None` if it uses none.
-    /// They must see tokens as the compiler did, so before those are settled.
+    /// They must see tokens as the compiler did, so before those are evaluated.
     pub fn expand_procedural(
         &self,
         code: TokenStream,

@@ -2,8 +2,8 @@
 
 use super::cfg::Knowledge;
 use super::directory::{Directory, split_by_platform};
+use super::evaluate::{Evaluator, FillModules, Reach};
 use super::files::SourceReader;
-use super::settle::{FillModules, Reach, Settler};
 use super::strip::{is_off, strip};
 use crate::bundler::cargo::Graph;
 use crate::bundler::syntax::{CrateId, MAIN, Sources};
@@ -29,13 +29,13 @@ impl<'a> Loader<'a> {
         Ok((self.load_file(root, krate, &directory)?, directory))
     }
 
-    /// Settles what lies outside macros, in a file or in a macro call's expansion.
-    pub fn settle(&self, code: TokenStream, krate: CrateId) -> TokenStream {
-        self.settler(krate, Reach::OutsideMacros).settle(code)
+    /// Evaluates what lies outside macros, in a file or in a macro call's expansion.
+    pub fn evaluate(&self, code: TokenStream, krate: CrateId) -> TokenStream {
+        self.evaluator(krate, Reach::OutsideMacros).evaluate(code)
     }
 
-    pub fn settler(&self, krate: CrateId, reach: Reach) -> Settler<'_> {
-        Settler {
+    pub fn evaluator(&self, krate: CrateId, reach: Reach) -> Evaluator<'_> {
+        Evaluator {
             files: &self.files,
             modules: self,
             krate,
@@ -48,7 +48,7 @@ impl<'a> Loader<'a> {
     }
 
     fn load_file(&self, path: &Path, krate: CrateId, directory: &Directory) -> Result<syn::File> {
-        let code = self.settle(self.files.lex(path, krate)?, krate);
+        let code = self.evaluate(self.files.lex(path, krate)?, krate);
         let mut file: syn::File =
             syn::parse2(code).map_err(|error| match self.files.sources.locate(error.span()) {
                 Some(location) => anyhow!("{location}: cannot parse this: {error}"),

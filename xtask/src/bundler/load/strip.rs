@@ -1,4 +1,4 @@
-//! Removes the syntax whose cfg was settled as false, and the cfgs that were settled as true.
+//! Removes the syntax whose cfg was evaluated as false, and the cfgs that were evaluated as true.
 
 use super::cfg;
 use crate::bundler::syntax::tokens;

@@ -26,7 +26,7 @@ pub fn print(code: TokenStream) -> String {
 }
 
 /// With the spaces that `stringify!` shows: those of the source, and one after each token for which
-/// `is_always_spaced`. Neighbours from different places, in a written-out call, get one too.
+/// `is_always_spaced`. Neighbours from different places, in an expanded call, get one too.
 pub fn as_spaced(code: TokenStream, is_always_spaced: impl Fn(Span) -> bool) -> String {
     let (mut text, atoms) = (String::new(), with_doc_comments(atoms(code, Enclosure::Macro)));
     for (index, atom) in atoms.iter().enumerate() {

@@ -43,15 +43,15 @@ impl<'a> Verbatim<'a> {
 
     fn stand_in_for(&mut self, code: TokenStream) -> TokenStream {
         // The compiler spaces out the tokens that come from a macro's rules, however they were written.
-        let was_written_out = |span| self.rules_depth == 0 && self.sources.is_in_macro_rules(span);
+        let was_expanded = |span| self.rules_depth == 0 && self.sources.is_in_macro_rules(span);
         let keeps_its_text = self.program.layout == Layout::Readable
-            && !code.clone().into_iter().any(|token| was_written_out(token.span()))
+            && !code.clone().into_iter().any(|token| was_expanded(token.span()))
             && readable::is_unbroken(code.clone(), self.sources);
         if keeps_its_text {
             return code;
         }
         let stand_in = tokens::ident_for(&format!("{STAND_IN}{}_", self.texts.len()));
-        self.texts.push(compact::as_spaced(code, was_written_out));
+        self.texts.push(compact::as_spaced(code, was_expanded));
         stand_in.into_token_stream()
     }
 

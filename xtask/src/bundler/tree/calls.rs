@@ -40,7 +40,7 @@ impl Builder<'_> {
         let procedural = self.loader.files.expand_procedural(expansion.clone(), krate)?;
         // The `adapt` stage may choose another form, but never for a call that must be unfolded.
         let form = if procedural.is_some() { Form::Unfolded } else { Form::Folded };
-        let tokens = self.loader.settle(procedural.unwrap_or(expansion), krate);
+        let tokens = self.loader.evaluate(procedural.unwrap_or(expansion), krate);
         let Some(mut file) = parse_as(syntax, &tokens) else { return Ok(()) };
         load::strip(&mut file);
         self.loader.fill_modules(&mut file.items, krate, directory)?;

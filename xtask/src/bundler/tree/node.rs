@@ -38,7 +38,7 @@ pub struct Macro {
     pub name: String,
     pub rules: Rc<MacroRules>,
     pub exported: bool,
-    /// The crate that `crate` and the cfgs in its rules are settled for. For an exported macro,
+    /// The crate that `crate` and the cfgs in its rules are evaluated for. For an exported macro,
     /// that is a crate that calls it.
     pub home: CrateId,
     /// The module at whose end it goes out of textual scope.

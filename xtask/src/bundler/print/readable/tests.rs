@@ -4,7 +4,7 @@ use crate::bundler::rewrite::{Layout, rewrite};
 use crate::bundler::shake::{Overrides, Shaker};
 use crate::bundler::testing::with_names;
 
-/// The binary and the library `kit`, shaken, with the library's macro calls written out.
+/// The binary and the library `kit`, shaken, with the library's macro calls expanded.
 fn printed(app: &str, kit: &str) -> String {
     with_names(app, kit, |names| {
         let (tree, kept) = (names.tree, Shaker::new(names).shake_unfolded(&Overrides::default()));

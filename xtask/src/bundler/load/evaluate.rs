@@ -1,6 +1,7 @@
 //! Replaces cfgs and built-in macros with their values.
 //!
-//! This works on tokens and not on syntax, so that it can reach into the rules and arguments of macros.
+//! This works on tokens and not on syntax, so that it can reach into the rules and arguments of
+//! macros.
 
 use super::builtin::BuiltIn;
 use super::cfg::{CfgValues, CrateCfgs, Knowledge, Predicate};
@@ -19,13 +20,13 @@ pub enum Reach {
     Everywhere,
 }
 
-/// An included file may declare modules, whose files are loaded and settled in their turn.
+/// An included file may declare modules, whose files are loaded and evaluated in their turn.
 pub trait FillModules {
     fn fill_beside(&self, file: &Path, items: &mut Vec<syn::Item>, krate: CrateId) -> Result<()>;
 }
 
 #[derive(Clone, Copy)]
-pub struct Settler<'a> {
+pub struct Evaluator<'a> {
     pub(super) files: &'a SourceReader<'a>,
     pub(super) modules: &'a dyn FillModules,
     /// The crate that the code is compiled in. For an exported macro's body, that is the caller's.
@@ -40,21 +41,21 @@ pub struct Settler<'a> {
     pub is_shadowed: &'a dyn Fn(&str) -> bool,
 }
 
-/// The settled tokens so far.
+/// The evaluated tokens so far.
 #[derive(Debug, Default)]
-struct SettledTokens {
+struct EvaluatedTokens {
     tokens: Vec<TokenTree>,
     /// Where the outer attributes of the thing being read begin.
     attributes_start: usize,
 }
 
-impl<'a> Settler<'a> {
-    pub fn settle(self, code: TokenStream) -> TokenStream {
+impl<'a> Evaluator<'a> {
+    pub fn evaluate(self, code: TokenStream) -> TokenStream {
         let tokens = tokens::list(code);
-        let (mut output, mut rest) = (SettledTokens::default(), &tokens[..]);
+        let (mut output, mut rest) = (EvaluatedTokens::default(), &tokens[..]);
         while !rest.is_empty() {
             let is_outer_attribute = tokens::attribute(rest).is_some_and(|(_, length)| length == 2);
-            rest = &rest[self.settle_next(rest, &mut output)..];
+            rest = &rest[self.evaluate_next(rest, &mut output)..];
             if !is_outer_attribute {
                 output.attributes_start = output.tokens.len();
             }
@@ -63,9 +64,9 @@ impl<'a> Settler<'a> {
     }
 
     /// Returns how many tokens of `rest` it dealt with.
-    fn settle_next(self, rest: &[TokenTree], output: &mut SettledTokens) -> usize {
+    fn evaluate_next(self, rest: &[TokenTree], output: &mut EvaluatedTokens) -> usize {
         if let Some((brackets, length)) = tokens::attribute(rest) {
-            for meta in self.settle_attribute(&tokens::list_opened(brackets.stream())) {
+            for meta in self.evaluate_attribute(&tokens::list_opened(brackets.stream())) {
                 output.tokens.extend_from_slice(&rest[..length - 1]);
                 output.tokens.push(regroup(brackets, meta));
             }
@@ -73,29 +74,29 @@ impl<'a> Settler<'a> {
         }
         if let Some((body, length)) = tokens::macro_definition(rest) {
             output.tokens.extend_from_slice(&rest[..length - 1]);
-            output.tokens.push(regroup(body, self.settle_rules(body.stream())));
+            output.tokens.push(regroup(body, self.evaluate_rules(body.stream())));
             return length;
         }
         if let Some((name, arguments)) = tokens::macro_call(rest) {
-            return self.settle_call(&name, arguments, rest, output);
+            return self.evaluate_call(&name, arguments, rest, output);
         }
         let is_module = is_word(output.tokens.iter().nth_back(1), "mod");
         output.tokens.push(match &rest[0] {
             TokenTree::Group(group) if is_module => {
-                regroup(group, self.elsewhere().settle(group.stream()))
+                regroup(group, self.elsewhere().evaluate(group.stream()))
             }
-            TokenTree::Group(group) => regroup(group, self.settle(group.stream())),
+            TokenTree::Group(group) => regroup(group, self.evaluate(group.stream())),
             other => other.clone(),
         });
         1
     }
 
     /// `body` is what follows `macro_rules! name`.
-    pub fn settle_rules(self, body: TokenStream) -> TokenStream {
+    pub fn evaluate_rules(self, body: TokenStream) -> TokenStream {
         match self.reach {
             Reach::OutsideMacros => body,
             Reach::Everywhere => {
-                rules::map_transcribers(body, |code| self.elsewhere().settle(code))
+                rules::map_transcribers(body, |code| self.elsewhere().evaluate(code))
             }
         }
     }
@@ -105,12 +106,12 @@ impl<'a> Settler<'a> {
         Self { module_path: None, ..self }
     }
 
-    fn settle_call(
+    fn evaluate_call(
         self,
         name: &str,
         arguments: &Group,
         rest: &[TokenTree],
-        output: &mut SettledTokens,
+        output: &mut EvaluatedTokens,
     ) -> usize {
         let is_standard = self.names_standard_macro(name, &output.tokens);
         let site = self.outer_call.unwrap_or(rest[0].span());
@@ -124,7 +125,7 @@ impl<'a> Settler<'a> {
         if is_standard && name == "cfg_select" {
             let mut arms = self.cfgs().simplify_arms(arguments.stream());
             if self.reach == Reach::Everywhere {
-                arms = self.elsewhere().settle(arms);
+                arms = self.elsewhere().evaluate(arms);
             }
             output.tokens.extend_from_slice(&rest[..2]);
             output.tokens.push(regroup(arguments, arms));
@@ -137,7 +138,7 @@ impl<'a> Settler<'a> {
             let inner =
                 if is_standard && tokens::is_std_macro(name) { self } else { self.elsewhere() };
             output.tokens.extend_from_slice(&rest[..2]);
-            output.tokens.push(regroup(arguments, inner.settle(arguments.stream())));
+            output.tokens.push(regroup(arguments, inner.evaluate(arguments.stream())));
         }
         3
     }
@@ -168,16 +169,17 @@ impl<'a> Settler<'a> {
         }
     }
 
-    /// Puts a file in the place of the `include!` that `rest` starts with, and returns the call's length.
+    /// Puts a file in the place of the `include!` that `rest` starts with, and returns the call's
+    /// length.
     fn include(
         self,
         built_in: &BuiltIn,
         rest: &[TokenTree],
-        output: &mut SettledTokens,
+        output: &mut EvaluatedTokens,
     ) -> Option<usize> {
         let path = built_in.included_file().filter(|_| self.knowledge == Knowledge::Cargo)?;
         let code =
-            Self { outer_call: None, ..self }.settle(self.files.lex(&path, self.krate).ok()?);
+            Self { outer_call: None, ..self }.evaluate(self.files.lex(&path, self.krate).ok()?);
         let Ok(syn::File { mut items, .. }) = syn::parse2(code.clone()) else {
             tokens::pop_std_prefix(&mut output.tokens);
             let is_one_token = code.clone().into_iter().count() == 1;
@@ -193,7 +195,7 @@ impl<'a> Settler<'a> {
     }
 
     /// What stands between one attribute's brackets becomes that of none, one or several.
-    fn settle_attribute(self, meta: &[TokenTree]) -> Vec<TokenStream> {
+    fn evaluate_attribute(self, meta: &[TokenTree]) -> Vec<TokenStream> {
         match meta {
             [TokenTree::Ident(name), TokenTree::Group(arguments)] if name == "cfg" => {
                 let predicate = self.cfgs().simplify_arguments(arguments.stream()).into_tokens();
@@ -202,7 +204,7 @@ impl<'a> Settler<'a> {
             [TokenTree::Ident(name), TokenTree::Group(arguments)] if name == "cfg_attr" => {
                 let parts = tokens::split_commas(arguments.stream());
                 let Some((predicate, metas)) = parts.split_first() else { return Vec::new() };
-                let attributes = metas.iter().flat_map(|meta| self.settle_attribute(meta));
+                let attributes = metas.iter().flat_map(|meta| self.evaluate_attribute(meta));
                 match self.cfgs().simplify(predicate) {
                     Predicate::Known(false) => Vec::new(),
                     // A variable may stand for any number of attributes.
@@ -222,7 +224,7 @@ impl<'a> Settler<'a> {
                 let meta = quote!(#(#meta)*);
                 if tokens::has_variables(meta.clone()) { vec![meta] } else { Vec::new() }
             }
-            _ => vec![self.settle(quote!(#(#meta)*))],
+            _ => vec![self.evaluate(quote!(#(#meta)*))],
         }
     }
 
