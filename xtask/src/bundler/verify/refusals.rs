@@ -1,5 +1,6 @@
 //! What can never be put in one file. It is refused only if it is kept.
 
+use crate::bundler::cargo::System;
 use crate::bundler::load::cfg::{CfgValues, Predicate};
 use crate::bundler::shake::Kept;
 use crate::bundler::syntax::{CrateId, MAIN, NodeId, tokens};
@@ -8,12 +9,10 @@ use anyhow::{Result, bail};
 use proc_macro2::TokenTree;
 use quote::ToTokens;
 
-/// What the standard library links to anyway, on Linux, macOS or Windows.
-#[rustfmt::skip]
-const SYSTEM_LIBRARIES: [&str; 16] = [
-    "c", "m", "pthread", "dl", "rt", "util", "gcc_s", "System",
-    "kernel32", "ntdll", "advapi32", "bcrypt", "bcryptprimitives", "userenv", "ws2_32", "msvcrt",
-];
+/// What the standard library links to anyway.
+const UNIX_LIBRARIES: [&str; 8] = ["c", "m", "pthread", "dl", "rt", "util", "gcc_s", "System"];
+const WINDOWS_LIBRARIES: [&str; 8] =
+    ["kernel32", "ntdll", "advapi32", "bcrypt", "bcryptprimitives", "userenv", "ws2_32", "msvcrt"];
 
 pub fn check_kept(tree: &Tree, kept: &Kept) -> Result<()> {
     for (id, node) in tree.iter().filter(|&(id, _)| kept.holds(id)) {
@@ -40,7 +39,7 @@ fn crate_with_native_code(tree: &Tree, id: NodeId) -> Option<CrateId> {
     let own = tree[id].krate;
     let mut crates = std::iter::once(own).chain(tree.graph[own].dependencies.values().copied());
     let builder = crates.find(|&krate| tree.graph[krate].facts.links_native_code);
-    builder.or(block.attrs.iter().any(links_library).then_some(own))
+    builder.or(block.attrs.iter().any(|link| links_library(link, tree.graph.system)).then_some(own))
 }
 
 /// False if a cfg on the node, or on its crate, rules out the judge's system.
@@ -53,12 +52,15 @@ fn may_be_compiled_by_judge(tree: &Tree, id: NodeId) -> bool {
         && (platforms.is_empty() || platforms.iter().flat_map(|cfg| cfg.parse()).any(may_hold))
 }
 
-/// Whether it is `#[link(name = "..")]` for a library that a judge may lack.
-fn links_library(attribute: &syn::Attribute) -> bool {
+/// Whether it is `#[link(name = "..")]` for a library that the judge may lack.
+fn links_library(attribute: &syn::Attribute, system: System) -> bool {
     tokens::contains(attribute.meta.to_token_stream(), |rest| {
         let [key, _, TokenTree::Literal(name), ..] = rest else { return false };
-        tokens::is_word(Some(key), "name")
-            && !SYSTEM_LIBRARIES
-                .contains(&name.to_string().trim_matches('"').trim_end_matches(".dll"))
+        let name = name.to_string();
+        let name = name.trim_matches('"').trim_end_matches(".dll");
+        // A package that names no judge may be for Windows too.
+        let is_standard = WINDOWS_LIBRARIES.contains(&name)
+            || system != System::Windows && UNIX_LIBRARIES.contains(&name);
+        tokens::is_word(Some(key), "name") && !is_standard
     })
 }

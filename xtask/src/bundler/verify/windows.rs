@@ -9,6 +9,7 @@ use crate::bundler::load::cfg::CfgValues;
 use crate::bundler::rewrite::Program;
 use crate::bundler::syntax::tokens::{self, is_word};
 use anyhow::{Result, bail};
+use itertools::Itertools;
 use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{format_ident, quote, quote_spanned};
 
@@ -41,14 +42,15 @@ pub fn refuse_unix_only(checker: &Checker, program: &Program) -> Result<()> {
     if view.tokens().to_string() == program.tokens().to_string() {
         return Ok(());
     }
-    let mut is_reliable = true;
-    for (location, error) in checker.trace(&view)?.into_iter().filter(|(_, found)| is_error(found))
-    {
-        // `std::os::windows` is missing here, and later errors may follow from that.
-        is_reliable &= !error.message.contains("windows");
+    let errors = checker.trace(&view)?.into_iter().filter(|(_, found)| is_error(found));
+    let errors = errors.filter_map(|(location, error)| Some((location?, error))).collect_vec();
+    // `std::os::windows` is missing here, and other errors in a crate may follow from that.
+    let for_windows = errors.iter().filter(|(_, error)| error.message.contains("windows"));
+    let unsure_crates = for_windows.map(|(location, _)| location.krate).collect_vec();
+    for (location, error) in errors {
         let is_not_found = error.code.is_none_or(|code| NOT_FOUND.contains(&code.code.as_str()));
-        if let Some(location) = location
-            && (error.message.contains(SUFFIX) || is_reliable && is_not_found)
+        if error.message.contains(SUFFIX)
+            || is_not_found && !unsure_crates.contains(&location.krate)
         {
             bail!(
                 "{location}: the judge runs Windows, where this fails: {}\n\
@@ -111,5 +113,30 @@ fn hide_if_among(token: TokenTree, names: &[&str]) -> TokenTree {
             format_ident!("{name}{SUFFIX}", span = name.span()).into()
         }
         _ => token,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::as_on_windows;
+
+    fn view(code: &str) -> String {
+        as_on_windows(code.parse().unwrap()).to_string().replace(' ', "")
+    }
+
+    #[test]
+    fn cfgs_are_those_of_windows() {
+        assert_eq!(view("#[cfg(all(windows, local))] cfg!(unix)"), "#[cfg(local)]cfg!(any())");
+        assert_eq!(view(r#"#[cfg_attr(target_os = "linux", a, b)]"#), "#[cfg_attr(any(),a,b)]");
+    }
+
+    #[test]
+    fn what_only_unix_has_is_hidden() {
+        assert_eq!(
+            view(r#"extern "C" { fn mmap(); fn read(); } fn mmap() {}"#),
+            r#"extern"C"{fnmmap__only_on_unix();fnread();}fnmmap(){}"#
+        );
+        assert_eq!(view("std::os::unix; std::os::raw"), "std::os::unix__only_on_unix;std::os::raw");
+        assert!(view(r#"open("/dev/stdin")"#).contains("compile_error!"));
     }
 }
