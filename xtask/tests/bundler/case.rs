@@ -18,6 +18,7 @@
 //! #! max-bytes N          the limit for the plain bundle
 //! #! max-minified N       the limit for the minified one
 //! #! warns TEXT           a shaken bundle must warn so; any other warning is a failure
+//! #! unshaken-warns TEXT  likewise, for the bundle with --keep-unused
 //! #! says TEXT            a shaken bundle must print TEXT on stderr
 //! #! may-warn TEXT        warnings that say TEXT are let pass
 //! #! plain-only           try neither --minify nor --keep-unused
@@ -48,6 +49,7 @@ pub struct Case {
     pub max_bytes: Option<usize>,
     pub max_minified: Option<usize>,
     pub warns: Vec<String>,
+    pub unshaken_warns: Vec<String>,
     pub says: Vec<String>,
     pub may_warn: Vec<String>,
     pub plain_only: bool,
@@ -96,6 +98,7 @@ impl Case {
             ("max-bytes", limit) => self.max_bytes = Some(limit.parse()?),
             ("max-minified", limit) => self.max_minified = Some(limit.parse()?),
             ("warns", text) => self.warns.push(text.into()),
+            ("unshaken-warns", text) => self.unshaken_warns.push(text.into()),
             ("says", text) => self.says.push(text.into()),
             ("may-warn", text) => self.may_warn.push(text.into()),
             ("refuse", text) => self.refuse.push(text.into()),

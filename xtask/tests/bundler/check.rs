@@ -126,11 +126,12 @@ fn check_warnings(case: &Case, style: Style, stderr: &str) -> Result<()> {
     }
     let is_let_pass = |line: &str| case.may_warn.iter().any(|phrase| line.contains(phrase));
     let said = stderr.lines().filter(|line| !is_let_pass(line)).join("\n");
-    if style == Style::Unshaken || case.warns.is_empty() {
+    let warns = if style == Style::Unshaken { &case.unshaken_warns } else { &case.warns };
+    if warns.is_empty() {
         ensure!(!said.contains("warning"), "gave a warning:\n{said}");
         return Ok(());
     }
-    for wanted in &case.warns {
+    for wanted in warns {
         ensure!(
             said.contains("warning") && said.contains(wanted),
             "did not warn {wanted:?}:\n{said}"

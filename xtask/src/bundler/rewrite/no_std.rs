@@ -5,8 +5,8 @@
 
 use crate::bundler::cargo::Origin;
 use crate::bundler::shake::Kept;
-use crate::bundler::syntax::NodeId;
-use crate::bundler::syntax::tokens::{self, is_punct, name_of};
+use crate::bundler::syntax::tokens::{self, is_punct, is_word, name_of};
+use crate::bundler::syntax::{CrateId, NodeId};
 use crate::bundler::tree::{Kind, Syntax, Tree};
 use anyhow::{Result, ensure};
 use proc_macro2::{Ident, TokenStream, TokenTree};
@@ -35,14 +35,12 @@ type Owners = HashMap<String, HashSet<String>>;
 
 /// Gives a warning for each third-party crate with such a call, and refuses one that the user can mend.
 pub fn review(tree: &Tree, kept: &Kept) -> Result<Vec<String>> {
-    let roots = tree.roots.values().copied();
-    let without_std: Vec<_> = roots
-        .filter(|&root| tree[root].has_attribute("no_std") && !links(tree, root, "std"))
-        .collect();
+    let crates = tree.roots.iter().filter(|&(&krate, _)| !sees(tree, krate, "std"));
+    let without_std: Vec<NodeId> = crates.map(|(_, &root)| root).collect();
     let all_owners = extension_methods(tree, &without_std);
     let mut warnings = Vec::new();
     for root in without_std {
-        let (mut owners, has_alloc) = (all_owners.clone(), links(tree, root, "alloc"));
+        let (mut owners, has_alloc) = (all_owners.clone(), sees(tree, tree[root].krate, "alloc"));
         owners.retain(|name, _| {
             FLOAT_METHODS.contains(&name.as_str())
                 || !has_alloc && SLICE_METHODS.contains(&name.as_str())
@@ -61,10 +59,20 @@ pub fn review(tree: &Tree, kept: &Kept) -> Result<Vec<String>> {
     Ok(warnings)
 }
 
-fn links(tree: &Tree, root: NodeId, library: &str) -> bool {
-    tree.descendants(root).any(|id| {
-        matches!(&tree[id].kind, Kind::Import(import) if import.is_extern_crate && import.segments[0] == library)
-    })
+/// Whether a crate links `std` or `alloc`, by itself or through a dependency that it names.
+fn sees(tree: &Tree, krate: CrateId, library: &str) -> bool {
+    let Some(&root) = tree.roots.get(&krate) else { return false };
+    let links_it = |id: NodeId| matches!(&tree[id].kind, Kind::Import(import) if import.is_extern_crate && import.segments[0] == library);
+    let names = |dependency: &str| {
+        let is_name = |rest: &[TokenTree]| is_word(rest.first(), dependency);
+        tree.descendants(root).any(|id| tokens::contains(tree[id].tokens(), is_name))
+    };
+    let mut dependencies = tree.graph[krate].dependencies.iter();
+    !tree[root].has_attribute("no_std")
+        || tree.descendants(root).any(links_it)
+        || dependencies.any(|(name, &other)| {
+            !tree.graph[other].target.is_proc_macro() && sees(tree, other, library) && names(name)
+        })
 }
 
 /// The methods of the traits that these crates implement for some type that is not their own.
