@@ -49,6 +49,7 @@ impl Kit {
         let arguments: Vec<String> = std::env::args().skip(1).collect();
         let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
         let Some(request) = Request::parse(&arguments) else {
+            // By these words xtask knows that a request is newer than this copy of judge-kit.
             eprintln!("this program is run by xtask's test, stress, bench and explain");
             return ExitCode::FAILURE;
         };

@@ -43,7 +43,7 @@ impl Generator<'_> {
 
     pub fn arguments(&self, seed: u64, case: u64) -> Vec<String> {
         match self {
-            Self::Kit(_) => request(seed, case).arguments(),
+            Self::Kit(_) => request(seed, case).arguments,
             // It fits a C `int`, and runs with neighbouring seeds share no case.
             Self::Outside(_) => {
                 vec![(seed.wrapping_mul(1_000_003).wrapping_add(case) % (1 << 31)).to_string()]
@@ -63,7 +63,7 @@ impl Generator<'_> {
         let run = ready.map_or_else(run_now, Ok)?;
         let (text, choices, step) = match self {
             Self::Kit(kit) => {
-                let generated = kit.generated(request(seed, case), &run)?;
+                let generated = kit.generated(&request(seed, case), &run)?;
                 (generated.input, generated.choices, Some(step(case)))
             }
             Self::Outside(_) => {
@@ -81,7 +81,7 @@ fn step(case: u64) -> u64 {
     ((case - 1) % CASES_PER_CYCLE + 1).min(GROWING_CASES)
 }
 
-fn request(seed: u64, case: u64) -> Request<'static> {
+fn request(seed: u64, case: u64) -> Request {
     let growth = step(case) as f64 / GROWING_CASES as f64;
-    Request::Generate { seed: seed.rotate_left(32) ^ case, growth }
+    Request::generate(seed.rotate_left(32) ^ case, growth)
 }

@@ -144,4 +144,8 @@ fn a_solver_under_a_tester_keeps_its_limits() {
             ["0004", "RE", null]
         ])
     );
+    scratch.xtask(&["explain", "dialogue", "0000"]).expect(1, &["no visualiser vis.rs"]);
+    scratch.write("crates/dialogue/vis.rs", VIS);
+    scratch.xtask(&["explain", "dialogue", "0000", "-o", "page.html"]).expect(0, &["score 7"]);
+    assert_eq!(scratch.read("page.html"), "<p>7\n");
 }

@@ -103,11 +103,7 @@ impl Largest {
 
     fn is_stuck(&mut self, call: Call) -> bool {
         self.draws += 1;
-        assert!(
-            self.draws < MOST_CHOICES,
-            "{call}: the input takes over {MOST_CHOICES} values; if the statement bounds a sum or a \
-             product of sizes, divide the later bound by the earlier size"
-        );
+        assert!(self.draws < MOST_CHOICES, "{call}: the input takes over {MOST_CHOICES} values");
         let is_last_few = self.draws % STUCK_AFTER >= STUCK_AFTER - LAST_FEW;
         let is_known = self.stuck_calls.contains(&call);
         if is_last_few && !is_known {

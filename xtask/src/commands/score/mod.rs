@@ -19,7 +19,6 @@ use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, ensure};
 use range::CaseRange;
-use runner::CaseScorer;
 use scoreboard::Scoreboard;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -106,7 +105,7 @@ fn score(
 
     let judge =
         arguments.time_limit.applied_to(Judge { variables: arguments.env.clone(), ..judge });
-    let runner = CaseScorer { judge, folder: workspace.output("scores").join(solver.name()) };
+    let outputs = workspace.output("scores").join(solver.name());
     let mut heading = heading(solver, arguments, cases.len());
     let jobs = arguments.jobs.map_or(parallel::cores(), usize::from).min(cases.len());
 
@@ -116,7 +115,10 @@ fn score(
     parallel::as_they_end(
         &cases,
         jobs,
-        |case| runner.run(case).with_context(|| format!("cannot score {}", case.name)),
+        |case| {
+            runner::score_case(&judge, case, &outputs)
+                .with_context(|| format!("cannot score {}", case.name))
+        },
         |ended| {
             if recorder.is_none() && !arguments.no_save {
                 let folder = scores::folder(solver);
@@ -131,7 +133,7 @@ fn score(
             board.add(ended)
         },
     )?;
-    board.print_fact("Outputs", &ui::path(&runner.folder.join("out")));
+    board.print_fact("Outputs", &ui::path(&outputs.join("out")));
     if let Some(recorder) = recorder {
         let number = past_runs.len() + 1;
         board.print_fact("Recorded", &format!("run {number} in {}", ui::path(&recorder.path)));

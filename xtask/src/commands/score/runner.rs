@@ -7,14 +7,7 @@ use crate::programs::diagnosis;
 use crate::system::files;
 use crate::system::process::Run;
 use anyhow::Result;
-use std::path::PathBuf;
-
-#[derive(Debug)]
-pub struct CaseScorer {
-    pub judge: Judge,
-    /// Gets `out/` and `err/`.
-    pub folder: PathBuf,
-}
+use std::path::Path;
 
 #[derive(Debug)]
 pub struct ScoredCase {
@@ -42,38 +35,37 @@ impl ScoredCase {
     }
 }
 
-impl CaseScorer {
-    pub fn run(&self, case: &Case) -> Result<ScoredCase> {
-        let input = match case.read_input() {
-            Ok(input) => input,
-            Err(error) => return Ok(ScoredCase::unreadable(case, &error)),
-        };
-        let outcome = self.judge.run(&input, None)?;
-        let run = &outcome.run;
-        let file_name = format!("{}.txt", case.name);
-        files::save(&self.folder.join("out").join(&file_name), &run.stdout)?;
-        let stderr_file = self.folder.join("err").join(&file_name);
-        if !run.stderr.is_empty() || stderr_file.exists() {
-            files::save(&stderr_file, &run.stderr)?;
-        }
-
-        let (verdict, details, stderr) = match &outcome.fault {
-            Some(fault) => {
-                let stderr = diagnosis::without_bundle_places(&run.stderr_text());
-                (fault.verdict.to_string(), fault.details.clone(), excerpt::end(stderr.as_bytes()))
-            }
-            None => ("AC".to_owned(), String::new(), String::new()),
-        };
-        let record = CaseRecord {
-            case: case.name.clone(),
-            verdict,
-            score: outcome.score,
-            time_ms: run.usage.cpu.map(|_| run.time.as_millis() as u64),
-            memory_bytes: run.usage.peak_bytes,
-            input: InputDigest::of(&input),
-        };
-        Ok(ScoredCase { record, details, stderr, lost_share: lost_share(run) })
+/// `folder` gets `out/` and `err/`.
+pub fn score_case(judge: &Judge, case: &Case, folder: &Path) -> Result<ScoredCase> {
+    let input = match case.read_input() {
+        Ok(input) => input,
+        Err(error) => return Ok(ScoredCase::unreadable(case, &error)),
+    };
+    let outcome = judge.run(&input, None)?;
+    let run = &outcome.run;
+    let file_name = format!("{}.txt", case.name);
+    files::save(&folder.join("out").join(&file_name), &run.stdout)?;
+    let stderr_file = folder.join("err").join(&file_name);
+    if !run.stderr.is_empty() || stderr_file.exists() {
+        files::save(&stderr_file, &run.stderr)?;
     }
+
+    let (verdict, details, stderr) = match &outcome.fault {
+        Some(fault) => {
+            let stderr = diagnosis::without_bundle_places(&run.stderr_text());
+            (fault.verdict.to_string(), fault.details.clone(), excerpt::end(stderr.as_bytes()))
+        }
+        None => ("AC".to_owned(), String::new(), String::new()),
+    };
+    let record = CaseRecord {
+        case: case.name.clone(),
+        verdict,
+        score: outcome.score,
+        time_ms: run.usage.cpu.map(|_| run.time.as_millis() as u64),
+        memory_bytes: run.usage.peak_bytes,
+        input: InputDigest::of(&input),
+    };
+    Ok(ScoredCase { record, details, stderr, lost_share: lost_share(run) })
 }
 
 /// Only a solver that takes much of its limit can be running against the clock.

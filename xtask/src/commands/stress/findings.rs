@@ -1,6 +1,6 @@
 //! What `stress` prints of a pass and of a failure.
 
-use crate::judge::{Verdict, excerpt};
+use crate::judge::{Comparison, Judge, Verdict, excerpt};
 use crate::programs::diagnosis::Diagnoser;
 use crate::stress::{Counterexample, Search};
 use crate::system::ui;
@@ -29,7 +29,10 @@ pub fn print_small_inputs_passed(search: &Search, needs_answers: bool) {
 pub fn print_limits_kept(Search { coverage, examiner, .. }: &Search) {
     let (count, answered) = (coverage.largest_inputs, coverage.answered_largest_inputs);
     if count > 0 {
-        let compared = format!("the answers to {answered} were compared");
+        let compared = match answered {
+            0 => "their answers were not compared".into(),
+            _ => format!("the reference agrees on {answered}"),
+        };
         ui::result(
             ui::GOOD,
             "Ran",
@@ -50,15 +53,18 @@ pub fn print_limits_kept(Search { coverage, examiner, .. }: &Search) {
 pub fn print_failure(
     Counterexample { case, fault, outcome }: &Counterexample,
     subject: &str,
+    judge: &Judge,
     diagnoser: Option<&Diagnoser>,
 ) {
+    let has_checker = matches!(judge.rules.comparison, Comparison::Checker(_));
     ui::result(ui::BAD, &fault.verdict.to_string(), subject);
     ui::details(&excerpt::start(&case.input));
     if let Some(dialogue) = &outcome.dialogue {
         ui::section("dialogue", &dialogue.to_string());
-    } else if case.answer.is_some() || fault.verdict == Verdict::WrongAnswer {
-        case.answer.iter().for_each(|answer| print_output("Reference", answer));
-        print_output("Solver", &outcome.run.stdout);
+    } else if fault.verdict == Verdict::WrongAnswer && has_checker {
+        // Any other comparison shows both outputs by itself.
+        ui::section("reference", &excerpt::start(case.answer.as_deref().unwrap_or_default()));
+        ui::section("output", &excerpt::start(&outcome.run.stdout));
     }
     ui::section("fault", &fault.details);
     let (stderr, panic) = match diagnoser {
@@ -79,9 +85,4 @@ pub fn print_failure(
     if let Some(panic) = panic {
         ui::section("with checks", &excerpt::escape(panic.to_string().as_bytes()));
     }
-}
-
-fn print_output(program: &str, output: &[u8]) {
-    ui::result(ui::UNSURE, program, if output.is_empty() { "prints nothing" } else { "prints" });
-    ui::details(&excerpt::start(output));
 }

@@ -128,12 +128,12 @@ fn show_and_shrink(
         Origin::Largest { description, .. } => format!("on the largest input, with {description}"),
     };
     let replay_command = search.replay_command(origin.last_case());
-    let first_input = first.case.input.clone();
+    let (first_input, judge) = (first.case.input.clone(), &search.examiner.judge);
     let mut best = Best::save(search, first, fixtures)?;
-    findings::print_failure(&best.counterexample, &subject, diagnoser);
+    findings::print_failure(&best.counterexample, &subject, judge, diagnoser);
     best.minimise(origin)?;
     if best.counterexample.case.input != first_input {
-        findings::print_failure(&best.counterexample, "on this input", diagnoser);
+        findings::print_failure(&best.counterexample, "on this input", judge, diagnoser);
     }
     let remark = if best.saved.is_new { "" } else { " (it was there already)" };
     ui::result(ui::GOOD, "Saved", format!("{}{remark}", ui::path(&best.saved.input_file)));

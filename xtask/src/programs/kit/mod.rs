@@ -16,7 +16,7 @@ use crate::system::tracker::{Key, fingerprint};
 use crate::system::ui;
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use itertools::Itertools;
 use protocol::{MISSING_PART, UNKNOWN_REQUEST};
 use std::fs;
@@ -60,7 +60,7 @@ impl Kit {
     }
 
     /// Reads the reply to a request for a small input.
-    pub fn generated(&self, request: Request, run: &Run) -> Result<Generated> {
+    pub fn generated(&self, request: &Request, run: &Run) -> Result<Generated> {
         self.check(request, run)?;
         Generated::parse(&run.stdout)
     }
@@ -73,7 +73,7 @@ impl Kit {
         halvings: u32,
         limits: Limits,
     ) -> Result<Option<(String, Vec<u8>)>> {
-        let request = Request::Largest { seed, number, halvings };
+        let request = &Request::new("generator", &format!("largest {seed} {number} {halvings}"));
         let run = self.run(request, b"", limits)?;
         ensure!(
             !run.stderr_text().contains(UNKNOWN_REQUEST),
@@ -83,67 +83,73 @@ impl Kit {
         if run.exit == Exit::Code(MISSING_PART) {
             return Ok(None);
         }
-        self.check(request, &run)?;
+        let advice = "if a sum or a product of sizes is bounded, see docs/stress.md";
+        self.check(request, &run).map_err(|error| anyhow!("{error}\n{advice}"))?;
         protocol::split_input(&run.stdout, "largest: ").map(Some)
     }
 
     pub fn replay(&self, replay: Replay, limits: Limits) -> Result<Generated> {
         let choices = replay.choices.iter().join(" ");
-        Generated::parse(&self.ask(Request::Replay(replay), choices.as_bytes(), limits)?)
+        let numbers = std::iter::once(replay.most_choices as u64).chain(replay.seed).join(" ");
+        let request = &Request::new("generator", &format!("replay {numbers}"));
+        Generated::parse(&self.ask(request, choices.as_bytes(), limits)?)
     }
 
     /// The reference, to be run like a solver.
     pub fn reference_program(&self) -> Program {
-        self.program_for(Request::Reference)
+        self.program_for(&Request::new("reference", "reference"))
     }
 
     /// What the benchmark times in place of the bundle, if the workload names anything.
     pub fn variant_program(&self, workload: &Workload) -> Option<Program> {
-        workload.has_variant.then(|| self.program_for(Request::WorkloadVariant(workload)))
+        let request = &Request::new("workload", &format!("variant {}", workload.index));
+        workload.has_variant.then(|| self.program_for(request))
     }
 
     pub fn workloads(&self) -> Result<Vec<Workload>> {
-        Workload::parse_list(&self.ask(Request::ListWorkloads, b"", Limits::HELPER)?)
+        let request = &Request::new("list of workloads", "workloads");
+        Workload::parse_list(&self.ask(request, b"", Limits::HELPER)?)
     }
 
     /// Writes a workload to `input` and its right answer to `answer`, however large they are.
     pub fn write_case(&self, workload: &Workload, input: &Path, answer: &Path) -> Result<()> {
         ui::progress("Generating", &workload.name);
         let job = |request| Job::new(&self.program_for(request), BENCHMARK_LIMITS);
-        let request = Request::WorkloadInput(workload);
+        let request = &workload.input_request();
         self.check(request, &job(request).output_to(input).run()?)?;
-        let request = Request::WorkloadAnswer(workload);
+        let request = &workload.answer_request();
         self.check(request, &job(request).input(input).output_to(answer).run()?)
     }
 
     /// The run has the picture on stdout, or else status 1 and what is wrong with the input.
     pub fn explain(&self, input: &[u8]) -> Result<Run> {
-        let run = self.run(Request::Explain, input, WORKLOAD_LIMITS)?;
+        let request = &Request::new("picture", "explain");
+        let run = self.run(request, input, WORKLOAD_LIMITS)?;
         if run.exit != Exit::Code(1) {
-            self.check(Request::Explain, &run)?;
+            self.check(request, &run)?;
         }
         Ok(run)
     }
 
-    fn ask(&self, request: Request, input: &[u8], limits: Limits) -> Result<Vec<u8>> {
+    fn ask(&self, request: &Request, input: &[u8], limits: Limits) -> Result<Vec<u8>> {
         let run = self.run(request, input, limits)?;
         self.check(request, &run)?;
         Ok(run.stdout)
     }
 
-    fn run(&self, request: Request, input: &[u8], limits: Limits) -> Result<Run> {
+    fn run(&self, request: &Request, input: &[u8], limits: Limits) -> Result<Run> {
         let input = temporary::file(input)?;
         Job::new(&self.program_for(request), limits).input(input.path()).run()
     }
 
-    fn check(&self, request: Request, run: &Run) -> Result<()> {
-        let part = request.part();
+    fn check(&self, request: &Request, run: &Run) -> Result<()> {
+        let part = request.part;
         ensure!(!lacks_part(run), "there is no {part} yet; write it in {}", ui::path(&self.source));
         require_success(&format!("the {part}"), run)
     }
 
-    fn program_for(&self, request: Request) -> Program {
-        request.arguments().iter().fold(Program::new(&self.program), Program::argument)
+    fn program_for(&self, request: &Request) -> Program {
+        request.arguments.iter().fold(Program::new(&self.program), Program::argument)
     }
 }
 
@@ -183,8 +189,8 @@ pub fn judged_cases(workspace: &Workspace, solver: &Solver) -> Result<Vec<Case>>
 /// Through a pipe, so that the output limit stops an endless workload before it fills the disk.
 fn write_judged_case(kit: &Kit, workload: &Workload, folder: &Path) -> Result<()> {
     ui::progress("Generating", &workload.name);
-    let input = kit.ask(Request::WorkloadInput(workload), b"", WORKLOAD_LIMITS)?;
-    let answer = kit.ask(Request::WorkloadAnswer(workload), &input, WORKLOAD_LIMITS)?;
+    let input = kit.ask(&workload.input_request(), b"", WORKLOAD_LIMITS)?;
+    let answer = kit.ask(&workload.answer_request(), &input, WORKLOAD_LIMITS)?;
     fs::create_dir(folder)?;
     fs::write(folder.join("in"), input)?;
     Ok(fs::write(folder.join("out"), answer)?)

@@ -8,30 +8,11 @@ pub const MISSING_PART: i32 = 3;
 /// What a kit says to a request that is newer than its judge-kit.
 pub const UNKNOWN_REQUEST: &str = "this program is run by";
 
-#[derive(Clone, Copy, Debug)]
-pub enum Request<'a> {
-    /// The answer to the input on stdin.
-    Reference,
-    /// `growth`, from 0 to 1, is how large the input may be.
-    Generate {
-        seed: u64,
-        growth: f64,
-    },
-    Replay(Replay<'a>),
-    /// One of the inputs with every size at its upper bound, or at that halved so many times.
-    Largest {
-        seed: u64,
-        number: usize,
-        halvings: u32,
-    },
-    ListWorkloads,
-    WorkloadInput(&'a Workload),
-    /// The answer to the workload's input, which is on stdin.
-    WorkloadAnswer(&'a Workload),
-    /// The same, from the variant of the solver that the workload names.
-    WorkloadVariant(&'a Workload),
-    /// A picture of the input on stdin.
-    Explain,
+#[derive(Debug)]
+pub struct Request {
+    /// The part of the kit that serves it, as messages name it.
+    pub part: &'static str,
+    pub arguments: Vec<String>,
 }
 
 /// Has the generator make an input from given choices, which go to its stdin.
@@ -44,38 +25,15 @@ pub struct Replay<'a> {
     pub most_choices: usize,
 }
 
-impl Request<'_> {
-    pub fn arguments(self) -> Vec<String> {
-        let (word, values) = match self {
-            Self::Reference => ("reference", vec![]),
-            Self::Generate { seed, growth } => {
-                ("generate", vec![seed.to_string(), growth.to_string()])
-            }
-            Self::Replay(Replay { most_choices, seed, .. }) => {
-                let numbers = std::iter::once(most_choices as u64).chain(seed);
-                ("replay", numbers.map(|number| number.to_string()).collect())
-            }
-            Self::Largest { seed, number, halvings } => {
-                ("largest", vec![seed.to_string(), number.to_string(), halvings.to_string()])
-            }
-            Self::ListWorkloads => ("workloads", vec![]),
-            Self::WorkloadInput(workload) => ("workload", vec![workload.index.to_string()]),
-            Self::WorkloadAnswer(workload) => ("answer", vec![workload.index.to_string()]),
-            Self::WorkloadVariant(workload) => ("variant", vec![workload.index.to_string()]),
-            Self::Explain => ("explain", vec![]),
-        };
-        std::iter::once(word.to_owned()).chain(values).collect()
+impl Request {
+    /// Such as `generate SEED GROWTH`. The other end lists them all.
+    pub fn new(part: &'static str, words: &str) -> Self {
+        Self { part, arguments: words.split_whitespace().map(String::from).collect() }
     }
 
-    /// The part of the kit that serves it, as messages name it.
-    pub fn part(self) -> &'static str {
-        match self {
-            Self::Reference | Self::WorkloadAnswer(_) => "reference",
-            Self::Generate { .. } | Self::Replay(_) | Self::Largest { .. } => "generator",
-            Self::ListWorkloads => "list of workloads",
-            Self::WorkloadInput(_) | Self::WorkloadVariant(_) => "workload",
-            Self::Explain => "picture",
-        }
+    /// A small input. `growth`, from 0 to 1, is how large it may be.
+    pub fn generate(seed: u64, growth: f64) -> Self {
+        Self::new("generator", &format!("generate {seed} {growth}"))
     }
 }
 
@@ -105,7 +63,7 @@ pub fn split_input(reply: &[u8], label: &str) -> Result<(String, Vec<u8>)> {
 #[derive(Debug, PartialEq)]
 pub struct Workload {
     /// Its place in the kit's list.
-    index: usize,
+    pub(super) index: usize,
     pub name: String,
     pub judged: bool,
     pub piped: bool,
@@ -126,6 +84,15 @@ impl Workload {
             })?);
         }
         Ok(workloads)
+    }
+
+    pub(super) fn input_request(&self) -> Request {
+        Request::new("workload", &format!("workload {}", self.index))
+    }
+
+    /// For the answer to its input, which is on stdin.
+    pub(super) fn answer_request(&self) -> Request {
+        Request::new("reference", &format!("answer {}", self.index))
     }
 
     fn parse(index: usize, line: &str) -> Option<Self> {

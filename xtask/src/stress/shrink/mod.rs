@@ -6,10 +6,10 @@
 
 mod lengths;
 mod pairs;
-#[cfg(test)]
-mod planted;
 mod runs;
 mod shrinker;
+#[cfg(test)]
+mod testing;
 #[cfg(test)]
 mod tests;
 mod values;

@@ -1,6 +1,6 @@
 //! Faults are planted in what real generators write, and must shrink to the smallest input.
 
-use super::planted::{check, shrunk};
+use super::testing::{check, shrunk};
 use itertools::Itertools;
 use judge_kit::Choices;
 use std::collections::BTreeSet;

@@ -67,6 +67,8 @@ pub fn serve(program: &OsString, first_arguments: &[OsString]) -> Result<()> {
         let mut input_file = tempfile::tempfile()?;
         input_file.write_all(&input)?;
         input_file.rewind()?;
+        // The program's peak memory starts at the repeater's.
+        drop(input);
         let (reader, writer) = io::pipe()?;
         let mut command = Command::new(program);
         command.args(first_arguments).args(arguments);

@@ -55,8 +55,8 @@ fn planted_faults_are_found_and_shrunk() {
     scratch.write_source("crates/planted-dice/kit/main.rs", &kit);
 
     for (fault, (verdict, board, remark)) in [
-        ("WA", "2 2 1\n1 1\n1 1\n", "Reference prints\n4\nSolver prints\n14"),
-        ("WA", "3 2 1\n1 1\n1 1\n1 8\n", "Reference prints\n5\n"),
+        ("WA", "2 2 1\n1 1\n1 1\n", "> 4 | > 14"),
+        ("WA", "3 2 1\n1 1\n1 1\n1 8\n", "> 5 |"),
         ("RE", "2 2 77\n1 1\n1 1\n", "main.rs:11"),
         ("TLE", "2 3 1\n1 1 1\n1 1 1\n", "ran past the limit of 100 ms"),
     ]
@@ -84,6 +84,8 @@ fn the_largest_inputs_show_an_overflow_and_a_time_out() {
     stress(&[("FAULT", "none")])
         .expect(0, &["answers were not compared", "3 of the largest", "of 400 ms"]);
     stress(&[("FAULT", "none"), ("SUBSETS", "")]).expect(0, &["that the reference answered"]);
+    stress(&[("FAULT", "slow"), ("OLD_KIT", "")])
+        .expect(0, &["largest inputs were not tried", "update"]);
     // Only 200,000 numbers of nearly 10^9 each pass 2^64 / 100,000.
     let place = "main.rs:9:38: attempt to multiply with overflow";
     stress(&[("FAULT", "overflow")])

@@ -1,4 +1,5 @@
 //! `$FAULT` chooses the solver's fault. With `$SUBSETS` there is a reference, for up to 31 numbers.
+//! With `$OLD_KIT` it refuses the request for a largest input, as a released judge-kit does.
 
 use judge_io::{Reader, Result, Writer};
 use judge_kit::{Choices, Kit};
@@ -20,5 +21,9 @@ fn generate(choices: &mut Choices, input: &mut Writer) {
 }
 
 fn main() -> std::process::ExitCode {
+    if std::env::var("OLD_KIT").is_ok() && std::env::args().any(|word| word == "largest") {
+        eprintln!("this program is run by `cargo xtask` test, stress, bench and explain");
+        return std::process::ExitCode::FAILURE;
+    }
     Kit::new().reference(reference).generator(generate).run()
 }
