@@ -21,7 +21,7 @@ pub enum Generator<'a> {
 }
 
 #[derive(Debug)]
-pub struct Input {
+pub struct SmallInput {
     /// From 1.
     pub case: u64,
     pub text: Vec<u8>,
@@ -58,7 +58,7 @@ impl Generator<'_> {
         case: u64,
         limits: Limits,
         ready: Option<Run>,
-    ) -> Result<Input> {
+    ) -> Result<SmallInput> {
         let run_now = || self.job(limits).arguments(self.arguments(seed, case)).run();
         let run = ready.map_or_else(run_now, Ok)?;
         let (text, choices, step) = match self {
@@ -73,7 +73,7 @@ impl Generator<'_> {
             }
         };
         let is_tiny = text.len() <= TINY_BYTES && step.is_none_or(|step| step <= GROWING_CASES / 2);
-        Ok(Input { case, scale: step.unwrap_or(text.len() as u64), is_tiny, text, choices })
+        Ok(SmallInput { case, scale: step.unwrap_or(text.len() as u64), is_tiny, text, choices })
     }
 }
 

@@ -4,7 +4,7 @@
 
 use super::examiner::{Counterexample, ReadyRuns};
 use super::generator::Generator;
-use super::search::{Origin, SHORT_INPUT_BYTES, Search};
+use super::search::{FailingInput, SHORT_INPUT_BYTES, Search};
 use super::shrink::{self, Oracle, Stop};
 use crate::judge::Verdict;
 use crate::judge::cases::LIMITS_FOLDER;
@@ -54,24 +54,26 @@ impl<'a> Best<'a> {
     }
 
     /// A large input that breaks a limit is left as it is, since a smaller one would only just do so.
-    pub fn minimise(&mut self, origin: Origin) -> Result<()> {
+    pub fn minimise(&mut self, origin: FailingInput) -> Result<()> {
         let Counterexample { case, fault, .. } = &self.counterexample;
         let breaks_limit = !matches!(fault.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
         let is_large =
             case.answer.is_none() && (breaks_limit || case.input.len() > SHORT_INPUT_BYTES);
         match (self.search.generator, &origin) {
             (Generator::Outside(_), _) if is_large => return Ok(()),
-            (_, Origin::Largest { .. }) if breaks_limit => return Ok(()),
+            (_, FailingInput::Largest { .. }) if breaks_limit => return Ok(()),
             _ => {}
         }
         let (bytes, file) = (ui::number(case.input.len()), ui::path(&self.saved.input_file));
         ui::status("Shrinking", format!("those {bytes} bytes, in {file}"));
         let result = match (self.search.generator, origin) {
-            (Generator::Kit(kit), Origin::Case(input)) => {
+            (Generator::Kit(kit), FailingInput::Case(input)) => {
                 let failing = Generated { choices: input.choices, input: input.text };
                 shrink::shrink(failing, &mut KitOracle { kit, best: self })
             }
-            (Generator::Kit(kit), Origin::Largest { number, .. }) => self.halve_sizes(kit, number),
+            (Generator::Kit(kit), FailingInput::Largest { number, .. }) => {
+                self.halve_sizes(kit, number)
+            }
             (Generator::Outside(_), origin) => self.try_cases_after(origin.last_case()),
         };
         match result {

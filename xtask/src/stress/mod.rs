@@ -11,4 +11,4 @@ pub use examiner::{Counterexample, Examiner};
 pub use generator::Generator;
 pub use minimise::Best;
 pub use reference::Reference;
-pub use search::{Coverage, Origin, Search};
+pub use search::{Coverage, FailingInput, Search};

@@ -1,6 +1,6 @@
 //! The trusted solution, which is asked only for inputs that are not too much for it.
 
-use super::generator::Input;
+use super::generator::SmallInput;
 use crate::judge::{NamedFiles, require_success};
 use crate::programs::helper::Helper;
 use crate::programs::kit;
@@ -15,12 +15,12 @@ pub struct Reference {
     pub files: NamedFiles,
     pub is_in_kit: bool,
     pub limits: Limits,
-    /// It is asked for the inputs below this [scale](Input::scale).
+    /// It is asked for the inputs below this [scale](SmallInput::scale).
     pub ceiling: u64,
 }
 
 impl Reference {
-    pub fn is_asked_for(&self, input: &Input) -> bool {
+    pub fn is_asked_for(&self, input: &SmallInput) -> bool {
         input.scale < self.ceiling
     }
 
@@ -31,7 +31,7 @@ impl Reference {
 
     /// `ready` is its run on this input, if that has been made already. A crash on a tiny input is
     /// an error. Any other failure means that the input is too much, as for `1 << n`.
-    pub fn answer(&mut self, input: &Input, ready: Option<Run>) -> Result<Option<Vec<u8>>> {
+    pub fn answer(&mut self, input: &SmallInput, ready: Option<Run>) -> Result<Option<Vec<u8>>> {
         if !self.is_asked_for(input) {
             return Ok(None);
         }

@@ -5,7 +5,7 @@
 //! has left undone is then run alone.
 
 use super::examiner::{Counterexample, Examiner, ReadyRuns, repeatable_job};
-use super::generator::{GROWING_CASES, Generator, Input};
+use super::generator::{GROWING_CASES, Generator, SmallInput};
 use super::reference::Reference;
 use crate::judge::{Outcome, excerpt};
 use crate::problem::numbered_cases::CaseText;
@@ -58,12 +58,12 @@ pub struct Coverage {
 
 /// Where a failing input comes from.
 #[derive(Debug)]
-pub enum Origin {
-    Case(Input),
+pub enum FailingInput {
+    Case(SmallInput),
     Largest { number: usize, description: String },
 }
 
-impl Origin {
+impl FailingInput {
     /// How many small cases a search needs to come upon this input.
     pub fn last_case(&self) -> u64 {
         match self {
@@ -77,7 +77,7 @@ impl Search<'_> {
     pub fn try_small_inputs(
         &mut self,
         cases: Option<u64>,
-    ) -> Result<Option<(Origin, Counterexample)>> {
+    ) -> Result<Option<(FailingInput, Counterexample)>> {
         let (started, last_case) = (Instant::now(), cases.unwrap_or(USUAL_CASES));
         let mut seen = HashSet::new();
         let (mut batch, mut batch_size) = (self.generate(1..2)?, 1);
@@ -103,7 +103,7 @@ impl Search<'_> {
                     )
                 })?;
                 if let Some(counterexample) = failure {
-                    return Ok(Some((Origin::Case(input), counterexample)));
+                    return Ok(Some((FailingInput::Case(input), counterexample)));
                 }
             }
             self.coverage.cases = last_of_batch;
@@ -117,7 +117,7 @@ impl Search<'_> {
     }
 
     /// Only a kit can make them. They run one at a time, so that their times are true.
-    pub fn try_largest_inputs(&mut self) -> Result<Option<(Origin, Counterexample)>> {
+    pub fn try_largest_inputs(&mut self) -> Result<Option<(FailingInput, Counterexample)>> {
         let Generator::Kit(kit) = self.generator else { return Ok(None) };
         let mut is_reference_asked =
             self.reference.as_ref().is_some_and(|reference| reference.ceiling > GROWING_CASES);
@@ -147,7 +147,7 @@ impl Search<'_> {
             self.coverage.largest_inputs += 1;
             self.coverage.note(&outcome, &description);
             if let Some(counterexample) = Counterexample::of(case, outcome) {
-                return Ok(Some((Origin::Largest { number, description }, counterexample)));
+                return Ok(Some((FailingInput::Largest { number, description }, counterexample)));
             }
         }
         Ok(None)
@@ -158,7 +158,7 @@ impl Search<'_> {
         format!("{} --cases {case}", self.command)
     }
 
-    fn generate(&self, cases: Range<u64>) -> Result<Vec<Input>> {
+    fn generate(&self, cases: Range<u64>) -> Result<Vec<SmallInput>> {
         let turns = cases.clone().map(|case| (self.generator.arguments(self.seed, case), &[][..]));
         let mut ready = self.generator.job(Limits::HELPER).run_each(turns)?.into_iter();
         let generate = |case| {
@@ -169,10 +169,10 @@ impl Search<'_> {
     }
 
     /// For each input the reference's run and the solver's, as far as the batches get.
-    fn run_ahead(&self, inputs: &[Input]) -> Result<Vec<(Option<Run>, ReadyRuns)>> {
+    fn run_ahead(&self, inputs: &[SmallInput]) -> Result<Vec<(Option<Run>, ReadyRuns)>> {
         let reference = self.reference.as_ref();
         let is_asked =
-            |input: &Input| reference.is_some_and(|reference| reference.is_asked_for(input));
+            |input: &SmallInput| reference.is_some_and(|reference| reference.is_asked_for(input));
         let (asked, unasked): (Vec<_>, Vec<_>) = inputs.iter().partition(|input| is_asked(input));
         let Examiner { judge, checked } = &self.examiner;
         let (judged, (answers, checks)) = parallel::join(
@@ -183,7 +183,7 @@ impl Search<'_> {
             },
         )?;
         let (mut judged, mut answers, mut checks) = (judged?, answers?, checks?);
-        let take = |Input { case, .. }: &Input| {
+        let take = |SmallInput { case, .. }: &SmallInput| {
             (
                 answers.remove(case),
                 ReadyRuns { judged: judged.remove(case), checked: checks.remove(case) },
@@ -194,7 +194,7 @@ impl Search<'_> {
 
     fn try_input(
         &mut self,
-        input: &Input,
+        input: &SmallInput,
         answer: Option<Run>,
         runs: ReadyRuns,
     ) -> Result<Option<Counterexample>> {
@@ -240,7 +240,7 @@ impl Coverage {
     }
 }
 
-fn runs_by_case(job: Option<Job>, inputs: &[&Input]) -> Result<HashMap<u64, Run>> {
+fn runs_by_case(job: Option<Job>, inputs: &[&SmallInput]) -> Result<HashMap<u64, Run>> {
     // A batch of one saves nothing, and a slow run would be made twice.
     let Some(job) = job.filter(|_| inputs.len() > 1) else { return Ok(HashMap::new()) };
     let runs = job.run_each(inputs.iter().map(|input| (Vec::new(), &input.text[..])))?;

@@ -11,7 +11,7 @@ use crate::programs::debug_build::{self, Flavour};
 use crate::programs::diagnosis::{Diagnoser, checked_limits};
 use crate::programs::function;
 use crate::scaffold::repository;
-use crate::stress::{Best, Counterexample, Coverage, Examiner, Generator, Origin, Search};
+use crate::stress::{Best, Counterexample, Coverage, Examiner, FailingInput, Generator, Search};
 use crate::submission::{Builder, Entry, Language, Style, Submission};
 use crate::system::process::Limits;
 use crate::system::{parallel, ui};
@@ -119,13 +119,15 @@ fn entries(
 
 fn show_and_shrink(
     search: &Search,
-    (origin, first): (Origin, Counterexample),
+    (origin, first): (FailingInput, Counterexample),
     diagnoser: Option<&Diagnoser>,
     fixtures: &Path,
 ) -> Result<()> {
     let subject = match &origin {
-        Origin::Case(input) => format!("on case {}", input.case),
-        Origin::Largest { description, .. } => format!("on the largest input, with {description}"),
+        FailingInput::Case(input) => format!("on case {}", input.case),
+        FailingInput::Largest { description, .. } => {
+            format!("on the largest input, with {description}")
+        }
     };
     let replay_command = search.replay_command(origin.last_case());
     let (first_input, judge) = (first.case.input.clone(), &search.examiner.judge);

@@ -25,10 +25,8 @@ fn the_shortest_failure_of_many_is_kept() {
     let with_reference =
         |file| scratch.xtask(&["stress", "halves", "--seed", "0", "--reference", file]);
     with_reference("lost.rs").expect(1, &["there is no file lost.rs"]);
-    with_reference("my brute.rs").expect(
-        1,
-        &["WA on case 1", "WA on this input\n7\n", "brute.rs", "--seed 0 --cases 1"],
-    );
+    with_reference("my brute.rs")
+        .expect(1, &["WA on case 1", "WA on this input\n7\n", "brute.rs", "--seed 0 --cases 1"]);
     assert_eq!(listing(&scratch, "fixtures/halves"), ["stress-1.in", "stress-1.out"]);
     assert_eq!(scratch.read("fixtures/halves/stress-1.out"), "3\n");
 }
