@@ -115,35 +115,50 @@ pub fn flush_at_exit() {
     // SAFETY: the callback does not unwind.
     unsafe { atexit(on_exit) };
 
-    // On Windows `process::exit` skips `atexit`. The callbacks in the sections `.CRT$XL*` are told
-    // of it, and of each thread's start. The name has a comma because macOS takes no other.
-    #[used]
-    #[link_section = ".CRT$XLB,exit"]
-    static ON_WINDOWS: extern "system" fn(usize, u32, usize) = on_event;
-
-    extern "system" fn on_event(_: usize, event: u32, _: usize) {
-        const PROCESS_END: u32 = 0;
-        const PROCESS_START: u32 = 1;
-        const THREAD_START: u32 = 2;
-        static SLOT: OnceLock<u32> = OnceLock::new();
-        #[cfg(windows)]
-        if event == PROCESS_END && !IS_ENDING.load(Relaxed) {
-            // The other threads have been killed, and one that had the lock will never return it.
-            if stdout::STDOUT.lock.try_lock().is_err() {
-                fail(&"a thread was printing at the exit");
+    ON_THREAD_END.get_or_init(|| {
+        |is_last| {
+            if IS_ENDING.load(Relaxed) {
+                return;
             }
-            on_exit();
-        } else if let PROCESS_START | THREAD_START = event {
-            // Wine leaves that event out, but drops the fiber-local values of the thread that exits.
-            // SAFETY: the callback does not unwind, and ignores the value.
-            unsafe { FlsSetValue(*SLOT.get_or_init(|| FlsAlloc(on_drop)), 1) };
+            // At the last, the other threads have been killed, and will never return a lock.
+            let is_free = stdout::STDOUT.lock.try_lock().is_ok();
+            match (is_last, is_free) {
+                (true, true) => on_exit(),
+                (true, false) => fail(&"a thread was printing at the exit"),
+                (false, true) => stdout::flush(),
+                (false, false) => {}
+            }
         }
-    }
+    });
+}
 
-    extern "system" fn on_drop(_: usize) {
-        if !IS_ENDING.load(Relaxed) && stdout::STDOUT.lock.try_lock().is_ok() {
-            stdout::flush();
-        }
+/// On Windows `process::exit` skips `atexit`, but not the callbacks in the sections `.CRT$XL*`. The
+/// name has a comma because macOS takes no other.
+#[cfg(not(target_family = "wasm"))]
+#[used]
+#[link_section = ".CRT$XLB,exit"]
+static ON_WINDOWS: extern "system" fn(usize, u32, usize) = on_event;
+
+/// Every bundle keeps a linker section, so that must not name the output's buffer itself.
+static ON_THREAD_END: OnceLock<fn(bool)> = OnceLock::new();
+
+extern "system" fn on_event(_: usize, event: u32, _: usize) {
+    const PROCESS_END: u32 = 0;
+    const THREAD_END: u32 = 3;
+    static SLOT: OnceLock<u32> = OnceLock::new();
+    #[cfg(windows)]
+    match event {
+        PROCESS_END => on_thread_end(0),
+        THREAD_END => {}
+        // A thread starts. Wine sends no `PROCESS_END`, but drops the exiting thread's values.
+        // SAFETY: the callback does not unwind, and the value is no pointer.
+        _ => _ = unsafe { FlsSetValue(*SLOT.get_or_init(|| FlsAlloc(on_thread_end)), 1) },
+    }
+}
+
+extern "system" fn on_thread_end(fiber_local: usize) {
+    if let Some(flush) = ON_THREAD_END.get() {
+        flush(fiber_local == 0);
     }
 }
 

@@ -65,7 +65,7 @@ fn write_digits(choices: &mut Choices, input: &mut Writer) {
 }
 
 pub fn print_sizes(only: &str) -> io::Result<()> {
-    let programs = ["size-sum-input", "size-sum-run", "size-bigint"];
+    let programs = ["size-sum-input", "size-sum-std-println", "size-sum-run", "size-bigint"];
     for (index, name) in programs.into_iter().filter(|name| name.contains(only)).enumerate() {
         let Some(xtask) = std::env::var_os("XTASK") else {
             println!("skipped {name}: run `cargo xtask bench judge-io` for sizes");
