@@ -24,7 +24,7 @@ use itertools::Itertools;
 
 const OWN_DRIVER: &str = "the problem may need the site's own driver";
 
-const UNSURE_OUTPUT: &str = "its `Output` may be your own answer, as in a report, and no one \
+const UNSURE_OUTPUT: &str = "its `Output` may be your own answer, as in a report, and no single \
     `Expected` follows; paste the report whole, or put `Example 1:` above an example whose output is right";
 
 /// In lower case.
@@ -76,7 +76,7 @@ fn find_answer(text: &str, has_heading: bool, has_report: bool) -> Result<NamedT
     let lines = lines.filter(|line| !line.trim_start_matches(is_decoration).starts_with('\n'));
     let is_stdout = lines.clone().any(|line| after_label(line, STDOUT).is_some());
     let prose = lines.clone().find(|line| !is_stdout && after_label(line, PROSE).is_some());
-    let above_prose = lines.take_while(|line| Some(*line) != prose);
+    let above_prose = lines.clone().take_while(|line| Some(*line) != prose);
     let expected = above_prose.filter_map(|line| after_label(line, EXPECTED)).at_most_one();
     if let Some(expected) = expected.ok().context(UNSURE_OUTPUT)? {
         let (answer, rest) = split_answer(expected)?;
@@ -88,7 +88,8 @@ fn find_answer(text: &str, has_heading: bool, has_report: bool) -> Result<NamedT
     let is_on_its_line = !output.trim_start_matches(is_decoration).starts_with('\n');
     let below = rest.split_once('\n').unwrap_or_default().1;
     let is_plain = is_on_its_line && !below.split([' ', '\n', ':', '：']).any(starts_with_value);
-    let has_prose = after_label(below, PROSE).is_some();
+    let names_expected = lines.flat_map(|line| after_word(line, EXPECTED)).next().is_some();
+    let has_prose = after_label(below, PROSE).is_some() && !names_expected;
     ensure!(has_heading || !has_report && (has_prose || is_plain), UNSURE_OUTPUT);
     Ok(answer)
 }
@@ -256,6 +257,7 @@ mod tests {
         for report in [
             "Input\n$\nOutput\n1",
             "Input\n$\nOutput\n1\nThe right one\n2",
+            "Input\n$\nOutput\n1\nNote\nExpected\n2",
             "Input: [3,5], 5\nOutput: 1\nCorrect: 2",
             "Input: [3,5], 5\nOutput: 1\nExpected 2",
             "Wrong Answer\nInput: [3,5], 5\nOutput: 1",

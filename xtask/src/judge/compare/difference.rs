@@ -40,10 +40,12 @@ impl<'a> MarkedText<'a> {
     /// With at most `reach` lines on either side of the marked one.
     fn column(&self, heading: &str, reach: usize, shows_line_end: bool) -> Vec<String> {
         let plain = |line| format!("  {}", excerpt::around(trimmed(line), 0));
-        let hidden = lines(self.above).count().saturating_sub(reach);
+        // There may be millions of lines above, so only the last few are cut apart.
+        let start = memchr::memrchr_iter(b'\n', self.above).nth(reach + 1).map_or(0, |end| end + 1);
+        let hidden = lines(&self.above[start..]).count().saturating_sub(reach);
         let mut column = vec![format!("  {heading}")];
         column.extend((hidden > 0).then(|| "  …".into()));
-        column.extend(lines(self.above).skip(hidden).map(plain));
+        column.extend(lines(&self.above[start..]).skip(hidden).map(plain));
         let marked = match lines(self.rest).next() {
             None => "(no more lines)".into(),
             Some(line) if !shows_line_end && trimmed(line).is_empty() => "(an empty line)".into(),
