@@ -71,7 +71,7 @@ impl<'a> Shaker<'a> {
         self.derive(overrides, &folding::own_calls(self.tree(), &self.foldable))
     }
 
-    /// The nodes of `kept` that the judge may need under cfgs that do not hold here.
+    /// The nodes of `kept` that the judge may need though this machine does not.
     pub fn needs_of_open_cfgs(&self, kept: &Kept) -> HashSet<NodeId> {
         let none = HashSet::new();
         open_cfgs::needs(&self.analysis, kept, |roots| self.derive_from(roots, &none, &none))

@@ -73,3 +73,45 @@ fn a_librarys_macro_call_is_written_out_if_that_is_shorter() {
     let all = "use kit::*; fn main() { [a, b, c, d, e, f, g, h]; }";
     check(all, kit, &["kit::make"], &[]);
 }
+
+/// `Square::corners` hides a trait's method, so the program would compile without it.
+#[track_caller]
+fn is_needed_by_judge(kit: &str, branch: &str) -> bool {
+    let app = format!(
+        "use kit::*; struct Square; impl Square {{ fn corners(self) {{}} }}
+        fn main() {{ {branch} {{ Square.corners() }} }}"
+    );
+    with_names(&app, kit, |names| {
+        let shaker = Shaker::new(names);
+        let needs = shaker.needs_of_open_cfgs(&shaker.shake(&Overrides::default()));
+        needs.contains(&node(names.tree, "fn corners"))
+    })
+}
+
+#[test]
+fn a_value_that_the_judge_decides_is_followed_wherever_the_compiler_takes_it() {
+    let on = "pub const ON: bool = cfg!(ONLINE_JUDGE);";
+    for (kit, branch) in [
+        (on.to_owned(), "if ON"),
+        (r#"pub const ON: bool = option_env!("A").is_some();"#.into(), "if ON"),
+        ("pub const ON: bool = std::path::MAIN_SEPARATOR == '/';".into(), "if ON"),
+        ("pub const ON: bool = size_of::<usize>() == 4;".into(), "if ON"),
+        ("#[cfg(unix)] pub const ON: u8 = 1; #[cfg(windows)] pub const ON: u8 = 2;".into(), "if let 1 = ON"),
+        (format!("mod a {{ {on} }} pub use a::ON as RENAMED;"), "if RENAMED"),
+        (format!("{on} pub const fn on() -> bool {{ ON }}"), "if const { on() }"),
+        (format!("{on} static S: bool = ON; pub const COPY: bool = S;"), "if COPY"),
+        (format!("{on} pub struct A; impl A {{ pub const B: bool = ON; }}"), "if A::B"),
+        (format!("{on} pub struct G<const B: bool>; pub type A = G<ON>;"), "if f(A::new())"),
+        (format!("{on} #[macro_export] macro_rules! on {{ () => {{ $crate::ON }} }}"), "if on!()"),
+        ("#[cfg(unix)] type W = u8; pub fn word() -> W { 0 }".into(), "if f(word())"),
+        ("pub fn word() -> impl Copy { #[cfg(unix)] return 0 }".into(), "if f(word())"),
+    ] {
+        assert!(is_needed_by_judge(&kit, branch), "{kit}");
+    }
+}
+
+#[test]
+fn a_value_that_is_settled_or_only_known_at_run_time_hides_no_call() {
+    assert!(!is_needed_by_judge("pub const ON: bool = cfg!(test);", "if ON"));
+    assert!(!is_needed_by_judge("pub fn on() -> bool { cfg!(ONLINE_JUDGE) }", "if on()"));
+}

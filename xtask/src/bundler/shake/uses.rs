@@ -7,11 +7,12 @@ use super::references::{References, Scanner, Usage};
 use super::site::Site;
 use crate::bundler::resolve::{self, Found, Names, Space, Target};
 use crate::bundler::syntax::{NodeId, Path, tokens};
-use crate::bundler::tree::{Call, Kind, Tree};
+use crate::bundler::tree::{Call, Kind, Syntax, Tree};
 use itertools::Itertools;
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+use syn::visit::Visit;
 use syn::{Item, ItemImpl, ItemTrait};
 
 pub struct Uses<'a> {
@@ -34,6 +35,15 @@ impl<'a> Uses<'a> {
     /// What holds if the node's own code is in the bundle.
     pub fn of(&self, id: NodeId) -> Rc<[Fact]> {
         self.facts_by_node.borrow_mut().entry(id).or_insert_with(|| self.find(id).into()).clone()
+    }
+
+    /// What holds if a function is in the bundle without its body.
+    pub fn of_signature(&self, id: NodeId) -> Vec<Fact> {
+        let mut scanner = Scanner::default();
+        if let Some(signature) = self.names.tree[id].syntax().and_then(Syntax::signature) {
+            scanner.visit_signature(signature);
+        }
+        facts_of(self.names, id, &scanner.found)
     }
 
     /// The macros that a call's path names.

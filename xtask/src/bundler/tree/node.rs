@@ -90,6 +90,10 @@ impl Node {
         }
     }
 
+    pub fn syntax(&self) -> Option<&Syntax> {
+        if let Kind::Code(syntax) = &self.kind { Some(syntax) } else { None }
+    }
+
     pub fn item(&self) -> Option<&syn::Item> {
         match &self.kind {
             Kind::Code(Syntax::Item(item)) => Some(item),

@@ -1,6 +1,6 @@
 //! One view of syn's four kinds of item.
 
-use crate::bundler::syntax::tokens::name_of;
+use crate::bundler::syntax::tokens::{self, name_of};
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::visit::Visit;
@@ -55,6 +55,20 @@ impl Syntax {
             Trait(TraitItem: Const Type)
             Foreign(ForeignItem: Static Type));
         ident.or(self.signature().map(|signature| &signature.ident)).map(name_of)
+    }
+
+    /// Whether the compiler may evaluate it: a constant, a static or a `const fn`.
+    pub fn is_constant(&self) -> bool {
+        for_variants!(self, _item => (), Item(Item: Const Static) Impl(ImplItem: Const) Trait(TraitItem: Const)).is_some()
+            || self.signature().is_some_and(|signature| signature.constness.is_some())
+    }
+
+    /// Whether it is a function whose callers compile the same whatever its body is.
+    pub fn is_known_by_its_signature(&self) -> bool {
+        self.signature().is_some_and(|signature| {
+            let hides_type = tokens::words(signature.output.to_token_stream()).contains("impl");
+            !hides_type && signature.constness.is_none() && signature.asyncness.is_none()
+        })
     }
 
     pub fn is_associated_type(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use super::demand::methods_of;
 use super::identity::Identity;
+use crate::bundler::cargo::Origin;
 use crate::bundler::resolve::{Found, Names, Space};
 use crate::bundler::shake::Kept;
 use crate::bundler::syntax::{NodeId, tokens};
@@ -75,9 +76,8 @@ struct Finder<'a> {
 
 impl Finder<'_> {
     fn add_function(&mut self, id: NodeId) {
-        let Kind::Code(syntax) = &self.names.tree[id].kind else { return };
         // A `const fn` may run in the compiler, which leaves no trace in the IR.
-        let is_const = syntax.signature().is_some_and(|signature| signature.constness.is_some());
+        let is_const = self.names.tree[id].syntax().is_some_and(Syntax::is_constant);
         if self.kept.holds(id) && !is_const {
             self.found.push(Candidate { node: id, functions: vec![id] });
         }
@@ -102,7 +102,8 @@ impl Finder<'_> {
                 let iterator = ITERATOR_TRAITS.iter().find(|(known, _)| *known == trait_name);
                 iterator.is_some_and(|&(_, required)| name.as_deref() != Some(required))
             };
-            if is_optional {
+            // Without it the program still compiles, so the user's own is never put at that risk.
+            if is_optional && tree.graph[tree[id].krate].origin == Origin::ThirdParty {
                 self.add_function(method);
             }
         }
