@@ -88,7 +88,7 @@ fn message_position(macro_name: &str) -> Option<usize> {
 }
 
 /// The last argument, if it is a string that a format would not leave as it is.
-pub fn last_literal_with_braces(arguments: TokenStream) -> Option<LitStr> {
+fn last_literal_with_braces(arguments: TokenStream) -> Option<LitStr> {
     let last = tokens::split_commas(arguments).pop()?;
     let literal: LitStr = syn::parse2(last.into_iter().collect()).ok()?;
     literal.value().contains(['{', '}']).then_some(literal)
@@ -107,25 +107,6 @@ fn quote_panic_message(macro_name: &TokenTree, arguments: TokenStream) -> TokenS
         return quote!(#(#condition,)* #message);
     }
     arguments
-}
-
-/// Whether a panic in these rules may have no message but one that the caller gives.
-pub fn passes_on_lone_message(rules: TokenStream) -> bool {
-    tokens::contains(rules, |rest| {
-        let Some((name, arguments)) = tokens::macro_call(rest) else { return false };
-        let parts = tokens::split_commas(arguments.stream());
-        let Some(position) = message_position(&name) else { return false };
-        match parts.last().map(Vec::as_slice) {
-            Some([dollar, TokenTree::Ident(_)]) => {
-                is_punct(Some(dollar), '$') && parts.len() == position + 1
-            }
-            // A repetition may hold the condition too.
-            Some([dollar, TokenTree::Group(_), _]) => {
-                is_punct(Some(dollar), '$') && parts.len() <= position + 1
-            }
-            _ => false,
-        }
-    })
 }
 
 /// Whether a macro holds syntax that may behave differently under the bundle's edition.
@@ -204,13 +185,6 @@ mod tests {
             quote!(() => { #others [1].into_iter() }),
             quote!(() => { #others [1].iter() }),
         );
-    }
-
-    #[test]
-    fn a_message_from_the_caller_is_found() {
-        assert!(passes_on_lone_message(quote!(assert!($condition, $message))));
-        assert!(passes_on_lone_message(quote!(panic!($($all)*))));
-        assert!(!passes_on_lone_message(quote!(assert!($condition); panic!($format, $value))));
     }
 
     #[test]

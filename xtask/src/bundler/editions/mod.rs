@@ -18,7 +18,7 @@ pub use hazards::{Hazard, is_hazard};
 pub use lints::{hazard_flags, lint_flags, year};
 pub use macros::{
     adapt_macros, expr_takes_const_blocks, guess_hazard, has_newer_expression,
-    last_literal_with_braces, may_depend_on_edition, passes_on_lone_message,
+    may_depend_on_edition,
 };
 pub use mending::mend;
 pub use migration::Migration;

@@ -92,11 +92,7 @@ fn is_open(tree: &Tree, id: NodeId) -> bool {
             || cfg::predicate_of(code)
                 .is_some_and(|test| !tokens::words(test).iter().all(is_operator))
     };
-    is_conditional(tree, id) || tokens::contains(tree[id].tokens(), is_sign)
-}
-
-fn is_conditional(tree: &Tree, id: NodeId) -> bool {
-    !tree.graph[tree[id].krate].platforms.is_empty() || tree.conditions(id).next().is_some()
+    tree.is_conditional(id) || tokens::contains(tree[id].tokens(), is_sign)
 }
 
 fn is_third_party(tree: &Tree, id: NodeId) -> bool {
@@ -116,7 +112,8 @@ impl Carriers {
         let tree = analysis.tree;
         let new = open.difference(&self.nodes).copied();
         let new = new.filter(|&id| self.is_carrier(analysis, id)).collect_vec();
-        let members = new.iter().filter(|&&id| tree[id].syntax().is_some() && tree[id].item().is_none());
+        let members =
+            new.iter().filter(|&&id| tree[id].syntax().is_some() && tree[id].item().is_none());
         self.member_names.extend(members.filter_map(|&id| tree[id].name()));
         self.nodes.extend(&new);
         !new.is_empty()
@@ -133,7 +130,7 @@ impl Carriers {
         }
         // The compiler does not look into a function that only runs with the program.
         !syntax.is_known_by_its_signature()
-            || is_conditional(tree, id)
+            || tree.is_conditional(id)
             || self.are_named_in(&uses.of_signature(id))
     }
 

@@ -96,7 +96,10 @@ fn a_value_that_the_judge_decides_is_followed_wherever_the_compiler_takes_it() {
         (r#"pub const ON: bool = option_env!("A").is_some();"#.into(), "if ON"),
         ("pub const ON: bool = std::path::MAIN_SEPARATOR == '/';".into(), "if ON"),
         ("pub const ON: bool = size_of::<usize>() == 4;".into(), "if ON"),
-        ("#[cfg(unix)] pub const ON: u8 = 1; #[cfg(windows)] pub const ON: u8 = 2;".into(), "if let 1 = ON"),
+        (
+            "#[cfg(unix)] pub const ON: u8 = 1; #[cfg(windows)] pub const ON: u8 = 2;".into(),
+            "if let 1 = ON",
+        ),
         (format!("mod a {{ {on} }} pub use a::ON as RENAMED;"), "if RENAMED"),
         (format!("{on} pub const fn on() -> bool {{ ON }}"), "if const { on() }"),
         (format!("{on} static S: bool = ON; pub const COPY: bool = S;"), "if COPY"),

@@ -17,7 +17,7 @@ pub fn may_quote(name: &str, definitions_of: Definitions) -> bool {
 }
 
 /// The bodies of `name!`, and of the macros to which it may hand on its arguments.
-pub fn reachable_definitions(name: &str, definitions_of: Definitions) -> Vec<TokenStream> {
+fn reachable_definitions(name: &str, definitions_of: Definitions) -> Vec<TokenStream> {
     let (mut seen, mut pending, mut bodies) = (HashSet::new(), vec![name.to_owned()], Vec::new());
     while let Some(name) = pending.pop() {
         if !tokens::is_std_macro(&name) && seen.insert(name.clone()) {

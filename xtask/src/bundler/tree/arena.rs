@@ -82,6 +82,11 @@ impl Tree<'_> {
         cfgs.filter_map(|cfg| Some(&cfg.meta.require_list().ok()?.tokens))
     }
 
+    /// Whether the judge's cfgs decide if it is there.
+    pub fn is_conditional(&self, node: NodeId) -> bool {
+        !self.graph[self[node].krate].platforms.is_empty() || self.conditions(node).next().is_some()
+    }
+
     /// Whether a cfg may remove `node` and leave `user`.
     pub fn may_be_absent(&self, node: NodeId, user: NodeId) -> bool {
         let mut with_cfg = self.ancestry(node).filter(|&outer| self[outer].has_attribute("cfg"));

@@ -1,37 +1,30 @@
 //! The code that a procedural macro makes up has the edition of the macro's crate, and in the bundle
 //! it has the bundle's.
 
-use super::compile::{Checker, is_error};
-use crate::bundler::cargo::Crate;
-use crate::bundler::editions::{self, Hazard};
-use crate::bundler::print;
 use crate::bundler::proc_macros::ProcMacroCall;
 use crate::bundler::rewrite::Program;
-use crate::bundler::syntax::Location;
-use anyhow::Result;
-use itertools::Itertools;
+use crate::bundler::syntax::tokens;
+use crate::bundler::tree::Tree;
 
-/// At most one for each macro crate. The compiler is asked only about an output that looks doubtful.
-pub fn warnings(checker: &Checker, program: &Program) -> Result<Vec<String>> {
-    let graph = checker.tree.graph;
+/// At most one for each macro crate.
+pub fn warnings(tree: &Tree, program: &Program, bundle_edition: u16) -> Vec<String> {
     let mut warnings = Vec::new();
-    for krate in graph.crates.iter().filter(|krate| krate.target.is_proc_macro()) {
-        let calls = graph.macro_calls.iter().filter(|call| call.macro_crate == krate.name());
-        let doubtful = calls.filter(|call| is_doubtful(call, krate.edition(), checker.edition));
-        let doubtful = doubtful.collect_vec();
-        if !doubtful.is_empty()
-            && let Some((location, call, reason)) = find_hazard(checker, program, krate, &doubtful)?
-        {
+    for krate in tree.graph.crates.iter().filter(|krate| krate.target.is_proc_macro()) {
+        let calls = tree.graph.macro_calls.iter().filter(|call| call.macro_crate == krate.name());
+        let mut doubtful = calls.filter(|call| is_doubtful(call, krate.edition(), bundle_edition));
+        if let Some(call) = doubtful.find(|call| is_in(tree, program, call)) {
+            let (file, lines) = call.lines();
             warnings.push(format!(
-                "{location}: the edition {} code that `{}` generates may behave differently under \
-                 edition {}: {reason}",
+                "{}:{}: the edition {} code that `{}` generates may behave differently under \
+                 edition {bundle_edition}: it has an `if let .. else` or an `into_iter`",
+                file.display(),
+                lines.start(),
                 krate.edition(),
                 call.name(),
-                checker.edition
             ));
         }
     }
-    Ok(warnings)
+    warnings
 }
 
 /// Whether the macro made up an `if let .. else` or an `into_iter` that the editions disagree on.
@@ -43,41 +36,11 @@ fn is_doubtful(call: &ProcMacroCall, edition: u16, bundle_edition: u16) -> bool 
         || (crosses(2021) || crosses(2024)) && words.contains(&"into_iter")
 }
 
-/// The lints work only under the older of the two editions.
-fn find_hazard<'c>(
-    checker: &Checker,
-    program: &Program,
-    macro_crate: &Crate,
-    calls: &[&'c ProcMacroCall],
-) -> Result<Option<(Location, &'c ProcMacroCall, String)>> {
-    let older = macro_crate.edition().min(checker.edition);
-    let mut flags = editions::hazard_flags(older, macro_crate.edition().max(checker.edition));
-    flags.retain(|flag| flag.ends_with("if_let_rescope") || flag.ends_with("into_iter"));
-    flags.extend(["--emit=metadata".into(), "--cap-lints=allow".into()]);
-    let traced = print::traced(program.tokens());
-    let diagnostics = (checker.compiler)(&traced.source, older.max(2018), &flags)?.diagnostics;
-
-    let call_at = |location: &Location| {
-        calls.iter().copied().find(|call| {
-            let (file, lines) = call.lines();
-            file == location.file && lines.contains(&location.line)
-        })
-    };
-    for diagnostic in &diagnostics {
-        let Some(hazard) = Hazard::reported_by(diagnostic) else { continue };
-        for location in checker.locations(diagnostic, &traced.spans) {
-            if let Some(call) = call_at(&location) {
-                return Ok(Some((location, call, hazard.message)));
-            }
-        }
-    }
-    // After an error some lints never run. Only the user's own macros are worth a guess.
-    if diagnostics.iter().any(is_error) && macro_crate.package.source.is_none() {
-        for location in traced.spans.iter().filter_map(|&span| checker.tree.sources.locate(span)) {
-            if let Some(call) = call_at(&location) {
-                return Ok(Some((location, call, "it has an `if let` or an `into_iter`".into())));
-            }
-        }
-    }
-    Ok(None)
+fn is_in(tree: &Tree, program: &Program, call: &ProcMacroCall) -> bool {
+    let (file, lines) = call.lines();
+    tokens::contains(program.tokens(), |rest| {
+        let span = rest[0].span();
+        lines.contains(&span.start().line)
+            && tree.sources.file_of(span).is_some_and(|found| found.path == file)
+    })
 }

@@ -7,7 +7,7 @@
 //! fallback    mends a fault by restoring as little as it can
 //! trim        drops the `candidates` that have no `instances`; `demand` says what to give back
 //! editions    finds code that means something else under the bundle's edition
-//! generated   does so for procedural macros, as do `quoted_edits` and `panic_messages` for text
+//! generated   does so for procedural macros, and `quoted_edits` for text
 //! linking     finds what acts in the bundle, though Cargo would not have linked it
 //! debugging   finds a `dbg!` that was left in
 //! environment finds an `env!` or an `option_env!` that only Cargo answers
@@ -27,7 +27,6 @@ mod identity;
 mod instances;
 mod ir;
 mod linking;
-mod panic_messages;
 mod positions;
 mod quoted_edits;
 mod reference;
@@ -175,9 +174,8 @@ fn finish(
     let Compiled { program, text, compilation } = compiled;
     environment::refuse_used_paths(checker, &program)?;
     warnings.extend(editions::review(checker, kept, &program, &compilation.diagnostics)?);
-    warnings.extend(generated::warnings(checker, &program)?);
+    warnings.extend(generated::warnings(checker.tree, &program, checker.edition));
     warnings.extend(quoted_edits::warnings(checker.tree, &program));
-    warnings.extend(panic_messages::warnings(checker.tree, &program, checker.edition));
     warnings.extend(linking::warnings(checker.tree, kept));
     windows::refuse_unix_only(checker, &program)?;
     warnings.extend(no_std::review(checker.tree, kept)?);
