@@ -36,13 +36,15 @@ pub use cargo::{
 };
 pub use print::{MARK, is_minified};
 pub use proc_macros::wrapper::compile_and_record_macros;
-pub use verify::Compilation;
+pub use verify::{Compilation, CompileJob, Tools};
 
 use anyhow::Result;
 use print::Printer;
 use rewrite::Layout;
 use shake::Overrides;
-use verify::{Checker, Compiler, Reviewer, Verified};
+use std::collections::BTreeSet;
+use syntax::CrateId;
+use verify::{Checker, Verified};
 
 #[derive(Debug, Hash)]
 pub struct Options {
@@ -61,32 +63,39 @@ pub struct Bundle {
     pub warnings: Vec<String>,
 }
 
-pub fn bundle(
+pub fn bundle(graph: &Graph, options: &Options, tools: Tools) -> Result<Bundle> {
+    let unread = if options.keep_unused { BTreeSet::new() } else { graph.large_indirect_crates() };
+    bundle_without(unread, graph, options, tools)
+}
+
+/// Reads one of the `unread` crates only if the program turns out to need it.
+fn bundle_without(
+    unread: BTreeSet<CrateId>,
     graph: &Graph,
     options: &Options,
-    compiler: Compiler,
-    reviewer: Reviewer,
+    tools: Tools,
 ) -> Result<Bundle> {
     let sources = syntax::Sources::default();
     let loader = load::Loader::new(graph, &sources);
-    let tree = adapt::adapt(tree::build(&loader)?, &loader, options.edition);
+    let tree = adapt::adapt(tree::build(&loader, unread.clone())?, &loader, options.edition);
     let names = resolve::Names::new(&tree);
     let shaker = shake::Shaker::new(&names);
-    let printer = Printer { graph, sources: &sources, heading: &options.heading };
-    let checker = Checker {
-        tree: &tree,
-        names: &names,
-        printer,
-        compiler,
-        reviewer,
-        edition: options.edition,
-    };
+    let needed = shaker.crates_to_read();
+    if !needed.is_empty() {
+        return bundle_without(&unread - &needed, graph, options, tools);
+    }
 
+    let printer = Printer { graph, sources: &sources, heading: &options.heading };
+    let checker = Checker { tree: &tree, names: &names, printer, tools, edition: options.edition };
     let layout = if options.minify { Layout::Minified } else { Layout::Readable };
-    let Verified { text, warnings } = if options.keep_unused {
-        verify::whole(&checker, &shaker, layout)?
+    let verified = if options.keep_unused {
+        verify::whole(&checker, &shaker, layout)
     } else {
-        verify::shaken(&checker, &shaker, Overrides::default(), layout)?
+        verify::shaken(&checker, &shaker, Overrides::default(), layout)
     };
+    if verified.is_err() && !tree.unread.is_empty() {
+        return bundle_without(BTreeSet::new(), graph, options, tools);
+    }
+    let Verified { text, warnings } = verified?;
     Ok(Bundle { source: text.source, sizes: text.sizes, warnings })
 }

@@ -18,7 +18,7 @@ pub fn with_names<T>(app: &str, kit: &str, test: impl FnOnce(&Names) -> T) -> T 
     let (graph, sources) =
         (Graph { crates, migration, macro_calls, fragment: None, system }, Sources::default());
     let loader = load::Loader::new(&graph, &sources);
-    let tree = adapt::adapt(tree::build(&loader).unwrap(), &loader, 2021);
+    let tree = adapt::adapt(tree::build(&loader, Default::default()).unwrap(), &loader, 2021);
     test(&Names::new(&tree))
 }
 

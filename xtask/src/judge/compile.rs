@@ -2,8 +2,8 @@
 
 use super::profile::Profile;
 use crate::system::tool::Tool;
-use crate::system::tracker::{Key, Store};
-use crate::system::{platform, process};
+use crate::system::tracker::{Key, Store, fingerprint};
+use crate::system::{files, platform, process};
 use anyhow::{Result, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use itertools::Itertools;
@@ -15,6 +15,8 @@ use std::process::Command;
 
 pub const SOURCE_FILE: &str = "Main.rs";
 const LLVM_IR_FILE: &str = "Main.ll";
+/// The state of an incremental analysis takes tens of megabytes.
+const KEPT_ANALYSES: usize = 4;
 
 /// The variables that a compiler needs to start and to find its linker, with `*` for any ending.
 /// All others are the user's, and `option_env!` must not see them.
@@ -73,33 +75,40 @@ impl Rustc {
         })
     }
 
-    /// Compiles as far as LLVM IR, with nothing optimised.
-    pub fn emit_llvm_ir(&self, source: &Source, more_flags: &[String]) -> Result<Analysis> {
-        let flags = [
-            "--emit=llvm-ir",
-            "-Copt-level=0",
-            "-Ccodegen-units=1",
-            "-Cno-prepopulate-passes",
-            "-Csymbol-mangling-version=v0",
-            "-Cstrip=debuginfo",
-        ];
-        self.analyse(source, &[&flags.map(String::from), more_flags].concat(), None)
-    }
-
-    /// Runs the compiler for its messages. It finds `clippy_settings` as its `clippy.toml`.
+    /// Runs the compiler for its messages, and for the LLVM IR if the flags ask for it.
     ///
     /// The result is not kept: IR takes megabytes, and the bundle that it checks is kept instead.
-    pub(super) fn analyse(
+    pub fn analyse(&self, source: &Source, flags: &[String]) -> Result<Analysis> {
+        self.analyse_in(self.store.staging_folder()?.path(), source, flags)
+    }
+
+    /// The same, but the compiler redoes only what differs from the last source of this `family`.
+    pub fn analyse_incrementally(
         &self,
+        family: &str,
         source: &Source,
         flags: &[String],
-        clippy_settings: Option<&str>,
     ) -> Result<Analysis> {
-        let staging = self.store.staging_folder()?;
-        let folder = staging.path();
-        if let Some(settings) = clippy_settings {
-            fs::write(folder.join("clippy.toml"), settings)?;
-        }
+        let Source { profile, crate_flags, .. } = source;
+        let name = fingerprint((family, &self.tool, profile.edition, profile.cfgs, crate_flags));
+        let _lock = self.store.lock(&format!("analysis-{name}"))?;
+        let folder =
+            files::among_latest(&self.store.folder().join("analyses"), &name, KEPT_ANALYSES);
+        let incremental = [flags, &["-Cincremental=state".into()]].concat();
+        fs::create_dir_all(&folder)?;
+        self.analyse_in(&folder, source, &incremental).or_else(|_| {
+            // Another program may have removed a part of the state.
+            let _ = fs::remove_dir_all(&folder);
+            self.analyse(source, flags)
+        })
+    }
+
+    pub(super) fn analyse_in(
+        &self,
+        folder: &Path,
+        source: &Source,
+        flags: &[String],
+    ) -> Result<Analysis> {
         let mut command = self.command(source, folder)?;
         command.args(["--error-format=json", "-Cdebug-assertions=off"]).args(flags);
         let run = process::output(&command)?;
@@ -111,6 +120,8 @@ impl Rustc {
         let has_error = diagnostics.iter().any(|message| message.level == DiagnosticLevel::Error);
         ensure!(run.succeeded() || has_error, "rustc failed:\n{messages}");
         let llvm_ir = fs::read_to_string(folder.join(LLVM_IR_FILE)).ok();
+        // A later run in this folder must not take it for its own.
+        let _ = fs::remove_file(folder.join(LLVM_IR_FILE));
         Ok(Analysis { diagnostics, llvm_ir: llvm_ir.filter(|_| run.succeeded()) })
     }
 

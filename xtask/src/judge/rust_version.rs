@@ -38,7 +38,7 @@ impl Rustc {
     fn errors_under(&self, program: PathBuf, source: &Source) -> Result<Vec<Diagnostic>> {
         let judges_own = Self::find(Some(&program), self.store.clone())?;
         let flags = ["--emit=metadata".into(), "--cap-lints=allow".into()];
-        let mut diagnostics = judges_own.analyse(source, &flags, None)?.diagnostics;
+        let mut diagnostics = judges_own.analyse(source, &flags)?.diagnostics;
         diagnostics.retain(|diagnostic| diagnostic.level == DiagnosticLevel::Error);
         Ok(diagnostics)
     }
@@ -48,8 +48,9 @@ impl Rustc {
         clippy.tool.program.path.set_file_name(format!("clippy-driver{EXE_SUFFIX}"));
         let flags =
             ["--emit=metadata", "--cap-lints=allow", "-Aclippy::all", "--force-warn", CLIPPY_LINT];
-        let settings = format!("msrv = \"{version}\"");
-        let analysis = clippy.analyse(source, &flags.map(String::from), Some(&settings)).ok()?;
+        let folder = self.store.staging_folder().ok()?;
+        std::fs::write(folder.path().join("clippy.toml"), format!("msrv = \"{version}\"")).ok()?;
+        let analysis = clippy.analyse_in(folder.path(), source, &flags.map(String::from)).ok()?;
         let mut diagnostics = analysis.diagnostics;
         if diagnostics.iter().any(|diagnostic| diagnostic.level == DiagnosticLevel::Error) {
             return None;

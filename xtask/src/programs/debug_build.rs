@@ -13,7 +13,6 @@ use crate::system::{files, platform, ui};
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::Result;
-use std::cmp::Reverse;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::PathBuf;
@@ -89,7 +88,7 @@ pub fn build(
     let key = Key::new(slot, (dependencies.fingerprint(), &flags, harness));
     let folder = workspace.store().file(&key, |folder| {
         // rustc reuses nothing of its last run unless the output has the same path.
-        let state = incremental_state(workspace, &fingerprint(slot));
+        let state = files::among_latest(&workspace.scratch("incremental"), &fingerprint(slot), KEPT_INCREMENTAL);
         fs::create_dir_all(&state)?;
         let lock = fs::File::create(state.join("lock"))?;
         lock.lock()?;
@@ -158,17 +157,4 @@ fn flags(solver: &Solver, flavour: Flavour, dependencies: &Dependencies) -> Vec<
         flags.extend(search_path.map(|word| format!("-Clink-arg={word}")));
     }
     flags
-}
-
-/// The folder in which rustc keeps it. A new one pushes the oldest out.
-fn incremental_state(workspace: &Workspace, name: &str) -> PathBuf {
-    let all = workspace.scratch("incremental");
-    if !all.join(name).exists() {
-        let mut newest_first = files::shown_in(&all);
-        newest_first.sort_by_cached_key(|folder| Reverse(platform::change_time(folder)));
-        for old in newest_first.iter().skip(KEPT_INCREMENTAL) {
-            let _ = fs::remove_dir_all(old);
-        }
-    }
-    all.join(name)
 }

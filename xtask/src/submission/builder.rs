@@ -108,6 +108,7 @@ impl<'a> Builder<'a> {
         let path = Language::Rust.path(self.workspace, solver.name());
         let mut recipe = self.recipe(solver, solver.bundled_target(None)?);
         recipe.minify |=
+        recipe.will_be_compiled = true;
             latest_text(self.workspace, &path).is_some_and(|text| bundler::is_minified(&text));
         let work = || {
             ui::progress("Bundling", solver.name());
@@ -162,8 +163,22 @@ impl<'a> Builder<'a> {
         Ok(entry)
     }
 
+    /// Does the part of the solver's first bundle that no edit to its code undoes.
+    pub fn prepare(&self, solver: &Solver) -> Result<()> {
+        self.recipe(solver, solver.bundled_target(None)?).prepare()
+    }
+
     fn recipe<'b>(&'b self, solver: &'b Solver, target: &'b Target) -> Recipe<'b> {
         let Self { workspace, style, rustc, cargo_rustc } = self;
-        Recipe { workspace, style, rustc, cargo_rustc, solver, target, minify: style.minify }
+        Recipe {
+            workspace,
+            style,
+            rustc,
+            cargo_rustc,
+            solver,
+            target,
+            minify: style.minify,
+            will_be_compiled: false,
+        }
     }
 }

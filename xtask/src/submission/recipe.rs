@@ -2,7 +2,9 @@
 
 use super::rust::RustBundle;
 use super::style::Style;
-use crate::bundler::{self, Binary, Compilation, CrateChoices, JudgeCrate, Options, System};
+use crate::bundler::{
+    self, Binary, Compilation, CompileJob, CrateChoices, JudgeCrate, Options, System, Tools,
+};
 use crate::function::Signature;
 use crate::function::leetcode::{SOLUTION_FILE, wrapping};
 use crate::judge::{Libraries, Rustc, Source};
@@ -14,6 +16,7 @@ use crate::workspace::solver::Solver;
 use anyhow::Result;
 use cargo_metadata::Target;
 use itertools::Itertools;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 #[derive(Clone, Copy, Debug)]
@@ -27,6 +30,8 @@ pub struct Recipe<'a> {
     pub solver: &'a Solver<'a>,
     pub target: &'a Target,
     pub minify: bool,
+    /// Whether the judge's compile is wanted next, and may as well run beside the check.
+    pub will_be_compiled: bool,
 }
 
 impl Recipe<'_> {
@@ -43,6 +48,12 @@ impl Recipe<'_> {
         Ok(bundle)
     }
 
+    /// Asks Cargo now what the first bundle would have to wait for.
+    pub fn prepare(&self) -> Result<()> {
+        let binary = self.binary();
+        bundler::inspect(&binary, &bundler::resolve(&binary)?).map(drop)
+    }
+
     fn bundle(
         &self,
         graph: &bundler::Graph,
@@ -52,24 +63,38 @@ impl Recipe<'_> {
         let (profile, rustc) = (&self.solver.profile, self.rustc);
         let libraries = self.libraries();
         let may_print_both_ways = AtomicBool::new(false);
-        let compiler = |text: &str, edition, flags: &[String]| {
-            let crate_flags = &crate_flags(&libraries, &crates, text)?;
-            let (profile, text) = (&profile.with_edition(edition), &as_compiled(text, called));
-            let analysis = rustc.emit_llvm_ir(&Source { text, profile, crate_flags }, flags)?;
+        let compile = |job: &CompileJob| {
+            let source = Source {
+                text: &as_compiled(&job.source, called),
+                profile: &profile.with_edition(job.edition),
+                crate_flags: &crate_flags(&libraries, &crates, &job.source)?,
+            };
+            let analysis = match &job.family {
+                Some(family) => rustc.analyse_incrementally(family, &source, &job.flags)?,
+                None => rustc.analyse(&source, &job.flags)?,
+            };
             if analysis.llvm_ir.as_ref().is_some_and(|ir| std_print::shows_both(ir.as_bytes())) {
                 may_print_both_ways.store(true, Ordering::Relaxed);
             }
             Ok(Compilation { diagnostics: analysis.diagnostics, llvm_ir: analysis.llvm_ir })
         };
+        // The program goes into the store, where `compile` finds it. That reports an error too.
+        let anticipate = |text: &str| {
+            if self.will_be_compiled {
+                let _ = self.build(text, &crates, called);
+            }
+        };
         let skipped_version_check = AtomicBool::new(false);
-        let reviewer = |text: &str| {
+        let review = |text: &str| {
             let crate_flags = &crate_flags(&libraries, &crates, text)?;
             let text = &as_compiled(text, called);
             let found = rustc.find_newer_items(&Source { text, profile, crate_flags })?;
             skipped_version_check.store(found.is_none(), Ordering::Relaxed);
             Ok(found.unwrap_or_default())
         };
-        let contents = bundler::bundle(graph, &self.options(), &compiler, &reviewer)?;
+        let store = &self.workspace.store();
+        let tools = Tools { compile: &compile, review: &review, anticipate: &anticipate, store };
+        let contents = bundler::bundle(graph, &self.options(), tools)?;
         if may_print_both_ways.into_inner() && called.is_none() {
             let (features, cfgs) = (&self.style.features, Vec::from_iter(profile.cfg_flags()));
             std_print::refuse(self.workspace, self.solver, self.target, features, &cfgs)?;
@@ -84,16 +109,22 @@ impl Recipe<'_> {
     }
 
     /// Compiles with the judge's command, and returns the program.
-    pub fn compile(&self, bundle: &RustBundle) -> Result<std::path::PathBuf> {
-        let text = &bundle.text();
-        let crate_flags = &match &bundle.crates {
-            Some(crates) => crate_flags(&self.libraries(), crates, text)?,
-            None => Vec::new(),
-        };
+    pub fn compile(&self, bundle: &RustBundle) -> Result<PathBuf> {
+        let no_crates = CrateChoices::default();
+        let crates = bundle.crates.as_ref().unwrap_or(&no_crates);
+        self.build(&bundle.text(), crates, self.called_by_judge()?.as_ref())
+    }
+
+    fn build(
+        &self,
+        text: &str,
+        crates: &CrateChoices,
+        called: Option<&Signature>,
+    ) -> Result<PathBuf> {
         let source = Source {
-            text: &as_compiled(text, self.called_by_judge()?.as_ref()),
+            text: &as_compiled(text, called),
             profile: &self.solver.profile,
-            crate_flags,
+            crate_flags: &crate_flags(&self.libraries(), crates, text)?,
         };
         self.rustc.build(&self.slot(), &source, self.solver.stack_bytes())
     }

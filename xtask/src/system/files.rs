@@ -1,6 +1,8 @@
 //! Listing files, and writing them without losing any of the user's.
 
+use super::platform;
 use anyhow::{Context, Result, bail};
+use std::cmp::Reverse;
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
@@ -80,6 +82,18 @@ pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
 /// The same, and empty for what is no folder or cannot be read.
 pub fn shown_in(folder: &Path) -> Vec<PathBuf> {
     visible_entries(folder).unwrap_or_default()
+}
+
+/// The path of a folder in `all`. If it is a new one, only the `kept` latest others stay.
+pub fn among_latest(all: &Path, name: &str, kept: usize) -> PathBuf {
+    if !all.join(name).exists() {
+        let mut newest_first = shown_in(all);
+        newest_first.sort_by_cached_key(|folder| Reverse(platform::change_time(folder)));
+        for old in newest_first.iter().skip(kept) {
+            let _ = fs::remove_dir_all(old);
+        }
+    }
+    all.join(name)
 }
 
 /// Every file at or below `path`, in order, without hidden files and Cargo's build folders.

@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+const LARGE_CRATE_BYTES: u64 = 100_000;
+
 #[derive(Debug)]
 pub struct Graph<'a> {
     pub crates: Vec<Crate<'a>>,
@@ -78,8 +80,24 @@ impl Graph<'_> {
         }
     }
 
+    /// The crates that take long to read, and that only other people's crates depend on.
+    pub fn large_indirect_crates(&self) -> BTreeSet<CrateId> {
+        let own = self.crates.iter().filter(|krate| krate.origin != Origin::ThirdParty);
+        let direct: BTreeSet<_> = own.flat_map(|krate| krate.dependencies.values()).collect();
+        let is_large = |krate: &Crate| {
+            let files = krate.facts.files_read.iter().flat_map(std::fs::metadata);
+            files.map(|file| file.len()).sum::<u64>() > LARGE_CRATE_BYTES
+        };
+        let third_party = self.ids().filter(|&id| self[id].origin == Origin::ThirdParty);
+        third_party.filter(|id| !direct.contains(id) && is_large(&self[*id])).collect()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = CrateId> + use<> {
+        (0..self.crates.len()).map(CrateId::new)
+    }
+
     /// `start`, and what it depends on at any depth, without going on from a crate that `is_leaf`.
-    pub(super) fn reachable_from(
+    pub fn reachable_from(
         &self,
         start: CrateId,
         is_leaf: impl Fn(CrateId) -> bool,

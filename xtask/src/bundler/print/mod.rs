@@ -11,5 +11,5 @@ mod printer;
 mod readable;
 mod verbatim;
 
-pub use compact::traced;
+pub use compact::{Traced, traced};
 pub use printer::{MARK, Printer, Text, is_minified};

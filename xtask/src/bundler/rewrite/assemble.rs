@@ -159,6 +159,10 @@ impl Assembler<'_> {
         }
         output.extend(rewriter.finish(id, own_tokens));
 
+        if rewriter.kept.stubs.contains(&id) {
+            output.pop_if(|body| matches!(body, TokenTree::Group(_)));
+            output.extend(quote!({ loop {} }));
+        }
         let has_members = matches!(node.kind, Kind::Code(_)) && !node.children.is_empty();
         if (has_members || matches!(node.kind, Kind::Module(_)))
             && let Some(TokenTree::Group(braces)) = output.pop()

@@ -16,11 +16,9 @@ const MOST_TRIES: usize = 12;
 
 /// The calls that may be printed either way. A call inside one of them goes the same way.
 pub fn foldable_calls(tree: &Tree) -> impl Iterator<Item = NodeId> {
-    let form =
-        |id: NodeId| if let Kind::Call(call) = &tree[id].kind { Some(call.form) } else { None };
     tree.ids().filter(move |&id| {
-        let mut outer_forms = tree.ancestry(id).skip(1).filter_map(form);
-        form(id) == Some(Form::Either) && outer_forms.all(|outer| outer == Form::Unfolded)
+        let mut outer_forms = tree.ancestry(id).skip(1).filter_map(|outer| tree[outer].form());
+        tree[id].form() == Some(Form::Either) && outer_forms.all(|outer| outer == Form::Unfolded)
     })
 }
 

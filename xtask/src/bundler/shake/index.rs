@@ -18,7 +18,7 @@ pub struct Index {
     pub traits_in: HashMap<NodeId, Vec<NodeId>>,
     /// The names under which traits from outside the bundle are imported, or may be.
     pub foreign_trait_names: BTreeSet<String>,
-    /// The modules whose names cannot be listed, because of a glob of `std` or an unexpanded macro.
+    /// The modules whose names cannot be listed, as for a glob of `std` or an unexpanded macro.
     opaque_modules: HashSet<NodeId>,
 }
 
@@ -49,6 +49,7 @@ impl Index {
                 _ => {}
             }
         }
+        index.opaque_modules.extend(tree.unread.iter().map(|krate| tree.roots[krate]));
         index.spread_opacity(names);
         index
     }

@@ -4,17 +4,17 @@ use super::analysis::Analysis;
 use super::effects::{Effects, ImplementingMacros};
 use super::fact::{Fact, MemberUse, needed_by};
 use super::header::Header;
-use super::rules::Rules;
+use super::rules::InferenceRules;
 use crate::bundler::resolve::{Found, Space};
 use crate::bundler::syntax::{MAIN, NodeId, Path};
 use crate::bundler::tree::{Call, Kind, Syntax, Tree};
 use itertools::Itertools;
 use syn::{Item, ItemImpl};
 
-pub fn rules(analysis: &Analysis) -> Rules {
+pub fn rules(analysis: &Analysis) -> InferenceRules {
     let tree = analysis.tree;
     let implementing_macros = ImplementingMacros::new(tree);
-    let mut writer = RuleWriter { analysis, implementing_macros, rules: Rules::default() };
+    let mut writer = RuleWriter { analysis, implementing_macros, rules: InferenceRules::default() };
 
     let root = tree.roots[&MAIN];
     let main = analysis.names.resolve(root, &Path::single("main".into()), Space::Value);
@@ -41,7 +41,7 @@ pub fn rules(analysis: &Analysis) -> Rules {
 struct RuleWriter<'a> {
     analysis: &'a Analysis<'a>,
     implementing_macros: ImplementingMacros,
-    rules: Rules,
+    rules: InferenceRules,
 }
 
 impl RuleWriter<'_> {

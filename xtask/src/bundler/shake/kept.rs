@@ -14,6 +14,8 @@ pub struct Kept {
     pub added: BTreeMap<NodeId, BTreeSet<Added>>,
     /// The crates that call each macro.
     pub callers: HashMap<NodeId, BTreeSet<CrateId>>,
+    /// The functions that go in without their bodies.
+    pub stubs: HashSet<NodeId>,
     /// The withheld nodes that would otherwise have stayed.
     pub missed: BTreeSet<NodeId>,
 }
@@ -46,8 +48,7 @@ impl Kept {
 
     /// Whether a macro call is printed as a call.
     pub fn is_folded(&self, tree: &Tree, node: NodeId) -> bool {
-        matches!(&tree[node].kind, Kind::Call(call) if call.form != Form::Unfolded)
-            && self.whole.contains(&node)
+        tree[node].form().is_some_and(|form| form != Form::Unfolded) && self.whole.contains(&node)
     }
 
     /// The nodes whose own tokens are printed.

@@ -20,27 +20,28 @@ mod kept;
 mod open_cfgs;
 mod references;
 mod rules;
-mod site;
 mod std_traits;
 mod syntax_scan;
 #[cfg(test)]
 mod tests;
 mod token_scan;
 mod uses;
+mod view;
+mod whole;
 
 pub use kept::Kept;
 
 use crate::bundler::resolve::Names;
-use crate::bundler::syntax::NodeId;
+use crate::bundler::syntax::{CrateId, NodeId};
 use crate::bundler::tree::{Kind, Tree};
 use analysis::Analysis;
 use fact::Fact;
-use rules::Rules;
-use std::collections::HashSet;
+use rules::InferenceRules;
+use std::collections::{BTreeSet, HashSet};
 
 pub struct Shaker<'a> {
     analysis: Analysis<'a>,
-    rules: Rules,
+    rules: InferenceRules,
     /// The macro calls that may be printed either as calls or as their items.
     foldable: HashSet<NodeId>,
 }
@@ -77,13 +78,39 @@ impl<'a> Shaker<'a> {
         open_cfgs::needs(&self.analysis, kept, |roots| self.derive_from(roots, &none, &none))
     }
 
-    /// The program with nothing dropped, and its macro calls as they were written.
-    pub fn whole(&self) -> Kept {
-        let restored = self.tree().ids().collect();
-        self.derive(&Overrides { restored, ..Overrides::default() }, &self.foldable)
+    /// The program with nothing dropped, and its macro calls as they were written. It lacks only
+    /// the crates that `shaken` does not reach and that would need an unread one.
+    pub fn whole(&self, shaken: &Kept) -> Kept {
+        let tree = self.tree();
+        let is_left_out = |&krate: &CrateId| {
+            !tree.unread.is_disjoint(&tree.graph.reachable_from(krate, |_| false))
+                && !shaken.holds(tree.roots[&krate])
+        };
+        let left_out = tree.roots.keys().copied().filter(is_left_out).collect();
+        whole::whole(&self.analysis, &self.foldable, &left_out)
     }
 
-    /// The nodes whose restoring would turn `shaken` into [`Self::whole`].
+    /// The unread crates that the program may need.
+    pub fn crates_to_read(&self) -> BTreeSet<CrateId> {
+        let tree = self.tree();
+        if tree.unread.is_empty() {
+            return BTreeSet::new();
+        }
+        // A macro that could not be expanded may make anything, and a `#[macro_use]` may bring it.
+        let shaken = self.shake_unfolded(&Overrides::default());
+        let may_need_macro = |&id: &NodeId| {
+            let is_unexpanded = matches!(&tree[id].kind, Kind::Call(call) if call.rules.is_none());
+            let is_import = matches!(tree[id].kind, Kind::Import(_));
+            shaken.holds(tree.roots[&tree[id].krate])
+                && (is_unexpanded || is_import && tree[id].has_attribute("macro_use"))
+        };
+        let roots = tree.ids().filter(may_need_macro).map(Fact::Whole);
+        let none = HashSet::new();
+        let kept = self.derive_from(roots.chain(self.rules.axioms.clone()).collect(), &none, &none);
+        tree.unread.iter().copied().filter(|krate| kept.holds(tree.roots[krate])).collect()
+    }
+
+    /// The nodes whose restoring would turn `shaken` into the whole program.
     pub fn changed_nodes(&self, shaken: &Kept) -> Vec<NodeId> {
         let is_changed = |&id: &NodeId| {
             !shaken.holds(id) || self.foldable.contains(&id) && !shaken.is_folded(self.tree(), id)

@@ -4,7 +4,7 @@ use super::fact::Fact;
 use std::collections::{HashMap, HashSet};
 
 #[derive(Debug, Default)]
-pub struct Rules {
+pub struct InferenceRules {
     /// What holds from the start.
     pub axioms: Vec<Fact>,
     rules: Vec<Rule>,
@@ -18,7 +18,7 @@ struct Rule {
     conclusion: Fact,
 }
 
-impl Rules {
+impl InferenceRules {
     pub fn add(&mut self, premises: impl IntoIterator<Item = Fact>, conclusion: Fact) {
         let premises: Vec<Fact> = premises.into_iter().collect();
         if premises.is_empty() {

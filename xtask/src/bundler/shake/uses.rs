@@ -4,7 +4,7 @@
 
 use super::fact::{Fact, MemberUse, needed_by};
 use super::references::{References, Scanner, Usage};
-use super::site::Site;
+use super::view::NodeView;
 use crate::bundler::resolve::{self, Found, Names, Space, Target};
 use crate::bundler::syntax::{NodeId, Path, tokens};
 use crate::bundler::tree::{Call, Kind, Syntax, Tree};
@@ -96,11 +96,11 @@ impl<'a> Uses<'a> {
     fn add_macro_bodies(&self, at: NodeId, references: &mut References) {
         let mut called = HashSet::new();
         loop {
-            let site = Site::new(self.names, at, references);
+            let view = NodeView::new(self.names, at, references);
             let mut newly_called = Vec::new();
             for (path, usage) in &references.paths {
                 if usage.spaces().contains(&Space::Macro) {
-                    let meanings = site.resolve_in(path, *usage, Space::Macro);
+                    let meanings = view.resolve_in(path, *usage, Space::Macro);
                     let macros = meanings.iter().filter_map(Found::node);
                     newly_called.extend(macros.filter(|&definition| called.insert(definition)));
                 }
@@ -127,7 +127,7 @@ impl<'a> Uses<'a> {
 }
 
 fn facts_of(names: &Names, at: NodeId, references: &References) -> Vec<Fact> {
-    let (tree, site) = (names.tree, Site::new(names, at, references));
+    let (tree, view) = (names.tree, NodeView::new(names, at, references));
     let mut members = references.members.clone();
     let mut facts = Vec::new();
     for (path, usage) in &references.paths {
@@ -136,7 +136,7 @@ fn facts_of(names: &Names, at: NodeId, references: &References) -> Vec<Fact> {
         {
             members.extend(rest.iter().map(|member| (member.clone(), MemberUse::Unknown)));
         }
-        for found in site.resolve(path, *usage) {
+        for found in view.resolve(path, *usage) {
             if is_meant(tree, &found, *usage) {
                 facts.extend(needed_by(&found));
                 facts.extend(facts_about_target(tree, at, path, *usage, &found));
@@ -149,7 +149,7 @@ fn facts_of(names: &Names, at: NodeId, references: &References) -> Vec<Fact> {
         members.extend(words.map(|word| (word, MemberUse::Unknown)));
     }
 
-    for &module in site.opened_modules.iter().chain([&tree[at].scope]) {
+    for &module in view.opened_modules.iter().chain([&tree[at].scope]) {
         facts.push(Fact::OpaqueGlob(module));
         for (name, usage) in &members {
             facts.push(Fact::MemberUsedIn(module, name.as_str().into(), *usage));

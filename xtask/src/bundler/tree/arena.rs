@@ -4,7 +4,7 @@ use super::node::{Kind, Node};
 use crate::bundler::cargo::Graph;
 use crate::bundler::syntax::{CrateId, NodeId, Sources};
 use proc_macro2::TokenStream;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub struct Tree<'a> {
     pub graph: &'a Graph<'a>,
@@ -12,6 +12,8 @@ pub struct Tree<'a> {
     pub nodes: Vec<Node>,
     /// The root module of each crate that was read.
     pub roots: BTreeMap<CrateId, NodeId>,
+    /// The crates that are named, but were not read. Their roots are empty.
+    pub unread: BTreeSet<CrateId>,
     /// Every `macro_rules!` outside function bodies, by name.
     pub macros: HashMap<String, Vec<NodeId>>,
 }

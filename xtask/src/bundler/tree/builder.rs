@@ -9,29 +9,37 @@ use crate::bundler::macros::MacroRules;
 use crate::bundler::syntax::tokens::{TokenPlace, name_of, place};
 use crate::bundler::syntax::{CrateId, MAIN, NodeId};
 use anyhow::Result;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use syn::{Item, ItemMacro, ItemMod};
 
 pub struct Builder<'a> {
     pub loader: &'a Loader<'a>,
     pub tree: Tree<'a>,
+    unread: BTreeSet<CrateId>,
     /// The macros of the crate being built, which a path may name before the walk reaches them.
     pub crate_macros: HashMap<String, Vec<Rc<MacroRules>>>,
     /// Those same rules, for their nodes to take, by the place of their name.
     rules_by_place: HashMap<TokenPlace, Rc<MacroRules>>,
 }
 
-pub fn build<'a>(loader: &'a Loader<'a>) -> Result<Tree<'a>> {
+/// The `unread` crates get only an empty root.
+pub fn build<'a>(loader: &'a Loader<'a>, unread: BTreeSet<CrateId>) -> Result<Tree<'a>> {
     let tree = Tree {
         graph: loader.files.graph,
         sources: loader.files.sources,
         nodes: Vec::new(),
         roots: Default::default(),
+        unread: BTreeSet::new(),
         macros: HashMap::new(),
     };
-    let mut builder =
-        Builder { loader, tree, crate_macros: HashMap::new(), rules_by_place: HashMap::new() };
+    let mut builder = Builder {
+        loader,
+        tree,
+        unread,
+        crate_macros: HashMap::new(),
+        rules_by_place: HashMap::new(),
+    };
     builder.add_crate(MAIN)?;
     Ok(builder.tree)
 }
@@ -39,6 +47,11 @@ pub fn build<'a>(loader: &'a Loader<'a>) -> Result<Tree<'a>> {
 impl Builder<'_> {
     fn add_crate(&mut self, krate: CrateId) -> Result<()> {
         if self.tree.roots.contains_key(&krate) {
+            return Ok(());
+        }
+        if self.unread.contains(&krate) {
+            self.tree.unread.insert(krate);
+            self.add_root(krate, Vec::new());
             return Ok(());
         }
         let (file, directory) = self.loader.load_crate(krate)?;

@@ -90,6 +90,11 @@ impl Node {
         }
     }
 
+    /// For a macro call.
+    pub fn form(&self) -> Option<Form> {
+        if let Kind::Call(call) = &self.kind { Some(call.form) } else { None }
+    }
+
     pub fn syntax(&self) -> Option<&Syntax> {
         if let Kind::Code(syntax) = &self.kind { Some(syntax) } else { None }
     }

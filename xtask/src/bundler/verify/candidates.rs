@@ -4,7 +4,7 @@ use super::demand::methods_of;
 use super::identity::Identity;
 use crate::bundler::cargo::Origin;
 use crate::bundler::resolve::{Found, Names, Space};
-use crate::bundler::shake::Kept;
+use crate::bundler::shake::{Kept, Shaker};
 use crate::bundler::syntax::{NodeId, tokens};
 use crate::bundler::tree::{Kind, Syntax};
 use syn::{Item, ItemImpl, TraitItem};
@@ -24,7 +24,7 @@ pub struct Candidate {
     pub functions: Vec<NodeId>,
 }
 
-pub fn find(names: &Names, kept: &Kept) -> Vec<Candidate> {
+pub fn find(names: &Names, shaker: &Shaker, kept: &Kept) -> Vec<Candidate> {
     let tree = names.tree;
     let mut finder = Finder { names, kept, found: Vec::new(), impl_methods: Vec::new() };
     let printed: Vec<NodeId> = kept.printed(tree).collect();
@@ -62,6 +62,10 @@ pub fn find(names: &Names, kept: &Kept) -> Vec<Candidate> {
         if !targets.is_empty() && targets.iter().all(|target| functions.contains(target)) {
             finder.found.push(Candidate { node: id, functions: targets });
         }
+    }
+    if !finder.found.is_empty() {
+        let needed_by_judge = shaker.needs_of_open_cfgs(kept);
+        finder.found.retain(|candidate| !needed_by_judge.contains(&candidate.node));
     }
     finder.found
 }

@@ -6,26 +6,43 @@ use crate::bundler::resolve::Names;
 use crate::bundler::rewrite::Program;
 use crate::bundler::syntax::{CrateId, Location};
 use crate::bundler::tree::Tree;
+use crate::system::tracker::Store;
 use anyhow::Result;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use itertools::Itertools;
 use proc_macro2::Span;
 
-/// Compiles a source text under an edition, with extra flags, as a file with a relative name.
-pub type Compiler<'a> = &'a (dyn Fn(&str, u16, &[String]) -> Result<Compilation> + Sync);
-
-/// Looks for what the user should know about a bundle that compiles.
-pub type Reviewer<'a> = &'a (dyn Fn(&str) -> Result<Vec<Diagnostic>> + Sync);
+/// What the check asks of its caller. Each may be called on any thread.
+#[derive(Clone, Copy)]
+pub struct Tools<'a> {
+    /// Runs the compiler on a file `Main.rs`, in the folder of that file.
+    pub compile: &'a (dyn Fn(&CompileJob) -> Result<Compilation> + Sync),
+    /// Looks for what the user should know about a bundle that compiles.
+    pub review: &'a (dyn Fn(&str) -> Result<Vec<Diagnostic>> + Sync),
+    /// Gets a text that is most likely the result, while the check is still at work on it.
+    pub anticipate: &'a (dyn Fn(&str) + Sync),
+    pub store: &'a Store,
+}
 
 #[derive(Clone, Debug)]
 pub struct Compilation {
     pub diagnostics: Vec<Diagnostic>,
-    /// Unoptimised, in one unit, with v0 symbol names. `None` if there were errors.
+    /// `None` if there were errors.
     pub llvm_ir: Option<String>,
 }
 
 /// A diagnostic, with its location in the sources if that is known.
 pub type Located = (Option<Location>, Diagnostic);
+
+/// For IR that is unoptimised, in one unit, and has names that can be read.
+const IR_FLAGS: [&str; 6] = [
+    "--emit=llvm-ir",
+    "-Copt-level=0",
+    "-Ccodegen-units=1",
+    "-Cno-prepopulate-passes",
+    "-Csymbol-mangling-version=v0",
+    "-Cstrip=debuginfo",
+];
 
 /// Lints that `cargo check` never reaches. They fail `cargo run` as well, so they stay errors.
 const BUILD_LINTS: [&str; 2] = ["arithmetic_overflow", "unconditional_panic"];
@@ -42,8 +59,7 @@ pub struct Checker<'a> {
     pub tree: &'a Tree<'a>,
     pub names: &'a Names<'a>,
     pub printer: Printer<'a>,
-    pub compiler: Compiler<'a>,
-    pub reviewer: Reviewer<'a>,
+    pub tools: Tools<'a>,
     pub edition: u16,
 }
 
@@ -62,27 +78,37 @@ pub struct Errors {
 }
 
 /// One text to compile. It holds no tokens, so another thread can run it.
-pub struct Job<'a> {
-    compiler: Compiler<'a>,
-    source: String,
-    edition: u16,
-    flags: Vec<String>,
+#[derive(Debug)]
+pub struct CompileJob {
+    pub source: String,
+    pub edition: u16,
+    pub flags: Vec<String>,
+    /// Set if the next text of this family will be much the same, so that the compiler should keep
+    /// its work.
+    pub family: Option<String>,
 }
 
-impl Job<'_> {
+impl CompileJob {
     /// Returns the source too, mended where code of another edition needs it.
-    pub fn run(self) -> Result<(String, Compilation)> {
-        let compile = |source: &str| (self.compiler)(source, self.edition, &self.flags);
-        let (mut compilation, mut source) = (compile(&self.source)?, self.source.clone());
+    pub(super) fn run(mut self, tools: Tools) -> Result<(String, Compilation)> {
+        let mut compilation = (tools.compile)(&self)?;
         for _ in 0..MOST_MENDINGS {
-            let Some(mended) = editions::mend(&source, &compilation.diagnostics) else { break };
-            (compilation, source) = (compile(&mended)?, mended);
+            let Some(mended) = editions::mend(&self.source, &compilation.diagnostics) else {
+                break;
+            };
+            self.source = mended;
+            compilation = (tools.compile)(&self)?;
         }
-        Ok((source, compilation))
+        Ok((self.source, compilation))
+    }
+
+    pub(super) fn with_flags(mut self, flags: &[&str]) -> Self {
+        self.flags.extend(flags.iter().map(ToString::to_string));
+        self
     }
 }
 
-impl<'a> Checker<'a> {
+impl Checker<'_> {
     /// Cargo caps a dependency's lints, and a newer edition denies more of them. Those that turn
     /// out to be errors are allowed in the program.
     pub fn print_and_compile(&self, program: Program) -> Result<Compiled> {
@@ -107,36 +133,22 @@ impl<'a> Checker<'a> {
         if job.source.contains("extern") || job.source.contains("asm!") {
             job.flags.push("--emit=link".into());
         }
-        let (source, compilation) = job.run()?;
+        let (source, compilation) = job.run(self.tools)?;
         Ok(Compiled { program, text: Text { source, sizes }, compilation })
     }
 
     /// A job for a program that only its IR is wanted of.
-    pub fn ir_job(&self, program: &Program) -> Job<'a> {
-        let job = self.job(program, self.printer.print(program).source);
-        Job { flags: vec!["--cap-lints=allow".into()], ..job }
+    pub fn ir_job(&self, source: String) -> CompileJob {
+        let flags = IR_FLAGS.map(String::from).into();
+        let job = CompileJob { source, edition: self.edition, flags, family: None };
+        job.with_flags(&["--cap-lints=allow"])
     }
 
-    /// Like [`Self::ir_job`], but the IR lacks the branches that constants rule out.
-    pub fn optimised_job(&self, program: &Program) -> Job<'a> {
-        let mut job = self.ir_job(program);
-        job.flags.push("-Copt-level=2".into());
-        job
-    }
-
-    /// A job whose text has a token on each line, and whose IR has line tables and dead code.
-    pub fn line_table_job(&self, program: &Program) -> Job<'a> {
-        let flags = ["--cap-lints=allow", "-Cdebuginfo=line-tables-only", "-Clink-dead-code"];
-        let source = print::traced(program.tokens()).source;
-        Job { flags: flags.map(String::from).into(), ..self.job(program, source) }
-    }
-
-    fn job(&self, program: &Program, source: String) -> Job<'a> {
-        let (compiler, edition) = (self.compiler, self.edition);
+    /// A job that also reports lints, and what a newer crate's edition would do otherwise.
+    fn job(&self, program: &Program, source: String) -> CompileJob {
         let editions = program.crates().map(|krate| self.tree.graph[krate].edition());
-        let newest = editions.max().unwrap_or(edition);
-        let flags = editions::hazard_flags(edition, newest);
-        Job { compiler, source, edition, flags }
+        let flags = editions::hazard_flags(self.edition, editions.max().unwrap_or(self.edition));
+        CompileJob { flags, ..self.ir_job(source) }.with_flags(&IR_FLAGS)
     }
 
     /// The first few errors of a program that does not compile.
@@ -154,13 +166,17 @@ impl<'a> Checker<'a> {
         })
     }
 
-    pub fn reviewers_warnings(&self, program: &Program, text: &Text) -> Result<Vec<String>> {
-        let unlocated = (self.reviewer)(&text.source)?;
+    /// Gives the reviewer's findings their places in the sources.
+    pub fn reviewers_warnings(
+        &self,
+        program: &Program,
+        unlocated: Vec<Diagnostic>,
+    ) -> Result<Vec<String>> {
         if unlocated.is_empty() {
             return Ok(Vec::new());
         }
         let traced = print::traced(program.tokens());
-        let mut findings = self.locate_all((self.reviewer)(&traced.source)?, &traced.spans);
+        let mut findings = self.locate_all((self.tools.review)(&traced.source)?, &traced.spans);
         if findings.is_empty() {
             findings.extend(unlocated.into_iter().map(|finding| (None, finding)));
         }
@@ -170,7 +186,7 @@ impl<'a> Checker<'a> {
     /// Compiles the program with a token on each line, so that each message can be located.
     pub fn trace(&self, program: &Program) -> Result<Vec<Located>> {
         let traced = print::traced(program.tokens());
-        let (_, compilation) = self.job(program, traced.source).run()?;
+        let (_, compilation) = self.job(program, traced.source).run(self.tools)?;
         Ok(self.locate_all(compilation.diagnostics, &traced.spans))
     }
 

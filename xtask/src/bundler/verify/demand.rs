@@ -64,7 +64,8 @@ fn best_fits(
     clues: &[Clue],
     worst_fit: Fit,
 ) -> HashSet<NodeId> {
-    let candidates: Vec<Candidate> = withheld.iter().map(|&id| Candidate::new(names, id)).collect();
+    let candidates: Vec<WithheldNode> =
+        withheld.iter().map(|&id| WithheldNode::new(names, id)).collect();
     let mut answers = Vec::new();
     for clue in clues {
         let fitting = candidates.iter().filter_map(|node| Some((node.fit(clue)?, node.id)));
@@ -85,14 +86,14 @@ pub fn methods_of(tree: &Tree, id: NodeId) -> impl Iterator<Item = NodeId> {
 }
 
 #[derive(Debug)]
-struct Candidate {
+struct WithheldNode {
     id: NodeId,
     identity: Identity,
     /// For an impl, the names of its methods.
     methods: Vec<String>,
 }
 
-impl Candidate {
+impl WithheldNode {
     fn new(names: &Names, id: NodeId) -> Self {
         let methods = methods_of(names.tree, id).filter_map(|method| names.tree[method].name());
         Self { id, identity: Identity::of(names, id), methods: methods.collect() }

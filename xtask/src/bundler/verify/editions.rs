@@ -1,6 +1,6 @@
 //! Asks the compiler which code of the bundle behaves differently from how it did in its own edition.
 
-use super::compile::{Checker, is_error};
+use super::compile::{Checker, CompileJob, is_error};
 use crate::bundler::cargo::Origin;
 use crate::bundler::editions::{self, Hazard};
 use crate::bundler::print;
@@ -46,10 +46,14 @@ fn report(checker: &Checker, hazards: Vec<(Location, Hazard)>) -> Result<Vec<Str
             checker.edition,
             hazard.message
         );
-        if hazard.is_observable && krate.origin != Origin::ThirdParty {
-            bail!("{text}\n{}, or give the package the judge's edition", hazard.advice);
+        match (hazard.is_observable, krate.origin == Origin::ThirdParty) {
+            (true, false) => {
+                bail!("{text}\n{}, or give the package the judge's edition", hazard.advice)
+            }
+            // Nothing can tell, and the user could mend nothing.
+            (false, true) => {}
+            _ => warnings.push((location.krate, text)),
         }
-        warnings.push((location.krate, text));
     }
     Ok(warnings.into_iter().unique_by(|(krate, _)| *krate).map(|(_, text)| text).collect())
 }
@@ -112,16 +116,17 @@ fn hazards_in_macros(
     macros: TokenStream,
 ) -> Result<Vec<(Location, Hazard)>> {
     let tree = checker.tree;
-    let mut flags = editions::hazard_flags(edition, checker.edition);
-    flags.extend(["--emit=metadata".into(), "--cap-lints=allow".into()]);
-    let traced = print::traced(program.tokens());
+    let flags = editions::hazard_flags(edition, checker.edition);
+    let print::Traced { source, spans } = print::traced(program.tokens());
     // The bundle's paths need edition 2018, and 2015 behaves no differently.
-    let diagnostics = (checker.compiler)(&traced.source, edition.max(2018), &flags)?.diagnostics;
+    let job = CompileJob { source, edition: edition.max(2018), flags, family: None };
+    let job = job.with_flags(&["--emit=metadata", "--cap-lints=allow"]);
+    let diagnostics = (checker.tools.compile)(&job)?.diagnostics;
 
     let mut hazards = Vec::new();
     for diagnostic in &diagnostics {
         if let Some(hazard) = Hazard::reported_by(diagnostic)
-            && let Some(location) = checker.locations(diagnostic, &traced.spans).into_iter().next()
+            && let Some(location) = checker.locations(diagnostic, &spans).into_iter().next()
             && tree.graph[location.krate].edition() == edition
         {
             hazards.push((location, hazard));

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use proc_macro2::{Literal, TokenTree};
 
 /// The texts that stand in for what such an `env!` gave.
-pub fn local_paths(program: &Program) -> Vec<Literal> {
+fn local_paths(program: &Program) -> Vec<Literal> {
     let mut found = Vec::new();
     tokens::walk(program.tokens(), &mut |rest| {
         if let TokenTree::Literal(text) = &rest[0]
@@ -28,7 +28,9 @@ pub fn refuse_used_paths(checker: &Checker, program: &Program) -> Result<()> {
     if used.is_empty() {
         return Ok(());
     }
-    let (_, compilation) = checker.optimised_job(program).run()?;
+    // Optimised, the IR lacks the branches that constants rule out.
+    let job = checker.ir_job(checker.printer.print(program).source).with_flags(&["-Copt-level=2"]);
+    let (_, compilation) = job.run(checker.tools)?;
     let llvm_ir =
         compilation.llvm_ir.context("the bundle does not compile when it is optimised")?;
     used.retain(|text| llvm_ir.contains(text.to_string().trim_matches('"')));

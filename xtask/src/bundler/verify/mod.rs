@@ -6,11 +6,8 @@
 //! reference   compiles the whole program, and `ir` compares the two
 //! fallback    mends a fault by restoring as little as it can
 //! trim        drops the `candidates` that have no `instances`; `demand` says what to give back
-//! editions    finds code that means something else under the bundle's edition
-//! generated   does so for procedural macros, and `quoted_edits` for text
-//! linking     finds what acts in the bundle, though Cargo would not have linked it
-//! debugging   finds a `dbg!` that was left in
-//! environment finds an `env!` or an `option_env!` that only Cargo answers
+//!             and `last_trimming` is the first guess after an edit
+//! review      what is refused or warned of in the result, with a file for each kind of finding
 //! ```
 
 mod bounds;
@@ -26,28 +23,30 @@ mod generated;
 mod identity;
 mod instances;
 mod ir;
+mod last_trimming;
 mod linking;
 mod positions;
 mod quoted_edits;
 mod reference;
 mod refusals;
+mod review;
 #[cfg(test)]
 mod tests;
 mod trial;
 mod trim;
 mod windows;
 
-pub use compile::{Checker, Compilation, Compiler, Reviewer};
+pub use compile::{Checker, Compilation, CompileJob, Tools};
 
 use crate::bundler::print::Text;
-use crate::bundler::rewrite::{Layout, no_std, rewrite, rewrite_with_labels};
+use crate::bundler::rewrite::{Layout, rewrite};
 use crate::bundler::shake::{Kept, Overrides, Shaker};
 use crate::bundler::syntax::{CrateId, MAIN};
 use anyhow::{Result, bail, ensure};
 use compile::Compiled;
 use fault::Fault;
 use itertools::Itertools;
-use positions::PositionMask;
+use last_trimming::TrimmingRecord;
 use reference::Reference;
 use trial::{Trial, Trials};
 
@@ -61,7 +60,7 @@ pub struct Verified {
 
 /// The program with nothing shaken, once it has compiled.
 pub fn whole(checker: &Checker, shaker: &Shaker, layout: Layout) -> Result<Verified> {
-    let kept = shaker.whole();
+    let kept = shaker.whole(&shaker.shake_unfolded(&Overrides::default()));
     refusals::check_kept(checker.tree, &kept)?;
     let compiled = checker.print_and_compile(rewrite(checker.names, &kept, layout))?;
     if compiled.compilation.llvm_ir.is_none() {
@@ -78,38 +77,63 @@ pub fn shaken(
     layout: Layout,
 ) -> Result<Verified> {
     let unfolded = shaker.shake_unfolded(&overrides);
-    let labelled = rewrite_with_labels(checker.names, &unfolded);
-    // Always minified, so that one compiled reference serves both layouts.
-    let whole = rewrite(checker.names, &shaker.whole(), Layout::Minified);
-    let mask = PositionMask::new(checker.tree, &unfolded, &labelled);
     std::thread::scope(|scope| {
-        let reference = Reference::start(scope, checker, whole, mask);
+        let reference = Reference::start(scope, checker, shaker, &unfolded);
         let trials = Trials { checker, shaker, reference: &reference, layout };
-        match trim::trim(&trials, &overrides, &unfolded, &labelled)? {
-            Some(trial) if reference.error()?.is_none() => {
-                finish(checker, &trial.kept, trial.compiled, Vec::new())
-            }
-            _ => untrimmed(&trials, overrides),
+        let candidates = candidates::find(checker.names, shaker, &unfolded);
+        let record = TrimmingRecord::new(checker, &candidates);
+        if let Some(verified) = trimmed_as_last_time(&trials, &record, &overrides)? {
+            return Ok(verified);
         }
+        let mut warnings = Vec::new();
+        let trial = match trim::trim(&trials, &overrides, &unfolded, candidates)? {
+            Some(trial) if reference.error()?.is_none() => trial,
+            _ => untrimmed(&trials, overrides, &mut warnings)?,
+        };
+        if warnings.is_empty() {
+            record.remember(&trial.overrides.withheld, &trial.compiled)?;
+        }
+        finish(checker, &trial.kept, trial.compiled, warnings)
     })
 }
 
+/// `None` unless that passes the whole check.
+fn trimmed_as_last_time(
+    trials: &Trials,
+    record: &TrimmingRecord,
+    overrides: &Overrides,
+) -> Result<Option<Verified>> {
+    let Trials { checker, reference, .. } = *trials;
+    let Some(last) = record.recall()? else { return Ok(None) };
+    let withheld = &overrides.withheld | &record.withheld_by(&last);
+    let guess = trials.compile(&Overrides { withheld, ..overrides.clone() })?;
+    let Some((kept, compiled)) = guess.filter(|(_, compiled)| record.suits(&last, compiled)) else {
+        return Ok(None);
+    };
+    let compare = || reference.fault_in(checker, &compiled);
+    let (warnings, fault) = review::warnings(checker, &kept, &compiled, compare)?;
+    let has_passed = fault?.is_none() && reference.error()?.is_none();
+    Ok(has_passed.then_some(Verified { text: compiled.text, warnings }))
+}
+
 /// All that the shaker keeps, and whatever else the check shows to be needed.
-fn untrimmed(trials: &Trials, overrides: Overrides) -> Result<Verified> {
+fn untrimmed(trials: &Trials, overrides: Overrides, warnings: &mut Vec<String>) -> Result<Trial> {
     let Trials { checker, shaker, reference, layout } = *trials;
     let kept = shaker.shake(&overrides);
     refusals::check_kept(checker.tree, &kept)?;
     let compiled = checker.print_and_compile(rewrite(checker.names, &kept, layout))?;
     let fault = reference.fault_in(checker, &compiled)?;
-
-    let mut warnings = Vec::new();
-    let trial = mended(trials, Trial { overrides, kept, compiled, fault }, &mut warnings)?;
+    ensure!(
+        checker.tree.unread.is_empty() || fault.is_none() && reference.error()?.is_none(),
+        "the check needs the crates that were not read"
+    );
+    let trial = mended(trials, Trial { overrides, kept, compiled, fault }, warnings)?;
     if let Some(cause) = reference.error()? {
         warnings.push(format!(
             "{NOT_CHECKED}, as the unused code does not compile in a bundle ({cause})"
         ));
     }
-    finish(checker, &trial.kept, trial.compiled, warnings)
+    Ok(trial)
 }
 
 /// `first` if it has no fault, or else a fallback.
@@ -164,26 +188,12 @@ fn does_not_compile(checker: &Checker, errors: &compile::Errors) -> String {
     format!("the bundle does not compile alone under edition {edition}:\n{lines}")
 }
 
-/// Adds what else there is to say about the final program.
 fn finish(
     checker: &Checker,
     kept: &Kept,
     compiled: Compiled,
     mut warnings: Vec<String>,
 ) -> Result<Verified> {
-    let Compiled { program, text, compilation } = compiled;
-    environment::refuse_used_paths(checker, &program)?;
-    warnings.extend(editions::review(checker, kept, &program, &compilation.diagnostics)?);
-    warnings.extend(generated::warnings(checker.tree, &program, checker.edition));
-    warnings.extend(quoted_edits::warnings(checker.tree, &program));
-    warnings.extend(linking::warnings(checker.tree, kept));
-    windows::refuse_unix_only(checker, &program)?;
-    warnings.extend(no_std::review(checker.tree, kept)?);
-    warnings.extend(checker.reviewers_warnings(&program, &text)?);
-    warnings.extend(debugging::warnings(checker.tree, &program));
-    warnings.extend(environment::warnings(checker.tree, &program));
-    if checker.tree.graph[MAIN].facts.checks_overflow {
-        warnings.push("the release profile checks for overflow, and a judge does not".into());
-    }
-    Ok(Verified { text, warnings })
+    warnings.extend(review::warnings(checker, kept, &compiled, || ())?.0);
+    Ok(Verified { text: compiled.text, warnings })
 }

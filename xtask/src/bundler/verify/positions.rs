@@ -12,27 +12,24 @@ const POSITION_MACROS: [&str; 3] = ["line", "column", "dbg"];
 
 #[derive(Debug)]
 pub struct PositionMask {
-    /// Those of the three that the program does not define for itself.
+    /// Those of the three that the program calls, and does not define for itself.
     names: Vec<&'static str>,
 }
 
 impl PositionMask {
-    pub fn new(tree: &Tree, kept: &Kept, program: &Program) -> Self {
-        let mut names = POSITION_MACROS.to_vec();
-        names
-            .retain(|&name| !tree.macros.get(name).into_iter().flatten().any(|&id| kept.holds(id)));
-        tokens::walk(program.tokens(), &mut |rest| {
-            if tokens::macro_definition(rest).is_some() {
-                names.retain(|name| !tokens::is_word(rest.get(2), name));
-            }
-        });
-        // With no call to mask, the whole program is left as it is too.
-        names.retain(|name| {
-            let is_call = |rest: &[TokenTree]| {
-                tokens::is_word(rest.first(), name) && tokens::macro_call(rest).is_some()
-            };
-            tokens::contains(program.tokens(), is_call)
-        });
+    pub fn new(tree: &Tree, kept: &Kept) -> Self {
+        let (mut names, mut defined) = (Vec::new(), Vec::new());
+        for id in kept.printed(tree) {
+            tokens::walk(tree[id].tokens(), &mut |rest| {
+                let TokenTree::Ident(word) = &rest[0] else { return };
+                if tokens::macro_definition(rest).is_some() {
+                    defined.push(rest[2].to_string());
+                } else if tokens::is_punct(rest.get(1), '!') {
+                    names.extend(POSITION_MACROS.into_iter().find(|name| word == name));
+                }
+            });
+        }
+        names.retain(|name| !defined.iter().any(|own| own == name));
         Self { names }
     }
 

@@ -4,7 +4,10 @@ use super::compile::{Checker, Compilation, Compiled, is_error};
 use super::fault::Fault;
 use super::ir;
 use super::positions::PositionMask;
-use crate::bundler::rewrite::Program;
+use crate::bundler::cargo::Origin;
+use itertools::Itertools;
+use crate::bundler::rewrite::{Layout, rewrite};
+use crate::bundler::shake::{Kept, Shaker};
 use anyhow::{Result, anyhow};
 use std::cell::LazyCell;
 use std::thread::Scope;
@@ -18,15 +21,23 @@ pub struct Reference<'a> {
 }
 
 impl<'a> Reference<'a> {
-    /// Compiles `whole` on another thread, which is waited for only when there is a program to compare.
+    /// Compiles it on another thread, which is waited for only when there is a program to compare.
     pub fn start<'env>(
         scope: &'a Scope<'a, 'env>,
         checker: &Checker<'env>,
-        whole: Program,
-        mask: PositionMask,
+        shaker: &Shaker,
+        shaken: &Kept,
     ) -> Self {
-        let job = checker.ir_job(&mask.apply(whole));
-        let compiling = scope.spawn(|| job.run());
+        // Always minified, so that the compiler's earlier work serves both layouts.
+        let whole = rewrite(checker.names, &shaker.whole(shaken), Layout::Minified);
+        let mask = PositionMask::new(checker.tree, shaken);
+        let crates = whole.crates().map(|krate| &checker.tree.graph[krate]);
+        let libraries = crates.filter(|krate| krate.origin != Origin::Own);
+        let family = libraries.map(|krate| krate.name()).join(" ");
+        let mut job = checker.ir_job(checker.printer.print(&mask.apply(whole)).source);
+        job.family = Some(family);
+        let tools = checker.tools;
+        let compiling = scope.spawn(move || job.run(tools));
         let wait = || {
             let result = compiling.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
             result.map(|(_, compilation)| compilation)
@@ -50,7 +61,8 @@ impl<'a> Reference<'a> {
         if !self.mask.is_needed() {
             return Ok(ir::compare(shaken_ir, whole_ir).err().map(Fault::Differs));
         }
-        let (_, masked) = checker.ir_job(&self.mask.apply(shaken.program.clone())).run()?;
+        let masked = checker.printer.print(&self.mask.apply(shaken.program.clone()));
+        let (_, masked) = checker.ir_job(masked.source).run(checker.tools)?;
         Ok(match masked.llvm_ir {
             Some(masked_ir) => ir::compare(&masked_ir, whole_ir).err().map(Fault::Differs),
             None => Some(Fault::of_errors(&masked.diagnostics)),

@@ -1,11 +1,12 @@
 //! Plants faults in the shaker, by withholding a node that is needed, and has the real compiler
 //! find them.
 
-use super::{Checker, Compilation, Verified};
+use super::{Checker, Compilation, CompileJob, Tools, Verified};
 use crate::bundler::print::Printer;
 use crate::bundler::rewrite::Layout;
 use crate::bundler::shake::{Overrides, Shaker};
 use crate::bundler::testing::{node, with_names};
+use crate::system::tracker::Store;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::fs;
@@ -81,6 +82,30 @@ fn a_check_that_cannot_be_made_is_reported() {
     assert!(warnings[0].starts_with("could not check"), "{warnings:?}");
 }
 
+#[test]
+fn the_last_trimming_is_not_kept_when_an_edit_needs_more_or_less() {
+    let kit = "pub trait Name { fn name(&self) -> u8 { 0 } } impl Name for A {} impl Name for B {}
+        pub struct A; impl A { pub fn name(&self) -> u8 { 71 } }
+        pub struct B; impl B { pub fn name(&self) -> u8 { 72 } }";
+    let folder = tempfile::tempdir().unwrap();
+    let store = Store::new(folder.path().into());
+    // Without its own method, either type would compile with the trait's.
+    for (calls, kept) in [
+        ("a.name()", [true, false]),
+        ("a.name(); b.name()", [true, true]),
+        ("b.name()", [false, true]),
+    ] {
+        let app = format!(
+            "use kit::*; fn main() {{ let (a, b) = (A, B); Name::name(&a); Name::name(&b); {calls}; }}"
+        );
+        let Verified { text, warnings } = with_checker_in(&store, &app, kit, |checker, shaker| {
+            super::shaken(checker, shaker, Overrides::default(), Layout::Minified).unwrap()
+        });
+        assert_eq!(["71", "72"].map(|body| text.source.contains(body)), kept, "{}", text.source);
+        assert!(warnings.is_empty(), "{warnings:?}");
+    }
+}
+
 /// The fallback must be the very bundle that a sound shaker gives, before it is trimmed.
 #[track_caller]
 fn check_is_mended(lost_node: &str, warning: &str) {
@@ -107,14 +132,28 @@ fn bundle_without(kit: &str, lost_nodes: &[&str]) -> Verified {
 }
 
 fn with_checker<T>(kit: &str, test: impl FnOnce(&Checker, &Shaker) -> T) -> T {
-    with_names(APP, kit, |names| {
+    let folder = tempfile::tempdir().unwrap();
+    with_checker_in(&Store::new(folder.path().into()), APP, kit, test)
+}
+
+fn with_checker_in<T>(
+    store: &Store,
+    app: &str,
+    kit: &str,
+    test: impl FnOnce(&Checker, &Shaker) -> T,
+) -> T {
+    with_names(app, kit, |names| {
         let tree = names.tree;
         let checker = Checker {
             tree,
             names,
             printer: Printer { graph: tree.graph, sources: tree.sources, heading: &[] },
-            compiler: &compile_once,
-            reviewer: &|_| Ok(Vec::new()),
+            tools: Tools {
+                compile: &compile_once,
+                review: &|_| Ok(Vec::new()),
+                anticipate: &|_| (),
+                store,
+            },
             edition: 2021,
         };
         test(&checker, &Shaker::new(names))
@@ -122,20 +161,19 @@ fn with_checker<T>(kit: &str, test: impl FnOnce(&Checker, &Shaker) -> T) -> T {
 }
 
 /// The tests share most of their texts.
-fn compile_once(source: &str, edition: u16, flags: &[String]) -> Result<Compilation> {
+fn compile_once(job: &CompileJob) -> Result<Compilation> {
     static RESULTS: Mutex<BTreeMap<String, Arc<OnceLock<Compilation>>>> =
         Mutex::new(BTreeMap::new());
-    let result = RESULTS.lock().unwrap().entry(format!("{flags:?}{source}")).or_default().clone();
-    Ok(result.get_or_init(|| compile(source, edition, flags)).clone())
+    let result = RESULTS.lock().unwrap().entry(format!("{job:?}")).or_default().clone();
+    Ok(result.get_or_init(|| compile(job)).clone())
 }
 
-fn compile(source: &str, edition: u16, flags: &[String]) -> Compilation {
+fn compile(CompileJob { source, edition, flags, .. }: &CompileJob) -> Compilation {
     let folder = tempfile::tempdir().unwrap();
     fs::write(folder.path().join("Main.rs"), source).unwrap();
     let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
     rustc.current_dir(&folder).arg("Main.rs").arg(format!("--edition={edition}"));
-    rustc.args(["--error-format=json", "--emit=llvm-ir", "-Cdebug-assertions=off"]);
-    rustc.args(["-Ccodegen-units=1", "-Cno-prepopulate-passes", "-Csymbol-mangling-version=v0"]);
+    rustc.args(["--error-format=json", "-Cdebug-assertions=off"]);
     let messages = rustc.args(flags).output().unwrap().stderr;
     Compilation {
         diagnostics: messages

@@ -26,13 +26,18 @@ pub struct Trial {
 impl Trials<'_, '_> {
     /// `None` if it would keep code that cannot be bundled.
     pub fn run(&self, overrides: Overrides) -> Result<Option<Trial>> {
-        let kept = self.shaker.shake(&overrides);
+        let Some((kept, compiled)) = self.compile(&overrides)? else { return Ok(None) };
+        let fault = self.reference.fault_in(self.checker, &compiled)?;
+        Ok(Some(Trial { overrides, kept, compiled, fault }))
+    }
+
+    /// The part of [`Self::run`] that need not wait for the reference.
+    pub fn compile(&self, overrides: &Overrides) -> Result<Option<(Kept, Compiled)>> {
+        let kept = self.shaker.shake(overrides);
         if refusals::check_kept(self.checker.tree, &kept).is_err() {
             return Ok(None);
         }
         let program = rewrite(self.checker.names, &kept, self.layout);
-        let compiled = self.checker.print_and_compile(program)?;
-        let fault = self.reference.fault_in(self.checker, &compiled)?;
-        Ok(Some(Trial { overrides, kept, compiled, fault }))
+        Ok(Some((kept, self.checker.print_and_compile(program)?)))
     }
 }

@@ -5,12 +5,13 @@
 //! same, for a bound or for a branch that is never taken, and are given back as the compiler's errors
 //! ask for them. The result counts only if it matches the whole program, like any other.
 
-use super::candidates::{self, Candidate};
+use super::candidates::Candidate;
 use super::demand::asked_for;
 use super::fault::Fault;
 use super::instances::Instances;
 use super::trial::{Trial, Trials};
-use crate::bundler::rewrite::Program;
+use crate::bundler::print;
+use crate::bundler::rewrite::rewrite_with_labels;
 use crate::bundler::shake::{Kept, Overrides};
 use crate::bundler::syntax::NodeId;
 use anyhow::Result;
@@ -22,22 +23,21 @@ const MOST_ROUNDS: usize = 24;
 /// A difference that this many rounds do not mend is more likely the shaker's fault.
 const MOST_DIFFERENCES: usize = 3;
 
-/// A bundle with less than `kept` that has no fault, if one is found. `labelled` is `kept` rewritten.
+/// A bundle without some of the `candidates` of `kept` that has no fault, if one is found.
 pub fn trim(
     trials: &Trials,
     overrides: &Overrides,
     kept: &Kept,
-    labelled: &Program,
+    mut candidates: Vec<Candidate>,
 ) -> Result<Option<Trial>> {
-    let mut candidates = candidates::find(trials.checker.names, kept);
-    if !candidates.is_empty() {
-        let needed_by_judge = trials.shaker.needs_of_open_cfgs(kept);
-        candidates.retain(|candidate| !needed_by_judge.contains(&candidate.node));
-    }
     if candidates.is_empty() {
         return Ok(None);
     }
-    let (source, compilation) = trials.checker.line_table_job(labelled).run()?;
+    let checker = trials.checker;
+    let labelled = print::traced(rewrite_with_labels(checker.names, kept).tokens());
+    let job = checker.ir_job(labelled.source);
+    let job = job.with_flags(&["-Cdebuginfo=line-tables-only", "-Clink-dead-code"]);
+    let (source, compilation) = job.run(checker.tools)?;
     let Some(llvm_ir) = compilation.llvm_ir else { return Ok(None) };
     let mut instances = Instances::new(&source, &llvm_ir);
 

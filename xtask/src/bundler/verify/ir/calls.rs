@@ -1,7 +1,7 @@
 //! Follows the calls in a program that was compiled with line tables.
 
 use super::lexer;
-use super::module::Module;
+use super::module::{Module, OWN_PATH, demangle};
 use std::collections::{HashMap, HashSet};
 
 pub struct CallGraph<'a> {
@@ -44,6 +44,18 @@ impl<'a> CallGraph<'a> {
         }
         lines
     }
+}
+
+/// The paths of the functions that name something of the program's, without their own type arguments.
+pub fn own_functions(ir: &str) -> Vec<String> {
+    let module = Module::parse(ir);
+    let mut paths = Vec::new();
+    for (name, _) in module.symbols.iter().filter(|(_, symbol)| symbol.text.starts_with("define")) {
+        let path = demangle(name);
+        let path = path.split("::<").next().unwrap_or_default();
+        paths.extend(path.contains(OWN_PATH).then(|| path.to_owned()));
+    }
+    paths
 }
 
 /// By its id, the line in each record of debug information that is about a function of the program.

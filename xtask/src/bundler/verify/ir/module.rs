@@ -3,6 +3,9 @@
 use super::lexer::{self, Token};
 use std::collections::HashMap;
 
+/// How the program's own paths begin, since its file is `Main.rs`.
+pub const OWN_PATH: &str = "Main::";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SymbolKind {
     Function,
@@ -30,7 +33,6 @@ pub struct Module<'a> {
     pub entry_points: Vec<&'a str>,
     /// The lines of `global_asm!`.
     pub assembly: Vec<&'a str>,
-    crate_name: &'a str,
 }
 
 impl<'a> Module<'a> {
@@ -67,10 +69,6 @@ impl<'a> Module<'a> {
                 return;
             }
             [Token::Word("module"), ..] => return self.assembly.push(text),
-            [Token::Word("source_filename"), _, Token::Word(file)] => {
-                self.crate_name = file.trim_matches('"').split('.').next().unwrap_or_default();
-                return;
-            }
             _ => return,
         };
         let Some(name) = lexer::globals(first_line).next() else { return };
@@ -89,12 +87,7 @@ impl<'a> Module<'a> {
     /// Whether `name` is a function of the program, or a generic one used on the program's types.
     pub fn is_own_function(&self, name: &str) -> bool {
         self.kind(name) == Some(SymbolKind::Function)
-            && demangle(name).trim_start_matches('<').starts_with(&self.path_prefix())
-    }
-
-    /// How the program's own paths begin.
-    pub fn path_prefix(&self) -> String {
-        format!("{}::", self.crate_name)
+            && demangle(name).trim_start_matches('<').starts_with(OWN_PATH)
     }
 
     /// Whether `name` is a `Location` in the program's file: its name, a line and a column.
@@ -104,7 +97,7 @@ impl<'a> Module<'a> {
             return false;
         };
         let layout = format!("constant <{{ ptr, [{} x i8] }}>", size_of::<usize>() + 8);
-        let names_program = |end| file.contains(&format!("c\"{}.rs{end}\"", self.crate_name));
+        let names_program = |end| file.contains(&format!("c\"Main.rs{end}\""));
         text.contains(&layout) && (names_program("") || names_program("\\00"))
     }
 

@@ -8,7 +8,7 @@ use crate::bundler::syntax::{NodeId, Path};
 use crate::bundler::tree::Kind;
 use itertools::Itertools;
 
-pub struct Site<'a> {
+pub struct NodeView<'a> {
     names: &'a Names<'a>,
     at: NodeId,
     imports: Vec<(String, Path)>,
@@ -17,13 +17,13 @@ pub struct Site<'a> {
     pub opened_modules: Vec<NodeId>,
 }
 
-impl<'a> Site<'a> {
+impl<'a> NodeView<'a> {
     pub fn new(names: &'a Names<'a>, at: NodeId, references: &References) -> Self {
         let imports = references.imports.iter().unique().cloned().collect();
-        let mut site = Self { names, at, imports, opened_modules: Vec::new() };
+        let mut view = Self { names, at, imports, opened_modules: Vec::new() };
         // One module may be reached through another.
-        while site.open_more_modules(references) {}
-        site
+        while view.open_more_modules(references) {}
+        view
     }
 
     pub fn resolve(&self, path: &Path, usage: Usage) -> Vec<Found> {
