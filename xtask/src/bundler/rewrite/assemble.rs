@@ -160,7 +160,7 @@ impl Assembler<'_> {
         output.extend(rewriter.finish(id, own_tokens));
 
         if rewriter.kept.stubs.contains(&id) {
-            output.pop_if(|body| matches!(body, TokenTree::Group(_)));
+            output.pop();
             output.extend(quote!({ loop {} }));
         }
         let has_members = matches!(node.kind, Kind::Code(_)) && !node.children.is_empty();

@@ -3,7 +3,7 @@
 use super::std_traits;
 use crate::bundler::resolve::{Names, Space, Target};
 use crate::bundler::syntax::{NodeId, tokens};
-use crate::bundler::tree::{Call, Import, Kind, Syntax};
+use crate::bundler::tree::{Import, Kind, Syntax};
 use itertools::Itertools;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use syn::Item;
@@ -43,7 +43,7 @@ impl Index {
                     index.add_trait_name(id, tokens::name_of(&item.ident), node.scope);
                 }
                 Kind::Import(import) => index.add_import(names, id, import),
-                Kind::Call(call @ Call { rules: None, .. }) if !is_std_call(call) => {
+                Kind::Call(call) if call.is_opaque() => {
                     index.opaque_modules.insert(node.scope);
                 }
                 _ => {}
@@ -115,9 +115,4 @@ fn may_be_unknown_trait(names: &Names, id: NodeId) -> bool {
     let Kind::Import(import) = &names.tree[id].kind else { return false };
     let is_capitalised = |name: &String| name.starts_with(char::is_uppercase);
     import.path().segments.last().is_some_and(is_capitalised) && !names.is_resolved(id)
-}
-
-/// A call of `thread_local!` or the like, which defines no more than it shows.
-fn is_std_call(call: &Call) -> bool {
-    call.call.path.segments.last().is_some_and(|last| tokens::is_std_macro(&last.ident.to_string()))
 }

@@ -78,16 +78,9 @@ impl<'a> Shaker<'a> {
         open_cfgs::needs(&self.analysis, kept, |roots| self.derive_from(roots, &none, &none))
     }
 
-    /// The program with nothing dropped, and its macro calls as they were written. It lacks only
-    /// the crates that `shaken` does not reach and that would need an unread one.
+    /// The program with nothing dropped, and its macro calls as they were written.
     pub fn whole(&self, shaken: &Kept) -> Kept {
-        let tree = self.tree();
-        let is_left_out = |&krate: &CrateId| {
-            !tree.unread.is_disjoint(&tree.graph.reachable_from(krate, |_| false))
-                && !shaken.holds(tree.roots[&krate])
-        };
-        let left_out = tree.roots.keys().copied().filter(is_left_out).collect();
-        whole::whole(&self.analysis, &self.foldable, &left_out)
+        whole::whole(&self.analysis, &self.foldable, shaken)
     }
 
     /// The unread crates that the program may need.
@@ -99,7 +92,7 @@ impl<'a> Shaker<'a> {
         // A macro that could not be expanded may make anything, and a `#[macro_use]` may bring it.
         let shaken = self.shake_unfolded(&Overrides::default());
         let may_need_macro = |&id: &NodeId| {
-            let is_unexpanded = matches!(&tree[id].kind, Kind::Call(call) if call.rules.is_none());
+            let is_unexpanded = matches!(&tree[id].kind, Kind::Call(call) if call.is_opaque());
             let is_import = matches!(tree[id].kind, Kind::Import(_));
             shaken.holds(tree.roots[&tree[id].krate])
                 && (is_unexpanded || is_import && tree[id].has_attribute("macro_use"))

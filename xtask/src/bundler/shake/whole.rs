@@ -1,27 +1,24 @@
 //! The program that nothing is shaken from.
 //!
-//! It still lacks the crates that were not read, and what cannot be compiled without them. A
-//! function that needs one only in its body stays as a stub, so that every call still means what
-//! it did.
+//! It still lacks the crates that were not read, and what cannot be compiled without them. Where
+//! a function may need one only in its body, it stays as a stub, so that every call still means
+//! what it did. A program that reaches a stub matches no bundle.
 
 use super::analysis::Analysis;
 use super::fact::{Fact, needed_by};
+use super::header::Header;
 use super::kept::Kept;
-use crate::bundler::syntax::{CrateId, NodeId};
-use crate::bundler::tree::{Form, Kind, Syntax};
-use std::collections::{BTreeSet, HashSet};
+use crate::bundler::cargo::Origin;
+use crate::bundler::syntax::NodeId;
+use crate::bundler::tree::{Form, Kind};
+use std::collections::HashSet;
 use syn::Item;
 
-/// `left_out` are the crates to do without. The `foldable` calls are printed as they were written.
-pub fn whole(
-    analysis: &Analysis,
-    foldable: &HashSet<NodeId>,
-    left_out: &BTreeSet<CrateId>,
-) -> Kept {
+/// The `foldable` calls are printed as they were written.
+pub fn whole(analysis: &Analysis, foldable: &HashSet<NodeId>, shaken: &Kept) -> Kept {
     let tree = analysis.tree;
-    let absent = tree.ids().filter(|&id| left_out.contains(&tree[id].krate)).collect();
-    let mut gaps = Gaps { analysis, absent, stubs: HashSet::new() };
-    while !left_out.is_empty() && gaps.spread() {}
+    let mut gaps = Gaps::new(analysis, shaken);
+    while !tree.unread.is_empty() && gaps.spread() {}
 
     let mut facts = HashSet::new();
     for id in tree.ids().filter(|id| !gaps.absent.contains(id)) {
@@ -46,25 +43,54 @@ struct Gaps<'a> {
     stubs: HashSet<NodeId>,
 }
 
-impl Gaps<'_> {
+impl<'a> Gaps<'a> {
+    /// Starts from the unused code of the crates that are unread, or depend on one that is.
+    fn new(analysis: &'a Analysis<'a>, shaken: &Kept) -> Self {
+        let tree = analysis.tree;
+        let mut gaps = Self { analysis, absent: HashSet::new(), stubs: HashSet::new() };
+        for (&krate, &root) in &tree.roots {
+            if tree.graph[krate].origin != Origin::ThirdParty
+                || tree.unread.is_disjoint(&tree.graph.reachable_from(krate, |_| false))
+            {
+                continue;
+            }
+            for id in tree.descendants(root).chain([root]).filter(|&id| !shaken.holds(id)) {
+                let is_in_call = tree.ancestry(id).any(|outer| tree[outer].form().is_some());
+                if !shaken.holds(root) {
+                    gaps.absent.insert(id);
+                } else if gaps.may_be_stub(id) && !is_in_call {
+                    gaps.stubs.insert(id);
+                }
+            }
+        }
+        gaps
+    }
+
     /// Returns whether there is a new one.
     fn spread(&mut self) -> bool {
-        let tree = self.analysis.tree;
+        let Analysis { tree, names, .. } = self.analysis;
         let count_before = self.absent.len() + self.stubs.len();
         for id in tree.ids() {
             if self.absent.contains(&id) || !self.is_broken(id) {
                 continue;
             }
-            let may_be_stub = tree[id].syntax().is_some_and(Syntax::is_known_by_its_signature);
-            if !(may_be_stub && self.stubs.insert(id)) {
+            // A new stub is looked at again, by its signature alone.
+            if !(self.may_be_stub(id) && self.stubs.insert(id)) {
                 self.absent.extend(tree.descendants(id).chain([id]));
-            }
-            // It is looked at again, by its signature alone.
-            if self.stubs.contains(&id) && self.is_broken(id) {
-                self.absent.insert(id);
+                // The type's other impls may build on this one.
+                if let Some(Item::Impl(item)) = tree[id].item()
+                    && !self.names_a_gap(id)
+                {
+                    self.absent.extend(Header::of(names, id, item).self_type);
+                }
             }
         }
         self.absent.len() + self.stubs.len() > count_before
+    }
+
+    fn may_be_stub(&self, id: NodeId) -> bool {
+        let syntax = self.analysis.tree[id].syntax();
+        syntax.is_some_and(|syntax| syntax.has_body() && syntax.is_known_by_its_signature())
     }
 
     fn is_broken(&self, id: NodeId) -> bool {
@@ -74,8 +100,12 @@ impl Gaps<'_> {
             Some(Item::Impl(item)) if item.trait_.is_some() => tree.descendants(id).any(is_absent),
             _ => tree[id].form() == Some(Form::Folded) && self.are_in(id),
         };
+        lacks_a_part || self.names_a_gap(id)
+    }
+
+    fn names_a_gap(&self, id: NodeId) -> bool {
         let mut needs = self.needs_of(id).into_iter();
-        lacks_a_part || needs.any(|fact| matches!(fact, Fact::Live(needed) if is_absent(needed)))
+        needs.any(|fact| matches!(fact, Fact::Live(needed) if self.absent.contains(&needed)))
     }
 
     fn are_in(&self, call: NodeId) -> bool {

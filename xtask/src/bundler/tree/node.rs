@@ -53,6 +53,14 @@ pub struct Call {
     pub form: Form,
 }
 
+impl Call {
+    /// Whether it was not expanded, and may define more than it shows, unlike `thread_local!`.
+    pub fn is_opaque(&self) -> bool {
+        let name = self.call.path.segments.last().map(|last| last.ident.to_string());
+        self.rules.is_none() && !name.is_some_and(|name| tokens::is_std_macro(&name))
+    }
+}
+
 /// How a macro call may be printed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Form {

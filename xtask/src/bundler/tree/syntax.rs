@@ -63,6 +63,11 @@ impl Syntax {
             || self.signature().is_some_and(|signature| signature.constness.is_some())
     }
 
+    pub fn has_body(&self) -> bool {
+        matches!(self, Self::Item(Item::Fn(_)) | Self::Impl(ImplItem::Fn(_)))
+            || matches!(self, Self::Trait(TraitItem::Fn(method)) if method.default.is_some())
+    }
+
     /// Whether it is a function whose callers compile the same whatever its body is.
     pub fn is_known_by_its_signature(&self) -> bool {
         self.signature().is_some_and(|signature| {

@@ -7,7 +7,7 @@ use crate::bundler::resolve::{Found, Names, Space};
 use crate::bundler::shake::{Kept, Shaker};
 use crate::bundler::syntax::{NodeId, tokens};
 use crate::bundler::tree::{Kind, Syntax};
-use syn::{Item, ItemImpl, TraitItem};
+use syn::{Item, ItemImpl};
 
 /// These change what code does without being called.
 const ALWAYS_KEPT_TRAITS: [&str; 2] = ["Drop", "Copy"];
@@ -101,7 +101,7 @@ impl Finder<'_> {
             let is_optional = if let Some(owner) = bundled_trait {
                 let declaration = methods_of(tree, owner).find(|&it| tree[it].name() == name);
                 self.impl_methods.extend(declaration.map(|declaration| (declaration, method)));
-                declaration.is_some_and(|declaration| has_body(&tree[declaration].kind))
+                declaration.and_then(|it| tree[it].syntax()).is_some_and(Syntax::has_body)
             } else {
                 let iterator = ITERATOR_TRAITS.iter().find(|(known, _)| *known == trait_name);
                 iterator.is_some_and(|&(_, required)| name.as_deref() != Some(required))
@@ -124,8 +124,4 @@ impl Finder<'_> {
             self.found.push(Candidate { node: id, functions });
         }
     }
-}
-
-fn has_body(declaration: &Kind) -> bool {
-    matches!(declaration, Kind::Code(Syntax::Trait(TraitItem::Fn(method))) if method.default.is_some())
 }

@@ -60,7 +60,7 @@ pub struct Verified {
 
 /// The program with nothing shaken, once it has compiled.
 pub fn whole(checker: &Checker, shaker: &Shaker, layout: Layout) -> Result<Verified> {
-    let kept = shaker.whole(&shaker.shake_unfolded(&Overrides::default()));
+    let kept = shaker.whole(&Kept::default());
     refusals::check_kept(checker.tree, &kept)?;
     let compiled = checker.print_and_compile(rewrite(checker.names, &kept, layout))?;
     if compiled.compilation.llvm_ir.is_none() {
