@@ -107,8 +107,8 @@ impl<'a> Builder<'a> {
     fn compiled_bundle(&self, solver: &Solver) -> Result<Entry> {
         let path = Language::Rust.path(self.workspace, solver.name());
         let mut recipe = self.recipe(solver, solver.bundled_target(None)?);
-        recipe.minify |=
         recipe.will_be_compiled = true;
+        recipe.minify |=
             latest_text(self.workspace, &path).is_some_and(|text| bundler::is_minified(&text));
         let work = || {
             ui::progress("Bundling", solver.name());

@@ -117,7 +117,7 @@ impl RuleWriter<'_> {
 
     fn add_inherent_impl(&mut self, id: NodeId, item: &ItemImpl) {
         let header = Header::of(self.analysis.names, id, item);
-        let applies = all_live(&header.needs).collect_vec();
+        let applies = self.premises_of_impl(id, &header.needs);
         let by_path = header.self_type.map_or(MemberUse::OnAnyType, MemberUse::OnType);
         for (member, syntax) in members(self.analysis.tree, id) {
             self.add_member(&applies, member, syntax, by_path);
@@ -145,10 +145,13 @@ impl RuleWriter<'_> {
 
     /// By the orphan rule, each impl is for a type or a trait of its own crate. So even one whose
     /// header is unknown cannot matter while nothing of that crate is live.
-    fn add_if_impl_applies(&mut self, at: NodeId, needs: &[NodeId], conclusion: Fact) {
+    fn premises_of_impl(&self, at: NodeId, needs: &[NodeId]) -> Vec<Fact> {
         let tree = self.analysis.tree;
-        let crate_root = Fact::Live(tree.roots[&tree[at].krate]);
-        self.rules.add(all_live(needs).chain([crate_root]), conclusion);
+        all_live(needs).chain([Fact::Live(tree.roots[&tree[at].krate])]).collect()
+    }
+
+    fn add_if_impl_applies(&mut self, at: NodeId, needs: &[NodeId], conclusion: Fact) {
+        self.rules.add(self.premises_of_impl(at, needs), conclusion);
     }
 
     /// Given `premises`, a member is live once some use of its name could mean it.
