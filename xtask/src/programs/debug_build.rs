@@ -88,7 +88,11 @@ pub fn build(
     let key = Key::new(slot, (dependencies.fingerprint(), &flags, harness));
     let folder = workspace.store().file(&key, |folder| {
         // rustc reuses nothing of its last run unless the output has the same path.
-        let state = files::among_latest(&workspace.scratch("incremental"), &fingerprint(slot), KEPT_INCREMENTAL);
+        let state = files::among_latest(
+            &workspace.scratch("incremental"),
+            &fingerprint(slot),
+            KEPT_INCREMENTAL,
+        );
         fs::create_dir_all(&state)?;
         let lock = fs::File::create(state.join("lock"))?;
         lock.lock()?;

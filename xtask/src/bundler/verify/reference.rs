@@ -5,10 +5,10 @@ use super::fault::Fault;
 use super::ir;
 use super::positions::PositionMask;
 use crate::bundler::cargo::Origin;
-use itertools::Itertools;
 use crate::bundler::rewrite::{Layout, rewrite};
 use crate::bundler::shake::{Kept, Shaker};
 use anyhow::{Result, anyhow};
+use itertools::Itertools;
 use std::cell::LazyCell;
 use std::thread::Scope;
 

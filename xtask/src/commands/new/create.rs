@@ -4,6 +4,7 @@ use super::report;
 use crate::problem::numbered_cases::save_samples;
 use crate::programs::debug_build::{self, Flavour};
 use crate::scaffold::{self, Blueprint};
+use crate::submission::{Builder, Style};
 use crate::system::cargo_build::Features;
 use crate::system::{transaction, ui};
 use crate::workspace::Workspace;
@@ -50,5 +51,6 @@ pub fn finish(created: &[Blueprint]) -> Result<()> {
 fn prepare(workspace: &Workspace, solver: Listed) -> Result<()> {
     let solver = workspace.solver(solver)?;
     let flavour = Flavour::for_first_results(&solver);
-    debug_build::build(workspace, &solver, flavour, &Features::default()).map(drop)
+    debug_build::build(workspace, &solver, flavour, &Features::default())?;
+    Builder::new(workspace, &Style::default())?.prepare(&solver)
 }
