@@ -78,7 +78,7 @@ pub enum Provenance {
 
 /// Something in the source that looks like a use of a macro.
 #[derive(Debug)]
-pub struct MacroUse {
+pub struct ProcMacroUse {
     pub kind: ProcMacroKind,
     pub name: String,
     /// How many names its path has.
@@ -140,7 +140,7 @@ impl ProcMacroCall {
     }
 
     /// A `macro_rules!` macro often wraps a procedural one of the same name, as `inner::name!`.
-    fn has_other_path_than(&self, usage: &MacroUse) -> bool {
+    fn has_other_path_than(&self, usage: &ProcMacroUse) -> bool {
         let written = self.written_path();
         written.last() == Some(&usage.name.as_str()) && written.len() != usage.path_length
     }
@@ -150,19 +150,19 @@ impl ProcMacroCall {
         words.filter(|word| !word.is_empty())
     }
 
-    fn is_on_line_of(&self, usage: &MacroUse) -> bool {
+    fn is_on_line_of(&self, usage: &ProcMacroUse) -> bool {
         usage.starts.iter().any(|(file, start)| {
             *file == self.files[self.site.file] && start.line == self.site.start.line
         })
     }
 
     /// Whether the macro was given exactly this use's input.
-    pub fn had_input_of(&self, usage: &MacroUse) -> bool {
+    pub fn had_input_of(&self, usage: &ProcMacroUse) -> bool {
         self.input == usage.comparable_input()
     }
 }
 
-impl MacroUse {
+impl ProcMacroUse {
     /// The logged call that this use made. `None` for another kind of macro, or code that is off.
     pub fn find<'a>(
         &self,

@@ -1,7 +1,7 @@
 //! Finds the logged call behind a macro call, an attribute or a derive among tokens.
 
 use super::attributes::Meta;
-use super::calls::{MacroUse, Position, ProcMacroCall, ProcMacroKind, Provenance};
+use super::calls::{ProcMacroUse, Position, ProcMacroCall, ProcMacroKind, Provenance};
 use super::render::LoadedFiles;
 use crate::bundler::syntax::quotation;
 use crate::bundler::syntax::tokens::{self, is_punct, name_of};
@@ -93,7 +93,7 @@ impl<'a> Lookup<'a> {
         kind: ProcMacroKind,
         head: &[TokenTree],
         input: TokenStream,
-    ) -> Option<MacroUse> {
+    ) -> Option<ProcMacroUse> {
         let Some(TokenTree::Ident(name)) = head.last() else { return None };
         let starts = head.iter().filter_map(|token| {
             let start = token.span().start();
@@ -101,7 +101,7 @@ impl<'a> Lookup<'a> {
             Some((self.loaded.file_of(token.span())?, position))
         });
         let path_length = head.iter().filter(|token| matches!(token, TokenTree::Ident(_))).count();
-        Some(MacroUse {
+        Some(ProcMacroUse {
             kind,
             name: name_of(name),
             path_length,
