@@ -1,15 +1,15 @@
 //! Turns a Cargo binary and its dependencies into one source file.
 //!
 //! ```text
-//! cargo     Graph     what Cargo says about that one binary's build
-//! load      syntax    files, with cfgs settled outside macros
-//! tree      Tree      one node for each thing that can be dropped
-//! adapt     Tree      macro calls, settled or written out so that they do what they did
-//! resolve   Names     the node that each name means
-//! shake     Kept      what `main` reaches
-//! rewrite   Program   paths, imports and visibility for life in one file
-//! print     Text      tokens as text
-//! verify    Verified  text with only what is instantiated, that matches the whole program
+//! cargo     Graph          what Cargo says about that one binary's build
+//! load      syntax         files, with cfgs evaluated outside macros
+//! tree      Tree           one node for each thing that can be dropped
+//! adapt     Tree           macro calls, evaluated or expanded so that they do what they did
+//! resolve   Names          the node that each name means
+//! shake     Kept           what `main` reaches
+//! rewrite   JoinedProgram  paths, imports and visibility for life in one file
+//! print     Text           tokens as text
+//! verify    Verified       text with only what is instantiated, that matches the whole program
 //! ```
 //!
 //! `syntax`, `macros`, `proc_macros` and `editions` serve several stages.

@@ -4,7 +4,7 @@
 use super::hazards::Hazard;
 use crate::bundler::syntax::rules::{self, Side};
 use crate::bundler::syntax::tokens::{self, is_punct, is_word, map_groups};
-use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::LitStr;
 
@@ -46,36 +46,15 @@ fn adapt_matcher(matcher: TokenStream) -> TokenStream {
     output.into_iter().collect()
 }
 
-/// Before edition 2021, `[a, b].into_iter()` borrows, and `panic!("{a}")` formats nothing.
+/// Before edition 2021, `panic!("{a}")` formats nothing.
 fn adapt_transcriber(transcriber: TokenStream) -> TokenStream {
-    let mut output = tokens::list(map_groups(transcriber, |before, group| {
+    map_groups(transcriber, |before, group| {
         let arguments = adapt_transcriber(group.stream());
-        match before {
-            [.., name, bang] if is_punct(Some(bang), '!') => quote_panic_message(name, arguments),
-            _ => arguments,
+        match tokens::callee(before) {
+            Some(name) => quote_panic_message(&name, arguments),
+            None => arguments,
         }
-    }));
-    for index in 0..output.len() {
-        if let [before @ .., dot, method] = &output[..=index]
-            && is_word(Some(method), "into_iter")
-            && is_punct(Some(dot), '.')
-            && ends_with_array(before)
-        {
-            output[index] = Ident::new("iter", method.span()).into();
-        }
-    }
-    output.into_iter().collect()
-}
-
-/// Whether `code` ends with `[..]` that neither indexes a value nor belongs to `vec![..]`.
-fn ends_with_array(code: &[TokenTree]) -> bool {
-    let [before @ .., TokenTree::Group(brackets)] = code else { return false };
-    let starts_expression = match before.last() {
-        None => true,
-        Some(TokenTree::Punct(punct)) => ['=', ',', ';', ':', '|'].contains(&punct.as_char()),
-        Some(word) => ["in", "return", "match"].iter().any(|keyword| is_word(Some(word), keyword)),
-    };
-    brackets.delimiter() == Delimiter::Bracket && starts_expression
+    })
 }
 
 /// How many arguments come before the message of a macro that panics.
@@ -95,9 +74,9 @@ fn last_literal_with_braces(arguments: TokenStream) -> Option<LitStr> {
 }
 
 /// Doubles the braces in a message that stands alone. The panic's payload then stays a `&str`.
-fn quote_panic_message(macro_name: &TokenTree, arguments: TokenStream) -> TokenStream {
+fn quote_panic_message(macro_name: &str, arguments: TokenStream) -> TokenStream {
     let parts = tokens::split_commas(arguments.clone());
-    if let Some(position) = message_position(&macro_name.to_string())
+    if let Some(position) = message_position(macro_name)
         && let Some((conditions, [_])) = parts.split_at_checked(position)
         && let Some(message) = last_literal_with_braces(arguments.clone())
     {
@@ -175,16 +154,6 @@ mod tests {
     fn an_old_pat_stops_at_a_bar() {
         check(2018, quote!(($($p:pat)*) => { pat }), quote!(($($p:pat_param)*) => { pat }));
         check(2021, quote!(($p:pat) => {}), quote!(($p:pat) => {}));
-    }
-
-    #[test]
-    fn only_an_array_is_borrowed() {
-        let others = quote!(vec![1].into_iter(); rows[1].into_iter(); $rows[1].into_iter(););
-        check(
-            2018,
-            quote!(() => { #others [1].into_iter() }),
-            quote!(() => { #others [1].iter() }),
-        );
     }
 
     #[test]

@@ -1,13 +1,13 @@
 //! A fragment keeps the user's own text, to the byte, unless bundling has had to change it.
 
 use crate::bundler::cargo::Graph;
-use crate::bundler::rewrite::{Layout, Program};
+use crate::bundler::rewrite::{JoinedProgram, Layout};
 use crate::bundler::syntax::tokens::{self, is_punct, is_word};
 use crate::bundler::syntax::{MAIN, SourceFile, Sources};
 use proc_macro2::TokenTree;
 
 /// The text of the user's file, if it means the same as its part of `program`.
-pub fn text_of(graph: &Graph, sources: &Sources, program: &Program) -> Option<String> {
+pub fn text_of(graph: &Graph, sources: &Sources, program: &JoinedProgram) -> Option<String> {
     // The judge would not turn on a feature, nor a build script's cfg.
     if !program.is_fragment
         || program.layout != Layout::Readable

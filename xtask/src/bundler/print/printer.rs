@@ -5,7 +5,7 @@ use super::readable::{self, Comments};
 use super::verbatim::Verbatim;
 use super::{as_written, compact};
 use crate::bundler::cargo::{Graph, Origin};
-use crate::bundler::rewrite::{Layout, Program};
+use crate::bundler::rewrite::{JoinedProgram, Layout};
 use crate::bundler::syntax::{MAIN, Sources};
 use proc_macro2::TokenStream;
 use std::cmp::Reverse;
@@ -35,7 +35,7 @@ pub struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    pub fn print(self, program: &Program) -> Text {
+    pub fn print(self, program: &JoinedProgram) -> Text {
         let gap = if program.layout == Layout::Readable { "\n" } else { "" };
         let mut source: String = self.heading.iter().map(|line| notice::comment(line)).collect();
         source += &format!("{MARK}\n");
@@ -59,7 +59,7 @@ impl Printer<'_> {
         Text { source, sizes }
     }
 
-    fn code(self, program: &Program, code: TokenStream, comments: &mut Comments) -> String {
+    fn code(self, program: &JoinedProgram, code: TokenStream, comments: &mut Comments) -> String {
         let mut verbatim = Verbatim::new(program, self.sources);
         let shielded = verbatim.shield(code);
         let is_own = |krate| self.graph[krate].origin == Origin::Own;

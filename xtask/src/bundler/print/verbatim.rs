@@ -3,7 +3,7 @@
 //! While the rest is formatted or minified, a single word stands in for each of them.
 
 use super::{compact, readable};
-use crate::bundler::rewrite::{Layout, Program};
+use crate::bundler::rewrite::{JoinedProgram, Layout};
 use crate::bundler::syntax::Sources;
 use crate::bundler::syntax::tokens;
 use proc_macro2::TokenStream;
@@ -14,7 +14,7 @@ const STAND_IN: &str = "__bundled_verbatim_";
 
 #[derive(Debug)]
 pub struct Verbatim<'a> {
-    program: &'a Program,
+    program: &'a JoinedProgram,
     sources: &'a Sources,
     texts: Vec<String>,
     /// How many `macro_rules!` definitions hold the code being read.
@@ -22,7 +22,7 @@ pub struct Verbatim<'a> {
 }
 
 impl<'a> Verbatim<'a> {
-    pub fn new(program: &'a Program, sources: &'a Sources) -> Self {
+    pub fn new(program: &'a JoinedProgram, sources: &'a Sources) -> Self {
         Self { program, sources, texts: Vec::new(), rules_depth: 0 }
     }
 

@@ -1,7 +1,7 @@
 //! Finds the logged call behind a macro call, an attribute or a derive among tokens.
 
 use super::attributes::Meta;
-use super::calls::{ProcMacroUse, Position, ProcMacroCall, ProcMacroKind, Provenance};
+use super::calls::{Position, ProcMacroCall, ProcMacroKind, ProcMacroUse, Provenance};
 use super::render::LoadedFiles;
 use crate::bundler::syntax::quotation;
 use crate::bundler::syntax::tokens::{self, is_punct, name_of};

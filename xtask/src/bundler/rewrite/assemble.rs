@@ -1,7 +1,7 @@
 //! Puts each crate's kept nodes back together as tokens.
 
 use super::made_modules::MadeModules;
-use super::program::{Layout, Part, Program};
+use super::program::{JoinedProgram, Layout, Part};
 use super::rewriter::Rewriter;
 use super::{callbacks, imports, judge_macros};
 use crate::bundler::cargo::Origin;
@@ -24,12 +24,12 @@ const DROPPED_ATTRIBUTES: [&str; 3] = ["crate_name", "no_std", "recursion_limit"
 /// A node's label is this, and its number.
 const LABEL: &str = "__bundled_node_";
 
-pub fn rewrite(names: &Names, kept: &Kept, layout: Layout) -> Program {
+pub fn rewrite(names: &Names, kept: &Kept, layout: Layout) -> JoinedProgram {
     assemble(Rewriter::new(names, kept, layout))
 }
 
 /// With a doc attribute before each node, by which a line of the text can be traced to its node.
-pub fn rewrite_with_labels(names: &Names, kept: &Kept) -> Program {
+pub fn rewrite_with_labels(names: &Names, kept: &Kept) -> JoinedProgram {
     let mut rewriter = Rewriter::new(names, kept, Layout::Minified);
     rewriter.labels_nodes = true;
     assemble(rewriter)
@@ -40,7 +40,7 @@ pub fn labelled_node(literal: &str) -> Option<NodeId> {
     literal.trim_matches('"').strip_prefix(LABEL)?.parse().ok().map(NodeId::new)
 }
 
-fn assemble(rewriter: Rewriter) -> Program {
+fn assemble(rewriter: Rewriter) -> JoinedProgram {
     let Rewriter { tree, kept, layout, .. } = rewriter;
     let assembler = Assembler { rewriter: &rewriter, made_modules: MadeModules::find(&rewriter) };
     let crates = tree.roots.keys().copied().filter(|krate| kept.holds(tree.roots[krate]));
@@ -52,7 +52,7 @@ fn assemble(rewriter: Rewriter) -> Program {
     let attributes = assembler.file_attributes();
     let (verbatim_macros, is_fragment) =
         (rewriter.verbatim_macros.quoting, tree.graph.fragment.is_some());
-    let mut program = Program { layout, attributes, parts, verbatim_macros, is_fragment };
+    let mut program = JoinedProgram { layout, attributes, parts, verbatim_macros, is_fragment };
     if is_fragment {
         super::fragment::detach_from_root(&mut program);
     }

@@ -10,14 +10,14 @@
 //! `bundled` is a module that imports all that the fragment's top level has, and so stands in for
 //! the root. It is added only where something needs it.
 
-use super::program::{Part, Program};
+use super::program::{JoinedProgram, Part};
 use crate::bundler::syntax::tokens::{self, is_punct, is_word, regroup};
 use crate::bundler::syntax::{MAIN, rules};
 use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 use quote::quote;
 use std::cell::RefCell;
 
-pub fn detach_from_root(program: &mut Program) {
+pub fn detach_from_root(program: &mut JoinedProgram) {
     let code = program.tokens();
     let exports_macros = tokens::words(code.clone()).contains("macro_export");
     let needs_root = exports_macros || tokens::contains(code.clone(), starts_path_from_root);
@@ -217,7 +217,7 @@ mod tests {
             module_header: Some(quote!(pub mod kit)),
             items: library,
         };
-        let mut program = Program {
+        let mut program = JoinedProgram {
             layout: Layout::Readable,
             attributes: TokenStream::new(),
             parts: vec![part],

@@ -20,4 +20,4 @@ mod verbatim_macros;
 pub use assemble::{labelled_node, rewrite, rewrite_with_labels};
 pub use modules::Modules;
 pub use paths::Speller;
-pub use program::{Layout, Program};
+pub use program::{JoinedProgram, Layout};

@@ -14,7 +14,7 @@ pub enum Layout {
 }
 
 #[derive(Clone, Debug)]
-pub struct Program {
+pub struct JoinedProgram {
     pub layout: Layout,
     /// The attributes of the whole file.
     pub attributes: TokenStream,
@@ -35,7 +35,7 @@ pub struct Part {
     pub items: TokenStream,
 }
 
-impl Program {
+impl JoinedProgram {
     pub fn crates(&self) -> impl Iterator<Item = CrateId> {
         self.parts.iter().map(|part| part.krate).unique()
     }

@@ -3,7 +3,7 @@
 use crate::bundler::editions;
 use crate::bundler::print::{self, Printer, Text};
 use crate::bundler::resolve::Names;
-use crate::bundler::rewrite::Program;
+use crate::bundler::rewrite::JoinedProgram;
 use crate::bundler::syntax::{CrateId, Location};
 use crate::bundler::tree::Tree;
 use crate::system::tracker::Store;
@@ -65,7 +65,7 @@ pub struct Checker<'a> {
 
 #[derive(Debug)]
 pub struct Compiled {
-    pub program: Program,
+    pub program: JoinedProgram,
     pub text: Text,
     pub compilation: Compilation,
 }
@@ -111,7 +111,7 @@ impl CompileJob {
 impl Checker<'_> {
     /// Cargo caps a dependency's lints, and a newer edition denies more of them. Those that turn
     /// out to be errors are allowed in the program.
-    pub fn print_and_compile(&self, program: Program) -> Result<Compiled> {
+    pub fn print_and_compile(&self, program: JoinedProgram) -> Result<Compiled> {
         let Compiled { mut program, text, compilation } = self.print_and_compile_once(program)?;
         let denied =
             compilation.diagnostics.iter().filter(|error| is_error(error)).filter_map(lint);
@@ -126,7 +126,7 @@ impl Checker<'_> {
         self.print_and_compile_once(program)
     }
 
-    fn print_and_compile_once(&self, program: Program) -> Result<Compiled> {
+    fn print_and_compile_once(&self, program: JoinedProgram) -> Result<Compiled> {
         let Text { source, sizes } = self.printer.print(&program);
         let mut job = self.job(&program, source);
         // Only these can compile to IR and still fail to assemble or to link.
@@ -145,7 +145,7 @@ impl Checker<'_> {
     }
 
     /// A job that also reports lints, and what a newer crate's edition would do otherwise.
-    fn job(&self, program: &Program, source: String) -> CompileJob {
+    fn job(&self, program: &JoinedProgram, source: String) -> CompileJob {
         let editions = program.crates().map(|krate| self.tree.graph[krate].edition());
         let flags = editions::hazard_flags(self.edition, editions.max().unwrap_or(self.edition));
         CompileJob { flags, ..self.ir_job(source) }.with_flags(&IR_FLAGS)
@@ -169,7 +169,7 @@ impl Checker<'_> {
     /// Gives the reviewer's findings their places in the sources.
     pub fn reviewers_warnings(
         &self,
-        program: &Program,
+        program: &JoinedProgram,
         unlocated: Vec<Diagnostic>,
     ) -> Result<Vec<String>> {
         if unlocated.is_empty() {
@@ -184,7 +184,7 @@ impl Checker<'_> {
     }
 
     /// Compiles the program with a token on each line, so that each message can be located.
-    pub fn trace(&self, program: &Program) -> Result<Vec<Located>> {
+    pub fn trace(&self, program: &JoinedProgram) -> Result<Vec<Located>> {
         let traced = print::traced(program.tokens());
         let (_, compilation) = self.job(program, traced.source).run(self.tools)?;
         Ok(self.locate_all(compilation.diagnostics, &traced.spans))

@@ -1,13 +1,13 @@
 //! Finds a `dbg!` left in the user's own code. On a judge it costs time, and may fail the run.
 
 use crate::bundler::cargo::Origin;
-use crate::bundler::rewrite::Program;
+use crate::bundler::rewrite::JoinedProgram;
 use crate::bundler::syntax::tokens::{self, is_punct, is_word};
 use crate::bundler::tree::Tree;
 use itertools::Itertools;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
-pub fn warnings(tree: &Tree, program: &Program) -> Vec<String> {
+pub fn warnings(tree: &Tree, program: &JoinedProgram) -> Vec<String> {
     let mut finder = Finder { is_shadowed: tree.macros.contains_key("dbg"), calls: Vec::new() };
     for part in program.parts.iter().filter(|part| tree.graph[part.krate].origin == Origin::Own) {
         finder.visit(part.items.clone());

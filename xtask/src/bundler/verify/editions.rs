@@ -4,7 +4,7 @@ use super::compile::{Checker, CompileJob, is_error};
 use crate::bundler::cargo::Origin;
 use crate::bundler::editions::{self, Hazard};
 use crate::bundler::print;
-use crate::bundler::rewrite::Program;
+use crate::bundler::rewrite::JoinedProgram;
 use crate::bundler::shake::Kept;
 use crate::bundler::syntax::{Location, tokens};
 use crate::bundler::tree::Tree;
@@ -19,7 +19,7 @@ use std::collections::{BTreeMap, HashSet};
 pub fn review(
     checker: &Checker,
     kept: &Kept,
-    program: &Program,
+    program: &JoinedProgram,
     diagnostics: &[Diagnostic],
 ) -> Result<Vec<String>> {
     let tree = checker.tree;
@@ -59,7 +59,7 @@ fn report(checker: &Checker, hazards: Vec<(Location, Hazard)>) -> Result<Vec<Str
 }
 
 /// What Cargo's check found and could not mend, on the lines that are in the bundle.
-fn unmended_in_older_crates(tree: &Tree, program: &Program) -> Vec<(Location, Hazard)> {
+fn unmended_in_older_crates(tree: &Tree, program: &JoinedProgram) -> Vec<(Location, Hazard)> {
     let mut unseen: Vec<_> = tree.graph.migration.unmended.iter().collect();
     let mut hazards = Vec::new();
     if unseen.is_empty() {
@@ -81,7 +81,11 @@ fn unmended_in_older_crates(tree: &Tree, program: &Program) -> Vec<(Location, Ha
 
 /// By edition, the code that Cargo's check could not look into: macros that another crate calls,
 /// whether they are printed or their calls are written out.
-fn older_macros(checker: &Checker, kept: &Kept, program: &Program) -> BTreeMap<u16, TokenStream> {
+fn older_macros(
+    checker: &Checker,
+    kept: &Kept,
+    program: &JoinedProgram,
+) -> BTreeMap<u16, TokenStream> {
     let tree = checker.tree;
     let mut by_edition: BTreeMap<u16, TokenStream> = BTreeMap::new();
     for (&id, callers) in kept.callers.iter().sorted() {
@@ -111,7 +115,7 @@ fn older_macros(checker: &Checker, kept: &Kept, program: &Program) -> BTreeMap<u
 /// that is compiled under the older edition.
 fn hazards_in_macros(
     checker: &Checker,
-    program: &Program,
+    program: &JoinedProgram,
     edition: u16,
     macros: TokenStream,
 ) -> Result<Vec<(Location, Hazard)>> {

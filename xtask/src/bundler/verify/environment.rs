@@ -2,7 +2,7 @@
 
 use super::compile::Checker;
 use crate::bundler::load::LOCAL_PATH;
-use crate::bundler::rewrite::Program;
+use crate::bundler::rewrite::JoinedProgram;
 use crate::bundler::syntax::tokens;
 use crate::bundler::tree::Tree;
 use anyhow::{Context, Result, bail};
@@ -10,7 +10,7 @@ use itertools::Itertools;
 use proc_macro2::{Literal, TokenTree};
 
 /// The texts that stand in for what such an `env!` gave.
-fn local_paths(program: &Program) -> Vec<Literal> {
+fn local_paths(program: &JoinedProgram) -> Vec<Literal> {
     let mut found = Vec::new();
     tokens::walk(program.tokens(), &mut |rest| {
         if let TokenTree::Literal(text) = &rest[0]
@@ -23,7 +23,7 @@ fn local_paths(program: &Program) -> Vec<Literal> {
 }
 
 /// One that is not in the IR does no harm: it lies in a branch that a cfg has turned off, or the like.
-pub fn refuse_used_paths(checker: &Checker, program: &Program) -> Result<()> {
+pub fn refuse_used_paths(checker: &Checker, program: &JoinedProgram) -> Result<()> {
     let (tree, mut used) = (checker.tree, local_paths(program));
     if used.is_empty() {
         return Ok(());
@@ -43,7 +43,7 @@ pub fn refuse_used_paths(checker: &Checker, program: &Program) -> Result<()> {
 }
 
 /// An `option_env!` of one gives `None` on a judge. Any other variable that Cargo sets has been replaced with its value by now.
-pub fn warnings(tree: &Tree, program: &Program) -> Vec<String> {
+pub fn warnings(tree: &Tree, program: &JoinedProgram) -> Vec<String> {
     let is_set_by_cargo = |name: &str| {
         name == "CARGO"
             || program.crates().any(|krate| tree.graph[krate].facts.cargo_env.contains_key(name))

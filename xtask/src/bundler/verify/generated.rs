@@ -2,12 +2,12 @@
 //! it has the bundle's.
 
 use crate::bundler::proc_macros::ProcMacroCall;
-use crate::bundler::rewrite::Program;
+use crate::bundler::rewrite::JoinedProgram;
 use crate::bundler::syntax::tokens;
 use crate::bundler::tree::Tree;
 
 /// At most one for each macro crate.
-pub fn warnings(tree: &Tree, program: &Program, bundle_edition: u16) -> Vec<String> {
+pub fn warnings(tree: &Tree, program: &JoinedProgram, bundle_edition: u16) -> Vec<String> {
     let mut warnings = Vec::new();
     for krate in tree.graph.crates.iter().filter(|krate| krate.target.is_proc_macro()) {
         let calls = tree.graph.macro_calls.iter().filter(|call| call.macro_crate == krate.name());
@@ -36,7 +36,7 @@ fn is_doubtful(call: &ProcMacroCall, edition: u16, bundle_edition: u16) -> bool 
         || (crosses(2021) || crosses(2024)) && words.contains(&"into_iter")
 }
 
-fn is_in(tree: &Tree, program: &Program, call: &ProcMacroCall) -> bool {
+fn is_in(tree: &Tree, program: &JoinedProgram, call: &ProcMacroCall) -> bool {
     let (file, lines) = call.lines();
     tokens::contains(program.tokens(), |rest| {
         let span = rest[0].span();

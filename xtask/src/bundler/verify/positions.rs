@@ -1,7 +1,7 @@
 //! `line!`, `column!` and `dbg!` give their own place in the file, which shaking moves. So two
 //! programs are compared with stand-ins for them that give no place.
 
-use crate::bundler::rewrite::Program;
+use crate::bundler::rewrite::JoinedProgram;
 use crate::bundler::shake::Kept;
 use crate::bundler::syntax::tokens;
 use crate::bundler::tree::Tree;
@@ -37,7 +37,7 @@ impl PositionMask {
         !self.names.is_empty()
     }
 
-    pub fn apply(&self, mut program: Program) -> Program {
+    pub fn apply(&self, mut program: JoinedProgram) -> JoinedProgram {
         if !self.is_needed() {
             return program;
         }

@@ -1,13 +1,13 @@
 //! Finds an edit for the bundle's edition in code that a macro turns into text.
 
 use crate::bundler::cargo::Origin;
-use crate::bundler::rewrite::Program;
+use crate::bundler::rewrite::JoinedProgram;
 use crate::bundler::syntax::{quotation, tokens};
 use crate::bundler::tree::Tree;
 use itertools::Itertools;
 use proc_macro2::Span;
 
-pub fn warnings(tree: &Tree, program: &Program) -> Vec<String> {
+pub fn warnings(tree: &Tree, program: &JoinedProgram) -> Vec<String> {
     let definitions_of = |name: &str| quotation::definitions_in(program.tokens(), name);
     let mut warnings = Vec::new();
     for part in &program.parts {

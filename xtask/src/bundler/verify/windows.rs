@@ -6,7 +6,7 @@
 use super::compile::{Checker, is_error};
 use crate::bundler::cargo::System;
 use crate::bundler::load::cfg::CfgValues;
-use crate::bundler::rewrite::Program;
+use crate::bundler::rewrite::JoinedProgram;
 use crate::bundler::syntax::tokens::{self, is_word};
 use anyhow::{Result, bail};
 use itertools::Itertools;
@@ -30,7 +30,7 @@ const SUFFIX: &str = "__only_on_unix";
 /// The errors for a name that is not found. Others may come of this being no real Windows build.
 const NOT_FOUND: [&str; 6] = ["E0405", "E0412", "E0425", "E0432", "E0433", "E0599"];
 
-pub fn refuse_unix_only(checker: &Checker, program: &Program) -> Result<()> {
+pub fn refuse_unix_only(checker: &Checker, program: &JoinedProgram) -> Result<()> {
     if checker.tree.graph.system != System::Windows {
         return Ok(());
     }
