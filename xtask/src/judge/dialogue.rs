@@ -1,6 +1,6 @@
 //! The last lines that a solver and an interactor said to each other.
 
-use super::excerpt;
+use crate::system::excerpt;
 use std::collections::VecDeque;
 use std::fmt;
 

@@ -6,10 +6,10 @@
 //! and only a fault in its first answer counts.
 
 use super::compare::Compared;
-use super::excerpt;
 use super::trial::Judge;
 use super::validator::ValidatorFiles;
 use super::verdict::Fault;
+use crate::system::excerpt;
 use crate::system::process::{Run, temporary};
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;

@@ -1,8 +1,8 @@
 //! Reads the verdict of a checker or an interactor from how it ended and what it said.
 
-use super::excerpt;
 use super::validator::{Protocol, Validator, ValidatorFiles};
 use super::verdict::Fault;
+use crate::system::excerpt;
 use crate::system::process::{Exit, Program, Run};
 use anyhow::{Context, Result, bail};
 use std::path::Path;

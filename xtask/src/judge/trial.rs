@@ -2,7 +2,6 @@
 
 use super::cases::CaseRules;
 use super::compare::{Compared, Comparison};
-use super::excerpt;
 use super::interaction::{self, Audience};
 use super::named_files::{CaseFolder, NamedFiles};
 use super::outcome::Outcome;
@@ -10,6 +9,7 @@ use super::scoring::{Scored, Scorer};
 use super::validator::{Validator, ValidatorFiles};
 use super::verdict::{Fault, Verdict};
 use crate::function::{Signature, parse_arguments};
+use crate::system::excerpt;
 use crate::system::platform;
 use crate::system::process::{Exit, Job, Limits, Program, Run, temporary};
 use anyhow::{Context, Result, ensure};

@@ -1,6 +1,6 @@
 //! Why a run is not accepted.
 
-use super::excerpt;
+use crate::system::excerpt;
 use crate::system::process::{Exit, Run};
 use anyhow::{Result, bail};
 use std::fmt;

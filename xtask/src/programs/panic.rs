@@ -1,6 +1,6 @@
 //! Finds the user's own line in what a panicking solver wrote.
 
-use crate::judge::excerpt;
+use crate::system::excerpt;
 use std::fmt;
 use std::path::Path;
 

@@ -1,8 +1,8 @@
 //! The figures of a whole run, and the list of past runs.
 
-use crate::judge::excerpt;
 use crate::judge::scoring::Score;
 use crate::problem::scores::{Bests, CaseRecord, RunRecord};
+use crate::system::excerpt;
 use crate::system::ui;
 use itertools::Itertools;
 use std::path::Path;

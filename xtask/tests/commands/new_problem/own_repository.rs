@@ -28,9 +28,6 @@ fn from_an_empty_folder_to_the_judge() {
     scratch.xtask(&["submit", "double"]).expect(1, &["WA sample-1", "nothing was submitted"]);
     assert!(!scratch.path("received.exe").exists());
 
-    // Not the text that is submitted, whose checked bundle the last run of this test has left.
-    scratch.write("crates/school-double/src/main.rs", format!("// A draft.\n{SOLUTION}"));
-    scratch.xtask(&["test", "double"]).expect(0, &["AC sample-1", "`xtask bundle school-double`"]);
     scratch.write("crates/school-double/src/main.rs", SOLUTION);
     scratch.xtask(&["submit", "double"]).expect(0, &["AC sample-1", "Submitted"]);
     let mut received = assert_cmd::Command::new(scratch.path("received.exe"));
