@@ -98,7 +98,7 @@ fn an_interactive_problem_flushes_and_gets_no_samples() {
     guess["interactive"] = json!(true);
     listener.import(&guess);
     assert_contains(&listener.finish(), &["is interactive"]);
-    assert_contains(&scratch.read("crates/codeforces-9-b/src/main.rs"), &["sent at once"]);
+    assert_contains(&scratch.read("crates/codeforces-9-b/src/main.rs"), &["needs no flush"]);
     assert_contains(&scratch.read("crates/codeforces-9-b/interact.rs"), &["fn interact("]);
     let manifest = scratch.read("crates/codeforces-9-b/Cargo.toml");
     assert_contains(&manifest, &["interactor = \"interact.rs\""]);
