@@ -83,7 +83,7 @@ impl Kit {
         if run.exit == Exit::Code(MISSING_PART) {
             return Ok(None);
         }
-        let advice = "if a sum or a product of sizes is bounded, see docs/stress.md";
+        let advice = "if a sum or a product of sizes is bounded, give each `size` what is left";
         self.check(request, &run).map_err(|error| anyhow!("{error}\n{advice}"))?;
         protocol::split_input(&run.stdout, "largest: ").map(Some)
     }
