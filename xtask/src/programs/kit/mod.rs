@@ -83,7 +83,8 @@ impl Kit {
         if run.exit == Exit::Code(MISSING_PART) {
             return Ok(None);
         }
-        let advice = "if a sum or a product of sizes is bounded, give each `size` what is left";
+        let advice =
+            "to bound a sum or a product of sizes, divide a later bound by the earlier size";
         self.check(request, &run).map_err(|error| anyhow!("{error}\n{advice}"))?;
         protocol::split_input(&run.stdout, "largest: ").map(Some)
     }
