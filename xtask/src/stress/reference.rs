@@ -26,7 +26,8 @@ impl Reference {
 
     /// `None` if each run needs a folder of its own.
     pub fn repeatable_job(&self) -> Option<Job> {
-        (self.files == NamedFiles::default()).then(|| self.helper.job(self.limits))
+        (self.files == NamedFiles::default())
+            .then(|| self.helper.job(self.limits).watched_loosely())
     }
 
     /// `ready` is its run on this input, if that has been made already. A crash on a tiny input is

@@ -9,7 +9,7 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command};
 use std::time::{Duration, SystemTime};
 
 pub use system::{child_closed_stdout, own_command, sample_children};
@@ -71,6 +71,13 @@ pub fn make_executable(file: &Path) -> io::Result<()> {
 #[derive(Debug)]
 pub struct Process(libc::pid_t);
 
+/// For one that was started with no restrictions of its own.
+impl From<Child> for Process {
+    fn from(child: Child) -> Self {
+        Self(child.id() as libc::pid_t)
+    }
+}
+
 impl Process {
     pub fn start(command: &mut Command, restrictions: Restrictions) -> io::Result<Self> {
         let restrict = move || {
@@ -98,8 +105,7 @@ impl Process {
         }
         // SAFETY: the hook makes only system calls. It also makes this a real fork: after a vfork,
         // the program's peak memory would start at ours.
-        let child = unsafe { command.pre_exec(restrict) }.spawn()?;
-        Ok(Self(child.id() as libc::pid_t))
+        Ok(unsafe { command.pre_exec(restrict) }.spawn()?.into())
     }
 
     pub fn sample(&self) -> Sample {

@@ -6,7 +6,7 @@ use std::os::windows::fs::OpenOptionsExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::Path;
-use std::process::Command;
+use std::process::{Child, Command};
 use std::time::{Duration, SystemTime};
 use windows_sys::Win32::Foundation::FILETIME;
 use windows_sys::Win32::Storage::FileSystem::{
@@ -99,13 +99,20 @@ pub fn is_executable(file: &Path) -> bool {
 #[derive(Debug)]
 pub struct Process(OwnedHandle);
 
+/// For one that was started with no restrictions of its own.
+impl From<Child> for Process {
+    fn from(child: Child) -> Self {
+        Self(child.into())
+    }
+}
+
 impl Process {
     pub fn start(command: &mut Command, restrictions: Restrictions) -> io::Result<Self> {
         join_new_job(restrictions)?;
         // Microsoft's linkers share one server, which would die with the job that started it and
         // fail the others. Under a name of its own, each job gets its own.
         command.env("_MSPDBSRV_ENDPOINT_", format!("xtask-{}", std::process::id()));
-        Ok(Self(command.spawn()?.into()))
+        Ok(command.spawn()?.into())
     }
 
     pub fn sample(&self) -> Sample {

@@ -17,8 +17,11 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub const FLAG: &str = "--repeat";
-/// A run that prints more is no short one.
-const MOST_OUTPUT: u64 = 1 << 20;
+/// A run that reads or prints more is no short one.
+const MOST_BYTES: usize = 256 << 10;
+/// Each run has the repeater's limits, as it has its folder and its variables.
+const INHERITED: Restrictions =
+    Restrictions { stack_bytes: None, reserved_bytes: None, group: Group::Terminal };
 
 /// The further arguments and the input of one run.
 pub type Turn<'a> = (Vec<String>, &'a [u8]);
@@ -28,8 +31,8 @@ impl Job {
     /// runs that succeeded, without their stderr. Only [`Job::run`] tells what happens in the next.
     pub fn run_each<'a>(&self, turns: impl Iterator<Item = Turn<'a>>) -> Result<Vec<Run>> {
         let mut messages = Vec::new();
-        for (arguments, input) in turns {
-            send(&mut messages, arguments, input)?;
+        for (arguments, input) in turns.take_while(|(_, input)| input.len() < MOST_BYTES) {
+            send(&mut messages, (arguments, self.order.is_watched_loosely), input)?;
         }
         if messages.is_empty() {
             return Ok(Vec::new());
@@ -60,27 +63,30 @@ impl Job {
 }
 
 pub fn serve(program: &OsString, first_arguments: &[OsString]) -> Result<()> {
-    // The program inherits the repeater's.
-    let restrictions =
-        Restrictions { stack_bytes: None, reserved_bytes: None, group: Group::Terminal };
-    while let Some((arguments, input)) = receive::<Vec<String>>(&mut io::stdin().lock()) {
+    while let Some(((arguments, is_loose), input)) =
+        receive::<(Vec<String>, bool)>(&mut io::stdin().lock())
+    {
         let mut input_file = tempfile::tempfile()?;
         input_file.write_all(&input)?;
         input_file.rewind()?;
-        // The program's peak memory starts at the repeater's.
-        drop(input);
         let (reader, writer) = io::pipe()?;
         let mut command = Command::new(program);
         command.args(first_arguments).args(arguments);
         command.stdin(input_file).stdout(writer).stderr(Stdio::null());
 
-        let (process, started) = (Process::start(&mut command, restrictions)?, Instant::now());
+        // A plain start is quicker, but its peak memory begins at that of the whole repeater.
+        let process = if is_loose {
+            command.spawn()?.into()
+        } else {
+            Process::start(&mut command, INHERITED)?
+        };
+        let started = Instant::now();
         // It holds the pipe open.
         drop(command);
         let mut output = Vec::new();
-        let bytes = reader.take(MOST_OUTPUT).read_to_end(&mut output)? as u64;
+        let bytes = reader.take(MOST_BYTES as u64).read_to_end(&mut output)?;
         let (exit, usage) = process.wait()?;
-        ensure!(exit == Exit::Code(0) && bytes < MOST_OUTPUT, "this run must be made alone");
+        ensure!(exit == Exit::Code(0) && bytes < MOST_BYTES, "this run must be made alone");
         send(&mut io::stdout(), (usage, started.elapsed()), &output)?;
     }
     Ok(())
