@@ -16,7 +16,7 @@ use std::process::Command;
 pub const SOURCE_FILE: &str = "Main.rs";
 const LLVM_IR_FILE: &str = "Main.ll";
 /// The state of an incremental analysis takes tens of megabytes.
-const KEPT_ANALYSES: usize = 4;
+const KEPT_ANALYSES: usize = 6;
 
 /// The variables that a compiler needs to start and to find its linker, with `*` for any ending.
 /// All others are the user's, and `option_env!` must not see them.
@@ -46,7 +46,7 @@ pub struct Source<'a> {
 }
 
 #[derive(Debug)]
-pub struct Analysis {
+pub struct CompilerOutput {
     pub diagnostics: Vec<Diagnostic>,
     /// `None` if there were errors, or if it was not asked for.
     pub llvm_ir: Option<String>,
@@ -78,7 +78,7 @@ impl Rustc {
     /// Runs the compiler for its messages, and for the LLVM IR if the flags ask for it.
     ///
     /// The result is not kept: IR takes megabytes, and the bundle that it checks is kept instead.
-    pub fn analyse(&self, source: &Source, flags: &[String]) -> Result<Analysis> {
+    pub fn analyse(&self, source: &Source, flags: &[String]) -> Result<CompilerOutput> {
         self.analyse_in(self.store.staging_folder()?.path(), source, flags)
     }
 
@@ -88,9 +88,10 @@ impl Rustc {
         family: &str,
         source: &Source,
         flags: &[String],
-    ) -> Result<Analysis> {
+    ) -> Result<CompilerOutput> {
         let Source { profile, crate_flags, .. } = source;
-        let name = fingerprint((family, &self.tool, profile.edition, profile.cfgs, crate_flags));
+        let name =
+            fingerprint((family, &self.tool, profile.edition, profile.cfgs, crate_flags, flags));
         let _lock = self.store.lock(&format!("analysis-{name}"))?;
         let folder =
             files::among_latest(&self.store.folder().join("analyses"), &name, KEPT_ANALYSES);
@@ -108,7 +109,7 @@ impl Rustc {
         folder: &Path,
         source: &Source,
         flags: &[String],
-    ) -> Result<Analysis> {
+    ) -> Result<CompilerOutput> {
         let mut command = self.command(source, folder)?;
         command.args(["--error-format=json", "-Cdebug-assertions=off"]).args(flags);
         let run = process::output(&command)?;
@@ -122,7 +123,7 @@ impl Rustc {
         let llvm_ir = fs::read_to_string(folder.join(LLVM_IR_FILE)).ok();
         // A later run in this folder must not take it for its own.
         let _ = fs::remove_file(folder.join(LLVM_IR_FILE));
-        Ok(Analysis { diagnostics, llvm_ir: llvm_ir.filter(|_| run.succeeded()) })
+        Ok(CompilerOutput { diagnostics, llvm_ir: llvm_ir.filter(|_| run.succeeded()) })
     }
 
     fn key(&self, slot: &str, source: &Source, flags: &[String]) -> Key {

@@ -12,7 +12,7 @@ impl Names<'_> {
     /// What `name` means in `scope`, a module or an enum. The name `_` gives every `use .. as _`.
     pub fn in_scope(&self, scope: NodeId, name: &str, space: Space) -> Vec<Found> {
         let Some(bindings) = self.scopes.bindings.get(name) else { return Vec::new() };
-        let search = || Search::new(self, scope, name, space, bindings).run();
+        let search = || NameSearch::new(self, scope, name, space, bindings).run();
         // Imports that are being resolved are left out of the search, so its result is incomplete
         // and must not be cached.
         if !self.memo.borrow().import_stack.is_empty() {
@@ -28,7 +28,7 @@ impl Names<'_> {
     }
 }
 
-struct Search<'a> {
+struct NameSearch<'a> {
     names: &'a Names<'a>,
     start: NodeId,
     name: &'a str,
@@ -50,7 +50,7 @@ struct Visit {
     steps: Vec<Step>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> NameSearch<'a> {
     fn new(
         names: &'a Names<'a>,
         start: NodeId,

@@ -16,7 +16,7 @@ pub struct Scopes {
     /// The glob imports of each module.
     pub globs: BTreeMap<NodeId, Vec<NodeId>>,
     pub externs: HashMap<CrateId, HashMap<String, Extern>>,
-    pub macro_uses: HashMap<CrateId, Vec<MacroUse>>,
+    pub macro_uses: HashMap<CrateId, Vec<MacroUseImport>>,
 }
 
 /// The bindings of one name, by the module or enum that they are in.
@@ -39,13 +39,13 @@ pub enum Extern {
 
 /// One `#[macro_use]` on an `extern crate`.
 #[derive(Debug)]
-pub struct MacroUse {
+pub struct MacroUseImport {
     pub crate_root: NodeId,
     /// The names in `#[macro_use(..)]`, if it has a list.
     only: Option<HashSet<String>>,
 }
 
-impl MacroUse {
+impl MacroUseImport {
     pub fn includes(&self, name: &str) -> bool {
         self.only.as_ref().is_none_or(|names| names.contains(name))
     }
@@ -179,7 +179,7 @@ impl Scopes {
             if attribute.path().is_ident("macro_use") {
                 let list = attribute.meta.require_list().ok();
                 let only = list.map(|list| tokens::words(list.tokens.clone()));
-                self.macro_uses.entry(krate).or_default().push(MacroUse { crate_root, only });
+                self.macro_uses.entry(krate).or_default().push(MacroUseImport { crate_root, only });
             }
         }
     }

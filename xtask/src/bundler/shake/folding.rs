@@ -11,7 +11,7 @@ use itertools::Itertools;
 use proc_macro2::TokenTree;
 use std::collections::{HashMap, HashSet};
 
-/// Each try shakes the whole tree again, so only the macros with the most to gain get one.
+/// Each try measures the whole result again, so only the macros with the most to gain get one.
 const MOST_TRIES: usize = 12;
 
 /// The calls that may be printed either way. A call inside one of them goes the same way.
@@ -33,21 +33,19 @@ fn may_fold(tree: &Tree, call: NodeId) -> bool {
     !tokens::contains(tree[call].tokens(), cfg::is_false)
 }
 
-/// The smallest result found, where `shake` leaves the calls that it is given folded.
+/// The smallest result found from `best` on, where `fold` gives a result with more calls folded.
 pub fn smallest(
     analysis: &Analysis,
     foldable: &HashSet<NodeId>,
     withheld: &HashSet<NodeId>,
-    shake: impl Fn(&HashSet<NodeId>) -> Kept,
+    mut best: Kept,
+    fold: impl Fn(&Kept, Vec<NodeId>) -> Kept,
 ) -> Kept {
     let tree = analysis.tree;
-    let mut folded = own_calls(tree, foldable);
-    let mut best = shake(&folded);
-
     let mut sizes = Sizes { tree, known: HashMap::new() };
     let is_undecided = |&id: &NodeId| {
         best.holds(id)
-            && !folded.contains(&id)
+            && !best.is_folded(tree, id)
             // Folded, it would bring back what is withheld, and all that this needs.
             && !tree.descendants(id).any(|item| withheld.contains(&item))
             && may_fold(tree, id)
@@ -63,11 +61,10 @@ pub fn smallest(
 
     let mut best_size = sizes.total(best.printed(tree));
     for (_, calls) in candidates.into_iter().sorted().rev().take(MOST_TRIES) {
-        let trial_folded = folded.iter().copied().chain(calls).collect();
-        let trial = shake(&trial_folded);
+        let trial = fold(&best, calls);
         let size = sizes.total(trial.printed(tree));
         if size < best_size {
-            (best, best_size, folded) = (trial, size, trial_folded);
+            (best, best_size) = (trial, size);
         }
     }
     best

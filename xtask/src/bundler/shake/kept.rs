@@ -9,7 +9,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 #[derive(Debug, Default)]
 pub struct Kept {
     live: Vec<bool>,
-    whole: HashSet<NodeId>,
+    /// All that was derived, from which a larger result can go on.
+    pub(super) facts: HashSet<Fact>,
     /// The imports that each module gains.
     pub added: BTreeMap<NodeId, BTreeSet<Added>>,
     /// The crates that call each macro.
@@ -21,16 +22,13 @@ pub struct Kept {
 }
 
 impl Kept {
-    pub(super) fn new(tree: &Tree, facts: HashSet<Fact>, missed: HashSet<NodeId>) -> Self {
+    pub(super) fn new(tree: &Tree, facts: HashSet<Fact>, missed: BTreeSet<NodeId>) -> Self {
         let mut kept = Self { live: vec![false; tree.nodes.len()], ..Self::default() };
-        for fact in facts {
-            match fact {
+        for fact in &facts {
+            match *fact {
                 Fact::Live(id) => kept.live[id.index()] = true,
-                Fact::Whole(id) => {
-                    kept.whole.insert(id);
-                }
-                Fact::Added(module, import) => {
-                    kept.added.entry(module).or_default().insert(import);
+                Fact::Added(module, ref import) => {
+                    kept.added.entry(module).or_default().insert(import.clone());
                 }
                 Fact::MacroUsed(definition, caller) => {
                     kept.callers.entry(definition).or_default().insert(caller);
@@ -39,7 +37,7 @@ impl Kept {
             }
         }
         kept.missed = missed.into_iter().filter(|&id| !kept.holds(id)).collect();
-        kept
+        Self { facts, ..kept }
     }
 
     pub fn holds(&self, node: NodeId) -> bool {
@@ -48,7 +46,8 @@ impl Kept {
 
     /// Whether a macro call is printed as a call.
     pub fn is_folded(&self, tree: &Tree, node: NodeId) -> bool {
-        tree[node].form().is_some_and(|form| form != Form::Unfolded) && self.whole.contains(&node)
+        tree[node].form().is_some_and(|form| form != Form::Unfolded)
+            && self.facts.contains(&Fact::Whole(node))
     }
 
     /// The nodes whose own tokens are printed.

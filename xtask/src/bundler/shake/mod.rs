@@ -44,6 +44,8 @@ pub struct Shaker<'a> {
     rules: InferenceRules,
     /// The macro calls that may be printed either as calls or as their items.
     foldable: HashSet<NodeId>,
+    /// Those of them that are printed as they were written.
+    own_calls: HashSet<NodeId>,
 }
 
 /// What the compiler has shown, where it knows better than the shaker.
@@ -59,23 +61,34 @@ impl<'a> Shaker<'a> {
     pub fn new(names: &'a Names<'a>) -> Self {
         let analysis = Analysis::new(names);
         let rules = inferences::rules(&analysis);
-        Self { analysis, rules, foldable: folding::foldable_calls(names.tree).collect() }
+        let foldable = folding::foldable_calls(names.tree).collect();
+        let own_calls = folding::own_calls(names.tree, &foldable);
+        Self { analysis, rules, foldable, own_calls }
     }
 
     pub fn shake(&self, overrides: &Overrides) -> Kept {
-        let shake = |folded: &HashSet<NodeId>| self.derive(overrides, folded);
-        folding::smallest(&self.analysis, &self.foldable, &overrides.withheld, shake)
+        let fold = |kept: &Kept, calls: Vec<NodeId>| {
+            self.extend(kept, calls.into_iter().map(Fact::Whole).collect(), &overrides.withheld)
+        };
+        let unfolded = self.shake_unfolded(overrides);
+        folding::smallest(&self.analysis, &self.foldable, &overrides.withheld, unfolded, fold)
     }
 
     /// With the libraries' macro calls as their items, even where the call would be shorter.
     pub fn shake_unfolded(&self, overrides: &Overrides) -> Kept {
-        self.derive(overrides, &folding::own_calls(self.tree(), &self.foldable))
+        let mut pending = self.rules.axioms.clone();
+        for &id in &overrides.restored {
+            let is_import = matches!(self.tree()[id].kind, Kind::Import(_));
+            let is_whole = is_import || self.foldable.contains(&id);
+            pending.push(if is_whole { Fact::Whole(id) } else { Fact::Live(id) });
+        }
+        self.extend(&Kept::default(), pending, &overrides.withheld)
     }
 
     /// The nodes of `kept` that the judge may need though this machine does not.
     pub fn needs_of_open_cfgs(&self, kept: &Kept) -> HashSet<NodeId> {
-        let none = HashSet::new();
-        open_cfgs::needs(&self.analysis, kept, |roots| self.derive_from(roots, &none, &none))
+        let reach = |reached: &Kept, roots| self.extend(reached, roots, &HashSet::new());
+        open_cfgs::needs(&self.analysis, kept, reach)
     }
 
     /// The program with nothing dropped, and its macro calls as they were written.
@@ -97,9 +110,8 @@ impl<'a> Shaker<'a> {
             shaken.holds(tree.roots[&tree[id].krate])
                 && (is_unexpanded || is_import && tree[id].has_attribute("macro_use"))
         };
-        let roots = tree.ids().filter(may_need_macro).map(Fact::Whole);
-        let none = HashSet::new();
-        let kept = self.derive_from(roots.chain(self.rules.axioms.clone()).collect(), &none, &none);
+        let roots = tree.ids().filter(may_need_macro).map(Fact::Whole).collect();
+        let kept = self.extend(&shaken, roots, &HashSet::new());
         tree.unread.iter().copied().filter(|krate| kept.holds(tree.roots[krate])).collect()
     }
 
@@ -115,24 +127,9 @@ impl<'a> Shaker<'a> {
         self.analysis.tree
     }
 
-    /// Derives all facts, with the calls in `folded` left as they were written.
-    fn derive(&self, overrides: &Overrides, folded: &HashSet<NodeId>) -> Kept {
-        let mut pending = self.rules.axioms.clone();
-        for &id in &overrides.restored {
-            let is_import = matches!(self.tree()[id].kind, Kind::Import(_));
-            let is_whole = is_import || self.foldable.contains(&id);
-            pending.push(if is_whole { Fact::Whole(id) } else { Fact::Live(id) });
-        }
-        self.derive_from(pending, &overrides.withheld, folded)
-    }
-
-    fn derive_from(
-        &self,
-        mut pending: Vec<Fact>,
-        withheld: &HashSet<NodeId>,
-        folded: &HashSet<NodeId>,
-    ) -> Kept {
-        let (mut known, mut missed) = (HashSet::new(), HashSet::new());
+    /// `kept`, with the `pending` facts and all that follows from them.
+    fn extend(&self, kept: &Kept, mut pending: Vec<Fact>, withheld: &HashSet<NodeId>) -> Kept {
+        let (mut known, mut missed) = (kept.facts.clone(), kept.missed.clone());
         while let Some(fact) = pending.pop() {
             if let Fact::Live(id) = fact
                 && withheld.contains(&id)
@@ -140,7 +137,7 @@ impl<'a> Shaker<'a> {
             {
                 missed.insert(id);
             } else if known.insert(fact.clone()) {
-                consequences::add(&self.analysis, &fact, folded, &mut pending);
+                consequences::add(&self.analysis, &fact, &self.own_calls, &mut pending);
                 pending.extend(self.rules.conclusions(&fact, &known));
             }
         }

@@ -28,11 +28,11 @@ const PLATFORM_NAMES: [&str; 12] = [
 /// These do too, but the compiler acts on them only in a constant.
 const LAYOUT_NAMES: [&str; 3] = ["size_of", "align_of", "BITS"];
 
-/// The nodes of `kept` that open code names, directly or not. `reach` shakes from the given roots.
+/// The nodes of `kept` that open code names, directly or not. `reach` shakes on from more roots.
 pub fn needs(
     analysis: &Analysis,
     kept: &Kept,
-    reach: impl Fn(Vec<Fact>) -> Kept,
+    reach: impl Fn(&Kept, Vec<Fact>) -> Kept,
 ) -> HashSet<NodeId> {
     let Analysis { tree, names, .. } = analysis;
     let mut roots = open_nodes(analysis, kept);
@@ -45,8 +45,9 @@ pub fn needs(
             impls.push((id, Header::of(names, id, item)));
         }
     }
+    let mut reached = Kept::default();
     loop {
-        let reached = reach(roots.iter().copied().map(Fact::Live).collect());
+        reached = reach(&reached, roots.iter().copied().map(Fact::Live).collect());
         // Other code may be handed such a type, or may hand in any type that has such a trait.
         let count_before = roots.len();
         for &(id, ref header) in &impls {

@@ -7,7 +7,7 @@ use crate::bundler::tree::Import;
 use std::collections::HashSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Usage {
+pub enum PathUse {
     Type,
     /// The trait of an impl, which is no reason to think that its methods are called.
     Implemented,
@@ -22,7 +22,7 @@ pub enum Usage {
     Any,
 }
 
-impl Usage {
+impl PathUse {
     pub fn spaces(self) -> &'static [Space] {
         match self {
             Self::Type | Self::Implemented => &[Space::Type],
@@ -35,7 +35,7 @@ impl Usage {
 
 #[derive(Clone, Debug, Default)]
 pub struct References {
-    pub paths: HashSet<(Path, Usage)>,
+    pub paths: HashSet<(Path, PathUse)>,
     pub members: HashSet<(String, MemberUse)>,
     /// The imports inside blocks that bind a name, with that name.
     pub imports: Vec<(String, Path)>,
@@ -76,12 +76,12 @@ pub struct Scanner {
 }
 
 impl Scanner {
-    pub fn add_path(&mut self, path: Path, usage: Usage) {
+    pub fn add_path(&mut self, path: Path, usage: PathUse) {
         let is_variable = !self.is_expansion
             && matches!(&path.segments[..], [name] if self.variables.contains(name));
-        let usages: &[Usage] = match usage {
-            Usage::Value if is_variable => &[Usage::Variable],
-            Usage::Any if is_variable => &[Usage::Type, Usage::Variable, Usage::Macro],
+        let usages: &[PathUse] = match usage {
+            PathUse::Value if is_variable => &[PathUse::Variable],
+            PathUse::Any if is_variable => &[PathUse::Type, PathUse::Variable, PathUse::Macro],
             _ => &[usage],
         };
         let path = self.seen_from_module(path);
@@ -95,7 +95,7 @@ impl Scanner {
 
     pub fn add_import(&mut self, import: &Import) {
         let path = self.seen_from_module(import.path());
-        self.found.paths.insert((path.clone(), Usage::Any));
+        self.found.paths.insert((path.clone(), PathUse::Any));
         self.found.imports.extend(import.name().map(|name| (name, path)));
     }
 

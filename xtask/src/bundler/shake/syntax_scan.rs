@@ -1,7 +1,7 @@
 //! References in parsed code.
 
 use super::fact::MemberUse;
-use super::references::{References, Scanner, Usage};
+use super::references::{PathUse, References, Scanner};
 use crate::bundler::syntax::Path;
 use crate::bundler::syntax::tokens::{self, name_of};
 use crate::bundler::tree::{Import, Syntax};
@@ -27,11 +27,14 @@ impl Scanner {
         if let Some((path, _)) = &header.trait_ {
             // Inside its impl a trait is in scope, even if it was not imported.
             let is_imported = path.segments.len() == 1;
-            self.scan_syn_path(path, if is_imported { Usage::Implemented } else { Usage::Type });
+            self.scan_syn_path(
+                path,
+                if is_imported { PathUse::Implemented } else { PathUse::Type },
+            );
         }
     }
 
-    fn scan_syn_path(&mut self, path: &syn::Path, usage: Usage) {
+    fn scan_syn_path(&mut self, path: &syn::Path, usage: PathUse) {
         self.add_path(path.into(), usage);
         for segment in &path.segments {
             self.visit_path_arguments(&segment.arguments);
@@ -39,7 +42,7 @@ impl Scanner {
     }
 
     /// A path that may start with `<Type>` or `<Type as Trait>`.
-    fn scan_qualified(&mut self, qself: Option<&syn::QSelf>, path: &syn::Path, usage: Usage) {
+    fn scan_qualified(&mut self, qself: Option<&syn::QSelf>, path: &syn::Path, usage: PathUse) {
         if let Some(qself) = qself {
             self.visit_type(&qself.ty);
         }
@@ -62,34 +65,34 @@ impl Scanner {
 
 impl Visit<'_> for Scanner {
     fn visit_path(&mut self, path: &syn::Path) {
-        self.scan_syn_path(path, Usage::Type);
+        self.scan_syn_path(path, PathUse::Type);
     }
 
     fn visit_type_path(&mut self, typed: &syn::TypePath) {
-        self.scan_qualified(typed.qself.as_ref(), &typed.path, Usage::Type);
+        self.scan_qualified(typed.qself.as_ref(), &typed.path, PathUse::Type);
     }
 
     /// `Array<N>` parses as a type even where `N` is a constant.
     fn visit_generic_argument(&mut self, argument: &syn::GenericArgument) {
         if let syn::GenericArgument::Type(syn::Type::Path(typed)) = argument {
-            self.add_path((&typed.path).into(), Usage::Pattern);
+            self.add_path((&typed.path).into(), PathUse::Pattern);
         }
         visit::visit_generic_argument(self, argument);
     }
 
     fn visit_expr_path(&mut self, value: &syn::ExprPath) {
-        self.scan_qualified(value.qself.as_ref(), &value.path, Usage::Value);
+        self.scan_qualified(value.qself.as_ref(), &value.path, PathUse::Value);
     }
 
     fn visit_pat_tuple_struct(&mut self, pattern: &syn::PatTupleStruct) {
-        self.scan_qualified(pattern.qself.as_ref(), &pattern.path, Usage::Value);
+        self.scan_qualified(pattern.qself.as_ref(), &pattern.path, PathUse::Value);
         for element in &pattern.elems {
             self.visit_pat(element);
         }
     }
 
     fn visit_pat_ident(&mut self, pattern: &syn::PatIdent) {
-        self.add_path(Path::single(name_of(&pattern.ident)), Usage::Pattern);
+        self.add_path(Path::single(name_of(&pattern.ident)), PathUse::Pattern);
         visit::visit_pat_ident(self, pattern);
         self.variables.push(name_of(&pattern.ident));
     }

@@ -1,6 +1,6 @@
 //! References inside macros, where there are only tokens to go by.
 
-use super::references::{Scanner, Usage};
+use super::references::{PathUse, Scanner};
 use crate::bundler::load::cfg;
 use crate::bundler::syntax::tokens::{self, is_punct, is_word, name_of};
 use crate::bundler::syntax::{Path, rules};
@@ -18,7 +18,7 @@ enum Context {
 impl Scanner {
     pub fn scan_call(&mut self, path: Path, arguments: TokenStream) {
         let name = path.segments.last().cloned().unwrap_or_default();
-        self.add_path(path, Usage::Macro);
+        self.add_path(path, PathUse::Macro);
         if name == "write" || name == "writeln" {
             self.add_member("write_fmt".into());
         }
@@ -48,7 +48,7 @@ impl Scanner {
                     self.scan_attribute(part.into_iter().collect());
                 }
             }
-            (Some(_), _) => self.add_path(path, Usage::Macro),
+            (Some(_), _) => self.add_path(path, PathUse::Macro),
             (None, _) => {}
         }
     }
@@ -70,7 +70,7 @@ impl Scanner {
             {
                 let name = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
                 if !name.is_empty() {
-                    self.add_path(Path::single(name.to_owned()), Usage::Value);
+                    self.add_path(Path::single(name.to_owned()), PathUse::Value);
                 }
             }
         }
@@ -135,11 +135,11 @@ impl Scanner {
         let is_after_colons = tokens::ends_with_colons(before);
         let from_crate = is_after_colons.then(|| Path { absolute: true, ..path.clone() });
         if let Some(from_crate) = from_crate.clone() {
-            self.add_path(from_crate, Usage::Any);
+            self.add_path(from_crate, PathUse::Any);
         }
         if let Some((_, arguments)) = tokens::macro_call(&rest[length - 1..]) {
             if let Some(from_crate) = from_crate {
-                self.add_path(from_crate, Usage::Macro);
+                self.add_path(from_crate, PathUse::Macro);
             }
             self.scan_call(path, arguments.stream());
             return length + 2;
@@ -151,7 +151,7 @@ impl Scanner {
             _ => false,
         };
         if !names_nothing_bundled {
-            self.add_path(path, Usage::Any);
+            self.add_path(path, PathUse::Any);
         }
         length
     }

@@ -3,7 +3,7 @@
 //! Names in a macro's body resolve where it is called, so they count as the caller's.
 
 use super::fact::{Fact, MemberUse, needed_by};
-use super::references::{References, Scanner, Usage};
+use super::references::{PathUse, References, Scanner};
 use super::view::NodeView;
 use crate::bundler::resolve::{self, Found, Names, Space, Target};
 use crate::bundler::syntax::{NodeId, Path, tokens};
@@ -79,7 +79,7 @@ impl<'a> Uses<'a> {
             Kind::Code(syntax) => scanner.scan_syntax(syntax),
             // It uses only its macro. What it expands to are nodes with uses of their own.
             Kind::Call(Call { call, .. }) if self.expanded_by(id).is_some() => {
-                scanner.add_path((&call.path).into(), Usage::Macro);
+                scanner.add_path((&call.path).into(), PathUse::Macro);
                 return facts_of(self.names, id, &scanner.found);
             }
             Kind::Call(Call { call, .. }) => {
@@ -159,11 +159,11 @@ fn facts_of(names: &Names, at: NodeId, references: &References) -> Vec<Fact> {
 }
 
 /// False for a meaning that a name cannot have where it stands.
-fn is_meant(tree: &Tree, found: &Found, usage: Usage) -> bool {
+fn is_meant(tree: &Tree, found: &Found, usage: PathUse) -> bool {
     match (usage, &found.target) {
         // A pattern with a function's name declares a variable.
-        (Usage::Pattern, Target::Node(node)) => !matches!(tree[*node].item(), Some(Item::Fn(_))),
-        (Usage::Pattern, Target::Std(own_name)) => {
+        (PathUse::Pattern, Target::Node(node)) => !matches!(tree[*node].item(), Some(Item::Fn(_))),
+        (PathUse::Pattern, Target::Std(own_name)) => {
             found.members > 0 || !own_name.starts_with(char::is_lowercase)
         }
         _ => true,
@@ -175,7 +175,7 @@ fn facts_about_target(
     tree: &Tree,
     at: NodeId,
     path: &Path,
-    usage: Usage,
+    usage: PathUse,
     found: &Found,
 ) -> Vec<Fact> {
     let Target::Node(target) = found.target else { return Vec::new() };
@@ -183,7 +183,7 @@ fn facts_about_target(
         return vec![Fact::MacroUsed(target, tree[at].krate)];
     }
     match (tree[target].item(), member_segments(path, found)) {
-        (Some(Item::Trait(_)), []) if usage != Usage::Implemented => vec![Fact::Bound(target)],
+        (Some(Item::Trait(_)), []) if usage != PathUse::Implemented => vec![Fact::Bound(target)],
         (Some(Item::Trait(_)), [name]) => {
             let has_name = |member: &NodeId| tree[*member].name().as_ref() == Some(name);
             tree.descendants(target).filter(has_name).map(Fact::Live).collect()

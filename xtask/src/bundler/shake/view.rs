@@ -2,7 +2,7 @@
 //!
 //! Which block an import is in is not tracked. A path gets every meaning that it could have in any.
 
-use super::references::{References, Usage};
+use super::references::{PathUse, References};
 use crate::bundler::resolve::{Found, Names, Space};
 use crate::bundler::syntax::{NodeId, Path};
 use crate::bundler::tree::Kind;
@@ -26,14 +26,14 @@ impl<'a> NodeView<'a> {
         view
     }
 
-    pub fn resolve(&self, path: &Path, usage: Usage) -> Vec<Found> {
+    pub fn resolve(&self, path: &Path, usage: PathUse) -> Vec<Found> {
         usage.spaces().iter().flat_map(|&space| self.resolve_in(path, usage, space)).collect()
     }
 
-    pub fn resolve_in(&self, path: &Path, usage: Usage, space: Space) -> Vec<Found> {
+    pub fn resolve_in(&self, path: &Path, usage: PathUse, space: Space) -> Vec<Found> {
         let mut meanings = Vec::new();
         for spelling in self.spellings(path) {
-            if usage != Usage::Variable {
+            if usage != PathUse::Variable {
                 meanings.extend(self.names.resolve(self.at, &spelling, space));
             }
             if spelling.absolute || self.opened_modules.is_empty() {
@@ -51,7 +51,7 @@ impl<'a> NodeView<'a> {
 
     fn open_more_modules(&mut self, references: &References) -> bool {
         let count_before = self.opened_modules.len();
-        for (path, usage) in references.paths.iter().filter(|(_, usage)| *usage == Usage::Any) {
+        for (path, usage) in references.paths.iter().filter(|(_, usage)| *usage == PathUse::Any) {
             for node in self.resolve_in(path, *usage, Space::Type).iter().filter_map(Found::node) {
                 let is_module = matches!(self.names.tree[node].kind, Kind::Module(_));
                 if is_module && !self.opened_modules.contains(&node) {

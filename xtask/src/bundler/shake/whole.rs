@@ -11,7 +11,7 @@ use super::kept::Kept;
 use crate::bundler::cargo::Origin;
 use crate::bundler::syntax::NodeId;
 use crate::bundler::tree::{Form, Kind};
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use syn::Item;
 
 /// The `foldable` calls are printed as they were written.
@@ -32,7 +32,7 @@ pub fn whole(analysis: &Analysis, foldable: &HashSet<NodeId>, shaken: &Kept) -> 
             facts.extend(gaps.needs_of(id).into_iter().filter(shapes_text));
         }
     }
-    let mut kept = Kept::new(tree, facts, HashSet::new());
+    let mut kept = Kept::new(tree, facts, BTreeSet::new());
     kept.stubs = gaps.stubs;
     kept
 }

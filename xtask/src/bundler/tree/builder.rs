@@ -13,7 +13,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::rc::Rc;
 use syn::{Item, ItemMacro, ItemMod};
 
-pub struct Builder<'a> {
+pub struct TreeBuilder<'a> {
     pub loader: &'a Loader<'a>,
     pub tree: Tree<'a>,
     unread: BTreeSet<CrateId>,
@@ -33,7 +33,7 @@ pub fn build<'a>(loader: &'a Loader<'a>, unread: BTreeSet<CrateId>) -> Result<Tr
         unread: BTreeSet::new(),
         macros: HashMap::new(),
     };
-    let mut builder = Builder {
+    let mut builder = TreeBuilder {
         loader,
         tree,
         unread,
@@ -44,7 +44,7 @@ pub fn build<'a>(loader: &'a Loader<'a>, unread: BTreeSet<CrateId>) -> Result<Tr
     Ok(builder.tree)
 }
 
-impl Builder<'_> {
+impl TreeBuilder<'_> {
     fn add_crate(&mut self, krate: CrateId) -> Result<()> {
         if self.tree.roots.contains_key(&krate) {
             return Ok(());

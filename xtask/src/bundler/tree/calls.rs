@@ -1,6 +1,6 @@
 //! Expands the macro calls that stand for items.
 
-use super::builder::Builder;
+use super::builder::TreeBuilder;
 use super::node::{Call, Form, Kind};
 use super::syntax::Syntax;
 use crate::bundler::load::{self, Directory};
@@ -15,7 +15,7 @@ use std::rc::Rc;
 /// Twice the compiler's default. A call under another platform's cfg may recurse without end.
 const RECURSION_LIMIT: usize = 256;
 
-impl Builder<'_> {
+impl TreeBuilder<'_> {
     pub fn add_call(
         &mut self,
         syntax: &Syntax,

@@ -26,7 +26,7 @@ pub struct Candidate {
 
 pub fn find(names: &Names, shaker: &Shaker, kept: &Kept) -> Vec<Candidate> {
     let tree = names.tree;
-    let mut finder = Finder { names, kept, found: Vec::new(), impl_methods: Vec::new() };
+    let mut finder = CandidateFinder { names, kept, found: Vec::new(), impl_methods: Vec::new() };
     let printed: Vec<NodeId> = kept.printed(tree).collect();
     // A rule that no call takes keeps the functions that it names.
     let macros = printed.iter().filter(|&&id| matches!(tree[id].kind, Kind::Macro(_)));
@@ -70,7 +70,7 @@ pub fn find(names: &Names, shaker: &Shaker, kept: &Kept) -> Vec<Candidate> {
     finder.found
 }
 
-struct Finder<'a> {
+struct CandidateFinder<'a> {
     names: &'a Names<'a>,
     kept: &'a Kept,
     found: Vec<Candidate>,
@@ -78,7 +78,7 @@ struct Finder<'a> {
     impl_methods: Vec<(NodeId, NodeId)>,
 }
 
-impl Finder<'_> {
+impl CandidateFinder<'_> {
     fn add_function(&mut self, id: NodeId) {
         // A `const fn` may run in the compiler, which leaves no trace in the IR.
         let is_const = self.names.tree[id].syntax().is_some_and(Syntax::is_constant);

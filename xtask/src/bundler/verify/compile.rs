@@ -53,6 +53,9 @@ const NEARBY_TOKENS: usize = 30;
 /// The compiler works in stages, and an error in one may hide those of the next.
 const MOST_MENDINGS: usize = 6;
 
+/// A longer text is nearly all libraries, and takes seconds to compile anew.
+const LONG_TEXT_BYTES: usize = 200_000;
+
 const MOST_ERRORS: usize = 5;
 
 pub struct Checker<'a> {
@@ -89,6 +92,11 @@ pub struct CompileJob {
 }
 
 impl CompileJob {
+    pub(super) fn new(source: String, edition: u16, flags: Vec<String>) -> Self {
+        let family = (source.len() > LONG_TEXT_BYTES).then(|| "long".to_owned());
+        Self { source, edition, flags, family }
+    }
+
     /// Returns the source too, mended where code of another edition needs it.
     pub(super) fn run(mut self, tools: Tools) -> Result<(String, Compilation)> {
         let mut compilation = (tools.compile)(&self)?;
@@ -128,7 +136,7 @@ impl Checker<'_> {
 
     fn print_and_compile_once(&self, program: JoinedProgram) -> Result<Compiled> {
         let Text { source, sizes } = self.printer.print(&program);
-        let mut job = self.job(&program, source);
+        let mut job = self.job(&program, source).with_flags(&IR_FLAGS);
         // Only these can compile to IR and still fail to assemble or to link.
         if job.source.contains("extern") || job.source.contains("asm!") {
             job.flags.push("--emit=link".into());
@@ -139,21 +147,20 @@ impl Checker<'_> {
 
     /// A job for a program that only its IR is wanted of.
     pub fn ir_job(&self, source: String) -> CompileJob {
-        let flags = IR_FLAGS.map(String::from).into();
-        let job = CompileJob { source, edition: self.edition, flags, family: None };
-        job.with_flags(&["--cap-lints=allow"])
+        let job = CompileJob::new(source, self.edition, Vec::new());
+        job.with_flags(&IR_FLAGS).with_flags(&["--cap-lints=allow"])
     }
 
-    /// A job that also reports lints, and what a newer crate's edition would do otherwise.
+    /// A job that reports lints, and what a newer crate's edition would do otherwise.
     fn job(&self, program: &JoinedProgram, source: String) -> CompileJob {
         let editions = program.crates().map(|krate| self.tree.graph[krate].edition());
         let flags = editions::hazard_flags(self.edition, editions.max().unwrap_or(self.edition));
-        CompileJob { flags, ..self.ir_job(source) }.with_flags(&IR_FLAGS)
+        CompileJob::new(source, self.edition, flags)
     }
 
     /// The first few errors of a program that does not compile.
     pub fn located_errors(&self, compiled: &Compiled) -> Result<Errors> {
-        let mut errors = self.trace(&compiled.program)?;
+        let mut errors = self.trace_with(&compiled.program, &IR_FLAGS)?;
         errors.retain(|(_, diagnostic)| is_error(diagnostic));
         if errors.is_empty() {
             let unlocated = compiled.compilation.diagnostics.iter().filter(|error| is_error(error));
@@ -185,8 +192,13 @@ impl Checker<'_> {
 
     /// Compiles the program with a token on each line, so that each message can be located.
     pub fn trace(&self, program: &JoinedProgram) -> Result<Vec<Located>> {
+        self.trace_with(program, &["--emit=metadata"])
+    }
+
+    fn trace_with(&self, program: &JoinedProgram, flags: &[&str]) -> Result<Vec<Located>> {
         let traced = print::traced(program.tokens());
-        let (_, compilation) = self.job(program, traced.source).run(self.tools)?;
+        let job = self.job(program, traced.source).with_flags(flags);
+        let (_, compilation) = job.run(self.tools)?;
         Ok(self.locate_all(compilation.diagnostics, &traced.spans))
     }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 pub fn warnings(tree: &Tree, program: &JoinedProgram) -> Vec<String> {
-    let mut finder = Finder { is_shadowed: tree.macros.contains_key("dbg"), calls: Vec::new() };
+    let mut finder = DbgFinder { is_shadowed: tree.macros.contains_key("dbg"), calls: Vec::new() };
     for part in program.parts.iter().filter(|part| tree.graph[part.krate].origin == Origin::Own) {
         finder.visit(part.items.clone());
     }
@@ -18,13 +18,13 @@ pub fn warnings(tree: &Tree, program: &JoinedProgram) -> Vec<String> {
 }
 
 #[derive(Debug)]
-struct Finder {
+struct DbgFinder {
     /// Many contestants have a `dbg!` of their own, which does nothing on a judge.
     is_shadowed: bool,
     calls: Vec<Span>,
 }
 
-impl Finder {
+impl DbgFinder {
     fn visit(&mut self, code: TokenStream) {
         let tokens = tokens::list(code);
         let mut index = 0;

@@ -1,7 +1,7 @@
 //! Guesses which withheld nodes the compiler's errors ask for. A wrong guess costs only bytes.
 
 use super::bounds::Bound;
-use super::fault::{self, Clue, Fault};
+use super::fault::{self, BundleFault, Clue};
 use super::identity::Identity;
 use crate::bundler::resolve::Names;
 use crate::bundler::syntax::NodeId;
@@ -27,7 +27,7 @@ enum Fit {
 }
 
 /// Where the fault names nothing, some impl is lacking, since a missing method is named.
-pub fn asked_for(names: &Names, withheld: &[NodeId], fault: &Fault) -> HashSet<NodeId> {
+pub fn asked_for(names: &Names, withheld: &[NodeId], fault: &BundleFault) -> HashSet<NodeId> {
     let mut wanted = named_by(names, withheld, fault);
     if wanted.is_empty() {
         let is_impl = |id: &&NodeId| matches!(names.tree[**id].item(), Some(syn::Item::Impl(_)));
@@ -37,8 +37,8 @@ pub fn asked_for(names: &Names, withheld: &[NodeId], fault: &Fault) -> HashSet<N
 }
 
 /// An unmet bound gets the impls that meet it. Any other part of `fault` is only a clue.
-fn named_by(names: &Names, withheld: &[NodeId], fault: &Fault) -> HashSet<NodeId> {
-    let Fault::DoesNotCompile(errors) = fault else {
+fn named_by(names: &Names, withheld: &[NodeId], fault: &BundleFault) -> HashSet<NodeId> {
+    let BundleFault::DoesNotCompile(errors) = fault else {
         return best_fits(names, withheld, &fault.clues(), Fit::Remote);
     };
     let (mut wanted, mut clues) = (HashSet::new(), Vec::new());

@@ -123,7 +123,7 @@ fn hazards_in_macros(
     let flags = editions::hazard_flags(edition, checker.edition);
     let print::Traced { source, spans } = print::traced(program.tokens());
     // The bundle's paths need edition 2018, and 2015 behaves no differently.
-    let job = CompileJob { source, edition: edition.max(2018), flags, family: None };
+    let job = CompileJob::new(source, edition.max(2018), flags);
     let job = job.with_flags(&["--emit=metadata", "--cap-lints=allow"]);
     let diagnostics = (checker.tools.compile)(&job)?.diagnostics;
 

@@ -4,7 +4,7 @@
 //! that list whose restoring mends the fault. The last node of that run is needed, and no later one
 //! is. The search then repeats on the nodes before it.
 
-use super::fault::Fault;
+use super::fault::BundleFault;
 use super::identity::Identity;
 use super::trial::{Trial, Trials};
 use crate::bundler::resolve::Names;
@@ -23,7 +23,7 @@ const GROWTH: usize = 4;
 pub fn mend(
     trials: &Trials,
     failed: &Trial,
-    fault: &Fault,
+    fault: &BundleFault,
     crate_at_fault: Option<CrateId>,
 ) -> Result<Option<Trial>> {
     let mut suspects = trials.shaker.changed_nodes(&failed.kept);
@@ -44,7 +44,7 @@ fn sort_suspects(
     suspects: &mut [NodeId],
     names: &Names,
     kept: &Kept,
-    fault: &Fault,
+    fault: &BundleFault,
     crate_at_fault: Option<CrateId>,
 ) {
     let (tree, clues) = (names.tree, fault.clues());

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use std::collections::BTreeSet;
 
 #[derive(Debug)]
-pub enum Fault {
+pub enum BundleFault {
     /// The compiler's errors.
     DoesNotCompile(Vec<Diagnostic>),
     Differs(Difference),
@@ -16,7 +16,7 @@ pub enum Fault {
 /// The names that one error or difference mentions.
 pub type Clue = BTreeSet<String>;
 
-impl Fault {
+impl BundleFault {
     pub fn of_errors(diagnostics: &[Diagnostic]) -> Self {
         Self::DoesNotCompile(diagnostics.iter().filter(|error| is_error(error)).cloned().collect())
     }

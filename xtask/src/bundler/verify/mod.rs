@@ -44,10 +44,10 @@ use crate::bundler::shake::{Kept, Overrides, Shaker};
 use crate::bundler::syntax::{CrateId, MAIN};
 use anyhow::{Result, bail, ensure};
 use compile::Compiled;
-use fault::Fault;
+use fault::BundleFault;
 use itertools::Itertools;
 use last_trimming::TrimmingRecord;
-use reference::Reference;
+use reference::WholeProgram;
 use trial::{Trial, Trials};
 
 const NOT_CHECKED: &str = "could not check that shaking changed nothing";
@@ -78,7 +78,7 @@ pub fn shaken(
 ) -> Result<Verified> {
     let unfolded = shaker.shake_unfolded(&overrides);
     std::thread::scope(|scope| {
-        let reference = Reference::start(scope, checker, shaker, &unfolded);
+        let reference = WholeProgram::start(scope, checker, shaker, &unfolded);
         let trials = Trials { checker, shaker, reference: &reference, layout };
         let candidates = candidates::find(checker.names, shaker, &unfolded);
         let record = TrimmingRecord::new(checker, &candidates);
@@ -141,7 +141,7 @@ fn mended(trials: &Trials, first: Trial, warnings: &mut Vec<String>) -> Result<T
     let checker = trials.checker;
     let (fallback, cause) = match &first.fault {
         None => return Ok(first),
-        Some(fault @ Fault::DoesNotCompile(_)) => {
+        Some(fault @ BundleFault::DoesNotCompile(_)) => {
             let errors = checker.located_errors(&first.compiled)?;
             let Some(fallback) = fallback::mend(trials, &first, fault, errors.krate)? else {
                 bail!(does_not_compile(checker, &errors));
@@ -149,7 +149,7 @@ fn mended(trials: &Trials, first: Trial, warnings: &mut Vec<String>) -> Result<T
             let first_error = errors.lines.first().map_or("", String::as_str);
             (fallback, format!("did not compile ({first_error})"))
         }
-        Some(fault @ Fault::Differs(difference)) => {
+        Some(fault @ BundleFault::Differs(difference)) => {
             let (place, krate) = (&difference.place, crate_of_path(checker, &difference.place));
             let Some(fallback) = fallback::mend(trials, &first, fault, Some(krate))? else {
                 ensure!(
@@ -173,7 +173,7 @@ fn mended(trials: &Trials, first: Trial, warnings: &mut Vec<String>) -> Result<T
 fn whole_differs_from_itself(trials: &Trials, kept: &Kept) -> Result<bool> {
     let restored = trials.shaker.changed_nodes(kept);
     let whole = trials.run(Overrides { restored, ..Overrides::default() })?;
-    Ok(matches!(whole, Some(Trial { fault: Some(Fault::Differs(_)), .. })))
+    Ok(matches!(whole, Some(Trial { fault: Some(BundleFault::Differs(_)), .. })))
 }
 
 /// The crate whose module a path in the bundle starts with.

@@ -1,7 +1,7 @@
 //! The whole program, which a shaken one must match.
 
 use super::compile::{Checker, Compilation, Compiled, is_error};
-use super::fault::Fault;
+use super::fault::BundleFault;
 use super::ir;
 use super::positions::PositionMask;
 use crate::bundler::cargo::Origin;
@@ -13,14 +13,14 @@ use std::cell::LazyCell;
 use std::thread::Scope;
 
 /// Gives the compiler's answer, once there is one.
-type Waiting<'a> = Box<dyn FnOnce() -> Result<Compilation> + 'a>;
+type PendingCompilation<'a> = Box<dyn FnOnce() -> Result<Compilation> + 'a>;
 
-pub struct Reference<'a> {
-    compilation: LazyCell<Result<Compilation>, Waiting<'a>>,
+pub struct WholeProgram<'a> {
+    compilation: LazyCell<Result<Compilation>, PendingCompilation<'a>>,
     mask: PositionMask,
 }
 
-impl<'a> Reference<'a> {
+impl<'a> WholeProgram<'a> {
     /// Compiles it on another thread, which is waited for only when there is a program to compare.
     pub fn start<'env>(
         scope: &'a Scope<'a, 'env>,
@@ -53,19 +53,19 @@ impl<'a> Reference<'a> {
     }
 
     /// What is wrong with `shaken`, as far as can be told.
-    pub fn fault_in(&self, checker: &Checker, shaken: &Compiled) -> Result<Option<Fault>> {
+    pub fn fault_in(&self, checker: &Checker, shaken: &Compiled) -> Result<Option<BundleFault>> {
         let Some(shaken_ir) = &shaken.compilation.llvm_ir else {
-            return Ok(Some(Fault::of_errors(&shaken.compilation.diagnostics)));
+            return Ok(Some(BundleFault::of_errors(&shaken.compilation.diagnostics)));
         };
         let Some(whole_ir) = &self.compilation()?.llvm_ir else { return Ok(None) };
         if !self.mask.is_needed() {
-            return Ok(ir::compare(shaken_ir, whole_ir).err().map(Fault::Differs));
+            return Ok(ir::compare(shaken_ir, whole_ir).err().map(BundleFault::Differs));
         }
         let masked = checker.printer.print(&self.mask.apply(shaken.program.clone()));
         let (_, masked) = checker.ir_job(masked.source).run(checker.tools)?;
         Ok(match masked.llvm_ir {
-            Some(masked_ir) => ir::compare(&masked_ir, whole_ir).err().map(Fault::Differs),
-            None => Some(Fault::of_errors(&masked.diagnostics)),
+            Some(masked_ir) => ir::compare(&masked_ir, whole_ir).err().map(BundleFault::Differs),
+            None => Some(BundleFault::of_errors(&masked.diagnostics)),
         })
     }
 

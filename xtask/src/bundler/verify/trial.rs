@@ -1,8 +1,8 @@
 //! Shakes the program one way, and has the compiler judge the result.
 
 use super::compile::{Checker, Compiled};
-use super::fault::Fault;
-use super::reference::Reference;
+use super::fault::BundleFault;
+use super::reference::WholeProgram;
 use super::refusals;
 use crate::bundler::rewrite::{Layout, rewrite};
 use crate::bundler::shake::{Kept, Overrides, Shaker};
@@ -11,7 +11,7 @@ use anyhow::Result;
 pub struct Trials<'a, 'r> {
     pub checker: &'a Checker<'a>,
     pub shaker: &'a Shaker<'a>,
-    pub reference: &'a Reference<'r>,
+    pub reference: &'a WholeProgram<'r>,
     pub layout: Layout,
 }
 
@@ -20,7 +20,7 @@ pub struct Trial {
     pub overrides: Overrides,
     pub kept: Kept,
     pub compiled: Compiled,
-    pub fault: Option<Fault>,
+    pub fault: Option<BundleFault>,
 }
 
 impl Trials<'_, '_> {

@@ -7,7 +7,7 @@
 
 use super::candidates::Candidate;
 use super::demand::asked_for;
-use super::fault::Fault;
+use super::fault::BundleFault;
 use super::instances::Instances;
 use super::trial::{Trial, Trials};
 use crate::bundler::print;
@@ -50,7 +50,7 @@ pub fn trim(
         let withheld = &overrides.withheld | &unused;
         let Some(trial) = trials.run(Overrides { withheld, ..overrides.clone() })? else { break };
         let Some(fault) = &trial.fault else { return Ok(Some(trial)) };
-        differences += usize::from(matches!(fault, Fault::Differs(_)));
+        differences += usize::from(matches!(fault, BundleFault::Differs(_)));
 
         let missed = trial.kept.missed.iter().copied().filter(|id| unused.contains(id));
         let wanted = asked_for(trials.checker.names, &missed.collect::<Vec<_>>(), fault);
