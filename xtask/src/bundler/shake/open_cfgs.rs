@@ -12,7 +12,7 @@ use super::kept::Kept;
 use crate::bundler::cargo::Origin;
 use crate::bundler::load::cfg;
 use crate::bundler::syntax::{NodeId, tokens};
-use crate::bundler::tree::{Kind, Tree};
+use crate::bundler::tree::{Kind, Syntax, Tree};
 use itertools::Itertools;
 use proc_macro2::TokenTree;
 use std::collections::HashSet;
@@ -75,7 +75,7 @@ fn open_nodes(analysis: &Analysis, kept: &Kept) -> HashSet<NodeId> {
     while carriers.add_those_among(analysis, &open) {
         open.extend(nodes.iter().filter(|&&id| {
             tree.container(id).is_some_and(|container| carriers.nodes.contains(&container))
-                || carriers.are_named_in(&uses.of(id))
+                || carriers.are_named_by(tree, id, &uses.of(id))
         }));
     }
     open
@@ -83,8 +83,7 @@ fn open_nodes(analysis: &Analysis, kept: &Kept) -> HashSet<NodeId> {
 
 /// Whether the node is open by itself, whatever it names.
 fn is_open(tree: &Tree, id: NodeId) -> bool {
-    let is_own_constant =
-        !is_third_party(tree, id) && tree[id].syntax().is_some_and(|syntax| syntax.is_constant());
+    let is_own_constant = !is_third_party(tree, id) && is_constant(tree, id);
     let is_sign = |code: &[TokenTree]| {
         let TokenTree::Ident(word) = &code[0] else { return false };
         let is_operator = |word: &String| ["all", "any", "not"].contains(&word.as_str());
@@ -94,6 +93,10 @@ fn is_open(tree: &Tree, id: NodeId) -> bool {
                 .is_some_and(|test| !tokens::words(test).iter().all(is_operator))
     };
     tree.is_conditional(id) || tokens::contains(tree[id].tokens(), is_sign)
+}
+
+fn is_constant(tree: &Tree, id: NodeId) -> bool {
+    tree[id].syntax().is_some_and(Syntax::is_constant)
 }
 
 fn is_third_party(tree: &Tree, id: NodeId) -> bool {
@@ -132,13 +135,17 @@ impl Carriers {
         // The compiler does not look into a function that only runs with the program.
         !syntax.is_known_by_its_signature()
             || tree.is_conditional(id)
-            || self.are_named_in(&uses.of_signature(id))
+            || self.are_named_by(tree, id, &uses.of_signature(id))
     }
 
-    fn are_named_in(&self, facts: &[Fact]) -> bool {
-        facts.iter().any(|fact| match fact {
-            Fact::Live(id) => self.nodes.contains(id),
-            Fact::MemberUsedIn(_, name, _) => self.member_names.contains(&**name),
+    fn are_named_by(&self, tree: &Tree, user: NodeId, facts: &[Fact]) -> bool {
+        // Both sides of a branch compile here, and a published crate's overrides change no result.
+        let ignores_constants = is_third_party(tree, user) && !is_constant(tree, user);
+        facts.iter().any(|fact| match *fact {
+            Fact::Live(id) => self.nodes.contains(&id) && !(ignores_constants && is_constant(tree, id)),
+            Fact::MemberUsedIn(_, ref name, _) => {
+                !ignores_constants && self.member_names.contains(&**name)
+            }
             _ => false,
         })
     }
