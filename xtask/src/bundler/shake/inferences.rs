@@ -1,11 +1,11 @@
 //! What holds from the start, and what follows from several facts together.
 
 use super::analysis::Analysis;
-use super::effects::{Effects, ImplementingMacros};
+use super::effects::Effects;
 use super::fact::{Fact, MemberUse, needed_by};
 use super::header::Header;
 use super::rules::InferenceRules;
-use crate::bundler::resolve::{Found, Space};
+use crate::bundler::resolve::Space;
 use crate::bundler::syntax::{MAIN, NodeId, Path};
 use crate::bundler::tree::{Call, Kind, Syntax, Tree};
 use itertools::Itertools;
@@ -13,8 +13,7 @@ use syn::{Item, ItemImpl};
 
 pub fn rules(analysis: &Analysis) -> InferenceRules {
     let tree = analysis.tree;
-    let implementing_macros = ImplementingMacros::new(tree);
-    let mut writer = RuleWriter { analysis, implementing_macros, rules: InferenceRules::default() };
+    let mut writer = RuleWriter { analysis, rules: InferenceRules::default() };
 
     let root = tree.roots[&MAIN];
     let main = analysis.names.resolve(root, &Path::single("main".into()), Space::Value);
@@ -40,7 +39,6 @@ pub fn rules(analysis: &Analysis) -> InferenceRules {
 
 struct RuleWriter<'a> {
     analysis: &'a Analysis<'a>,
-    implementing_macros: ImplementingMacros,
     rules: InferenceRules,
 }
 
@@ -94,14 +92,6 @@ impl RuleWriter<'_> {
         }
         for item in effects.non_local_impls() {
             self.add_if_impl_applies(id, &Header::of(names, id, item).needs, Fact::Live(id));
-        }
-        for words in effects.words_of_impls_by_macros(&self.implementing_macros) {
-            let paths = words.into_iter().map(Path::single);
-            let named = paths.flat_map(|path| names.resolve(id, &path, Space::Type)).collect_vec();
-            let is_item = |node: &NodeId| names.tree[*node].item().is_some();
-            for type_or_trait in named.iter().filter_map(Found::node).filter(is_item) {
-                self.add_if_impl_applies(id, &[type_or_trait], Fact::Live(id));
-            }
         }
     }
 

@@ -142,7 +142,9 @@ impl Carriers {
         // Both sides of a branch compile here, and a published crate's overrides change no result.
         let ignores_constants = is_third_party(tree, user) && !is_constant(tree, user);
         facts.iter().any(|fact| match *fact {
-            Fact::Live(id) => self.nodes.contains(&id) && !(ignores_constants && is_constant(tree, id)),
+            Fact::Live(id) => {
+                self.nodes.contains(&id) && !(ignores_constants && is_constant(tree, id))
+            }
             Fact::MemberUsedIn(_, ref name, _) => {
                 !ignores_constants && self.member_names.contains(&**name)
             }
