@@ -98,7 +98,8 @@ impl Rustc {
         let incremental = [flags, &["-Cincremental=state".into()]].concat();
         fs::create_dir_all(&folder)?;
         self.analyse_in(&folder, source, &incremental).or_else(|_| {
-            // Another program may have removed a part of the state.
+            // Another program may have removed a part of the state, and Rust 1.75 crashes where the
+            // IR would be the same as before.
             let _ = fs::remove_dir_all(&folder);
             self.analyse(source, flags)
         })
@@ -119,7 +120,8 @@ impl Rustc {
             messages.lines().flat_map(serde_json::from_str).collect();
         diagnostics.retain(|diagnostic| !diagnostic.message.starts_with("aborting due to"));
         let has_error = diagnostics.iter().any(|message| message.level == DiagnosticLevel::Error);
-        ensure!(run.succeeded() || has_error, "rustc failed:\n{messages}");
+        let has_crashed = messages.contains("the compiler unexpectedly panicked");
+        ensure!(run.succeeded() || has_error && !has_crashed, "rustc failed:\n{messages}");
         let llvm_ir = fs::read_to_string(folder.join(LLVM_IR_FILE)).ok();
         // A later run in this folder must not take it for its own.
         let _ = fs::remove_file(folder.join(LLVM_IR_FILE));
