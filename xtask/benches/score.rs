@@ -2,8 +2,10 @@
 
 #[path = "../tests/common/mod.rs"]
 mod common;
+mod cpu_time;
 
 use common::scratch::Scratch;
+use cpu_time::cpu_of_ended_children;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
@@ -89,22 +91,4 @@ fn cost_of_a_case(scratch: &Scratch, solver: &str, workload: &Workload) -> Durat
     let _compiling = cpu_of_run(0);
     let of_one_case = cpu_of_run(0);
     cpu_of_run(workload.cases).saturating_sub(of_one_case) / workload.cases
-}
-
-#[cfg(unix)]
-fn cpu_of_ended_children() -> Option<Duration> {
-    // SAFETY: `rusage` is plain integers, and the call only fills it in.
-    let usage = unsafe {
-        let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
-        usage
-    };
-    let duration =
-        |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-    Some(duration(usage.ru_utime) + duration(usage.ru_stime))
-}
-
-#[cfg(not(unix))]
-fn cpu_of_ended_children() -> Option<Duration> {
-    None
 }

@@ -2,8 +2,10 @@
 
 #[path = "../tests/common/mod.rs"]
 mod common;
+mod cpu_time;
 
 use common::scratch::Scratch;
+use cpu_time::cpu_of_ended_children;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
@@ -34,7 +36,7 @@ const KIT: &str = "fn main() -> std::process::ExitCode {
 }";
 
 fn main() {
-    if cfg!(windows) {
+    if cpu_of_ended_children().is_none() {
         return println!("skipped: the loop needs a Unix shell");
     }
     let scratch = Scratch::new();
@@ -62,33 +64,46 @@ fn main() {
     let programs = ["--generator=./generate", "--reference=./brute"];
     stress(&[], 1);
 
-    let [shell, with_programs, with_kit, largest] = shortest_times([
+    let [shell, with_programs, with_kit, largest] = lowest_costs([
         &|| run("bash", &["-c", &shell_loop]),
         &|| stress(&programs, CASES),
         &|| stress(&[], CASES),
         &|| stress(&[], 1),
     ]);
-    println!("{:<40}{:>10}{:>14}", "stress", "cases/s", "× the loop");
-    for (name, time) in [
+    println!(
+        "{:<36}{:>9}{:>12}{:>14}",
+        "stress, the whole command", "cases/s", "× the loop", "CPU a case"
+    );
+    for (name, cost) in [
         ("shell loop", shell),
-        ("the same three programs, with start-up", with_programs),
-        ("the kit, less the row below", with_kit.saturating_sub(largest)),
+        ("the same three programs", with_programs),
+        ("a kit, with its largest inputs", with_kit),
     ] {
-        let (rate, ratio) = (f64::from(CASES) / time.as_secs_f64(), shell.div_duration_f64(time));
-        println!("{name:<40}{rate:>10.0}{ratio:>14.1}");
+        let rate = f64::from(CASES) / cost.elapsed.as_secs_f64();
+        let speed = shell.elapsed.div_duration_f64(cost.elapsed);
+        let cpu = (cost.cpu / CASES).as_secs_f64() * 1e3;
+        println!("{name:<36}{rate:>9.0}{speed:>12.1}{cpu:>11.2} ms");
     }
-    println!("start-up and the largest inputs, N = 200,000: {:.2} s", largest.as_secs_f64());
+    let Cost { elapsed, cpu } = largest;
+    println!("one case and the largest inputs, N = 200,000: {elapsed:.2?}, and {cpu:.2?} of CPU");
+}
+
+#[derive(Clone, Copy)]
+struct Cost {
+    elapsed: Duration,
+    cpu: Duration,
 }
 
 /// They take turns, so that a busy spell of the machine meets them all.
-fn shortest_times<const COUNT: usize>(tasks: [&dyn Fn(); COUNT]) -> [Duration; COUNT] {
-    let mut times = [Duration::MAX; COUNT];
+fn lowest_costs<const COUNT: usize>(tasks: [&dyn Fn(); COUNT]) -> [Cost; COUNT] {
+    let mut costs = [Cost { elapsed: Duration::MAX, cpu: Duration::MAX }; COUNT];
     for _ in 0..ROUNDS {
-        for (task, time) in tasks.iter().zip(&mut times) {
-            let started = Instant::now();
+        for (task, cost) in tasks.iter().zip(&mut costs) {
+            let (started, cpu_before) = (Instant::now(), cpu_of_ended_children().unwrap());
             task();
-            *time = started.elapsed().min(*time);
+            cost.elapsed = cost.elapsed.min(started.elapsed());
+            cost.cpu = cost.cpu.min(cpu_of_ended_children().unwrap() - cpu_before);
         }
     }
-    times
+    costs
 }
