@@ -63,6 +63,16 @@ impl Kit {
             Request::Generate { seed, growth } => {
                 print_generated(self.generator?, Choices::recording(seed, growth))
             }
+            Request::GenerateMany { cases } => {
+                let generator = self.generator?;
+                print(|output| {
+                    for (seed, growth) in cases {
+                        let reply = generated(generator, Choices::recording(seed, growth));
+                        output.line(reply.len());
+                        output.bytes(&reply);
+                    }
+                })
+            }
             Request::Replay { most_choices, seed } => {
                 let mut input = Reader::new(std::io::stdin());
                 let record = std::iter::from_fn(|| input.read().ok()).collect();
@@ -100,13 +110,33 @@ impl Kit {
 #[derive(Debug)]
 enum Request {
     Reference,
-    Generate { seed: u64, growth: f64 },
-    Replay { most_choices: usize, seed: Option<u64> },
-    Largest { seed: u64, number: usize, halvings: u32 },
+    Generate {
+        seed: u64,
+        growth: f64,
+    },
+    /// Several `generate` requests in a row. Each reply follows a line with its length.
+    GenerateMany {
+        cases: Vec<(u64, f64)>,
+    },
+    Replay {
+        most_choices: usize,
+        seed: Option<u64>,
+    },
+    Largest {
+        seed: u64,
+        number: usize,
+        halvings: u32,
+    },
     ListWorkloads,
-    WorkloadInput { index: usize },
-    WorkloadAnswer { index: usize },
-    WorkloadVariant { index: usize },
+    WorkloadInput {
+        index: usize,
+    },
+    WorkloadAnswer {
+        index: usize,
+    },
+    WorkloadVariant {
+        index: usize,
+    },
     Explain,
 }
 
@@ -116,6 +146,12 @@ impl Request {
             ["reference"] => Self::Reference,
             ["generate", seed, growth] => {
                 Self::Generate { seed: seed.parse().ok()?, growth: growth.parse().ok()? }
+            }
+            ["generate-many", ref words @ ..] => {
+                let case = |words: &[&str]| Some((words[1].parse().ok()?, words[2].parse().ok()?));
+                Self::GenerateMany {
+                    cases: words.chunks_exact(3).map(case).collect::<Option<_>>()?,
+                }
             }
             ["replay", most] => Self::Replay { most_choices: most.parse().ok()?, seed: None },
             ["replay", most, seed] => {
@@ -136,16 +172,18 @@ impl Request {
     }
 }
 
-/// Prints `choices:` and the choices on one line, then the input that they make. That word lets
-/// xtask notice a generator that prints by itself.
-fn print_generated(generator: fn(&mut Choices, &mut Writer), mut choices: Choices) -> ExitCode {
-    let mut input = Vec::new();
+fn print_generated(generator: fn(&mut Choices, &mut Writer), choices: Choices) -> ExitCode {
+    let reply = generated(generator, choices);
+    print(|output| output.bytes(&reply))
+}
+
+/// `choices:` and the choices on one line, then the input that they make. That word lets xtask
+/// notice a generator that prints by itself.
+fn generated(generator: fn(&mut Choices, &mut Writer), mut choices: Choices) -> Vec<u8> {
+    let (mut input, mut reply) = (Vec::new(), b"choices: ".to_vec());
     generator(&mut choices, &mut Writer::new(&mut input));
-    print(|output| {
-        output.put("choices: ");
-        output.words(choices.into_record());
-        output.bytes(&input);
-    })
+    Writer::new(&mut reply).words(choices.into_record());
+    [reply, input].concat()
 }
 
 /// Prints `largest:` and what kind of input it is on one line, then the input.

@@ -2,9 +2,10 @@
 
 use crate::judge::{cases, require_success};
 use crate::programs::helper::Helper;
-use crate::programs::kit::{Kit, Request};
-use crate::system::process::{Job, Limits, Run};
+use crate::programs::kit::{Generated, Kit, Request};
+use crate::system::process::Limits;
 use anyhow::Result;
+use std::ops::Range;
 
 /// A kit's inputs start tiny again after this many cases,
 const CASES_PER_CYCLE: u64 = 100;
@@ -33,48 +34,54 @@ pub struct SmallInput {
 }
 
 impl Generator<'_> {
-    /// It lacks the [arguments](Self::arguments) of a case.
-    pub fn job(&self, limits: Limits) -> Job {
+    /// What it prints for these cases, as far as one batch gets.
+    pub fn run_ahead(&self, seed: u64, cases: Range<u64>) -> Result<Vec<Vec<u8>>> {
         match self {
-            Self::Kit(kit) => kit.job(limits),
-            Self::Outside(helper) => helper.job(limits),
-        }
-    }
-
-    pub fn arguments(&self, seed: u64, case: u64) -> Vec<String> {
-        match self {
-            Self::Kit(_) => request(seed, case).arguments,
-            // It fits a C `int`, and runs with neighbouring seeds share no case.
-            Self::Outside(_) => {
-                vec![(seed.wrapping_mul(1_000_003).wrapping_add(case) % (1 << 31)).to_string()]
+            Self::Kit(kit) => kit.generate_many(cases.map(|case| request(seed, case))),
+            Self::Outside(helper) => {
+                let turns = cases.map(|case| (vec![outside_seed(seed, case)], &[][..]));
+                let runs = helper.job(Limits::HELPER).watched_loosely().run_each(turns)?;
+                Ok(runs.into_iter().map(|run| run.stdout).collect())
             }
         }
     }
 
-    /// `ready` is the generator's run for this case, if that has been made already.
+    /// `ready` is what it has printed for this case, if it has been run ahead.
     pub fn generate(
         &self,
         seed: u64,
         case: u64,
         limits: Limits,
-        ready: Option<Run>,
+        ready: Option<Vec<u8>>,
     ) -> Result<SmallInput> {
-        let run_now = || self.job(limits).arguments(self.arguments(seed, case)).run();
-        let run = ready.map_or_else(run_now, Ok)?;
+        let reply = ready.map_or_else(|| self.run(seed, case, limits), Ok)?;
         let (text, choices, step) = match self {
-            Self::Kit(kit) => {
-                let generated = kit.generated(&request(seed, case), &run)?;
-                (generated.input, generated.choices, Some(step(case)))
+            Self::Kit(_) => {
+                let Generated { input, choices } = Generated::parse(&reply)?;
+                (input, choices, Some(step(case)))
             }
-            Self::Outside(_) => {
-                require_success("the generator", &run)?;
-                // On Windows it may print CRLF, which a fixture would lose.
-                (cases::plain_text(run.stdout), Vec::new(), None)
-            }
+            // On Windows it may print CRLF, which a fixture would lose.
+            Self::Outside(_) => (cases::plain_text(reply), Vec::new(), None),
         };
         let is_tiny = text.len() <= TINY_BYTES && step.is_none_or(|step| step <= GROWING_CASES / 2);
         Ok(SmallInput { case, scale: step.unwrap_or(text.len() as u64), is_tiny, text, choices })
     }
+
+    fn run(&self, seed: u64, case: u64, limits: Limits) -> Result<Vec<u8>> {
+        match self {
+            Self::Kit(kit) => kit.ask(&request(seed, case), b"", limits),
+            Self::Outside(helper) => {
+                let run = helper.job(limits).arguments([outside_seed(seed, case)]).run()?;
+                require_success("the generator", &run)?;
+                Ok(run.stdout)
+            }
+        }
+    }
+}
+
+/// It fits a C `int`, and runs with neighbouring seeds share no case.
+fn outside_seed(seed: u64, case: u64) -> String {
+    (seed.wrapping_mul(1_000_003).wrapping_add(case) % (1 << 31)).to_string()
 }
 
 fn step(case: u64) -> u64 {

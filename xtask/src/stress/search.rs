@@ -159,9 +159,7 @@ impl Search<'_> {
     }
 
     fn generate(&self, cases: Range<u64>) -> Result<Vec<SmallInput>> {
-        let turns = cases.clone().map(|case| (self.generator.arguments(self.seed, case), &[][..]));
-        let mut ready =
-            self.generator.job(Limits::HELPER).watched_loosely().run_each(turns)?.into_iter();
+        let mut ready = self.generator.run_ahead(self.seed, cases.clone())?.into_iter();
         let generate = |case| {
             let input = self.generator.generate(self.seed, case, Limits::HELPER, ready.next());
             input.map_err(|error| anyhow!("{}: {error:#}", self.place(case)))

@@ -54,15 +54,11 @@ impl Kit {
         })
     }
 
-    /// It lacks the arguments of a request.
-    pub fn job(&self, limits: Limits) -> Job {
-        Job::new(&Program::new(&self.program), limits)
-    }
-
-    /// Reads the reply to a request for a small input.
-    pub fn generated(&self, request: &Request, run: &Run) -> Result<Generated> {
-        self.check(request, run)?;
-        Generated::parse(&run.stdout)
+    /// The replies to many requests for small inputs, from one run. There are fewer if it fails.
+    pub fn generate_many(&self, requests: impl Iterator<Item = Request>) -> Result<Vec<Vec<u8>>> {
+        let words = requests.flat_map(|request| request.arguments).join(" ");
+        let request = &Request::new("generator", &format!("generate-many {words}"));
+        Ok(protocol::split_replies(&self.run(request, b"", Limits::HELPER)?.stdout))
     }
 
     /// What kind of input it is, and its text. `None` past the last `number`, counted from 0.
@@ -132,7 +128,7 @@ impl Kit {
         Ok(run)
     }
 
-    fn ask(&self, request: &Request, input: &[u8], limits: Limits) -> Result<Vec<u8>> {
+    pub fn ask(&self, request: &Request, input: &[u8], limits: Limits) -> Result<Vec<u8>> {
         let run = self.run(request, input, limits)?;
         self.check(request, &run)?;
         Ok(run.stdout)

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use std::io::BufRead;
 
 /// The exit status for a part that the solver has not supplied.
 pub const MISSING_PART: i32 = 3;
@@ -49,6 +50,15 @@ impl Generated {
         let (choices, input) = split_input(reply, "choices:")?;
         Ok(Self { choices: choices.split_whitespace().map(str::parse).try_collect()?, input })
     }
+}
+
+/// Each follows a line with its length. One that is cut short is left out.
+pub fn split_replies(mut rest: &[u8]) -> Vec<Vec<u8>> {
+    let next_reply = || {
+        let length = (&mut rest).lines().next()?.ok()?.parse().ok()?;
+        rest.split_off(..length).map(<[u8]>::to_vec)
+    };
+    std::iter::from_fn(next_reply).collect()
 }
 
 /// A generator's reply is `label` and some facts on one line, then the input.
@@ -121,6 +131,11 @@ mod tests {
         for reply in ["", "7\nchoices: 1\n", "choices: x\n", "choices: 1"] {
             assert!(Generated::parse(reply.as_bytes()).is_err(), "{reply:?}");
         }
+    }
+
+    #[test]
+    fn only_whole_replies_are_taken() {
+        assert_eq!(split_replies(b"3\na\nb1\nc5\ncut"), [&b"a\nb"[..], b"c"]);
     }
 
     #[test]
