@@ -208,7 +208,7 @@ fn relative_visibility(scope: TokenStream, depth: Depth) -> TokenStream {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::bundler::rewrite::Layout;
+    use crate::bundler::rewrite::program::Layout;
     use crate::bundler::syntax::CrateId;
 
     fn check(library: TokenStream, expected: TokenStream) {
