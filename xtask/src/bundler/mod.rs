@@ -38,12 +38,13 @@ pub use print::{MARK, is_minified};
 pub use proc_macros::wrapper::compile_and_record_macros;
 pub use verify::{Compilation, CompileJob, Tools};
 
+use crate::system::tracker::Key;
 use anyhow::Result;
 use print::Printer;
 use rewrite::Layout;
 use shake::Overrides;
 use std::collections::BTreeSet;
-use syntax::CrateId;
+use syntax::{CrateId, MAIN};
 use verify::{Checker, Verified};
 
 #[derive(Debug, Hash)]
@@ -64,8 +65,15 @@ pub struct Bundle {
 }
 
 pub fn bundle(graph: &Graph, options: &Options, tools: Tools) -> Result<Bundle> {
-    let unread = if options.keep_unused { BTreeSet::new() } else { graph.large_indirect_crates() };
+    let large = if options.keep_unused { BTreeSet::new() } else { graph.large_indirect_crates() };
+    let unread = &large - &tools.store.recall(&in_use_key(graph))?.unwrap_or_default();
     bundle_without(unread, graph, options, tools)
+}
+
+/// For the crates that the last bundle needed. The next will most likely need them too.
+fn in_use_key(graph: &Graph) -> Key {
+    let packages: Vec<_> = graph.crates.iter().map(|krate| &krate.package.id).collect();
+    Key::new(("crates in use", graph[MAIN].target), packages).of_this_xtask()
 }
 
 /// Reads one of the `unread` crates only if the program turns out to need it.
@@ -80,9 +88,12 @@ fn bundle_without(
     let tree = adapt::adapt(tree::build(&loader, unread.clone())?, &loader, options.edition);
     let names = resolve::Names::new(&tree);
     let shaker = shake::Shaker::new(&names);
-    let needed = shaker.crates_to_read();
-    if !needed.is_empty() {
-        return bundle_without(&unread - &needed, graph, options, tools);
+    if !graph.large_indirect_crates().is_empty() {
+        let in_use = shaker.crates_in_use();
+        if !in_use.is_disjoint(&tree.unread) {
+            return bundle_without(&unread - &in_use, graph, options, tools);
+        }
+        tools.store.replace(&in_use_key(graph), &in_use)?;
     }
 
     let printer = Printer { graph, sources: &sources, heading: &options.heading };

@@ -66,9 +66,14 @@ impl Names<'_> {
         {
             return Vec::new();
         }
-        if let Some(known) = self.memo.borrow().nested_imports.get(&(id, space)) {
+        // What a glob opens is asked again and again while the globs are still being resolved.
+        let is_final = self.memo.borrow().import_stack.is_empty() && import.name().is_some();
+        let memo = self.memo.borrow();
+        let earlier = if is_final { &memo.imports } else { &memo.nested_imports };
+        if let Some(known) = earlier.get(&(id, space)) {
             return known.clone();
         }
+        drop(memo);
 
         self.memo.borrow_mut().import_stack.push(id);
         let targets = self.resolve(id, &import.path(), space);
@@ -76,6 +81,7 @@ impl Names<'_> {
         memo.import_stack.pop();
         if memo.import_stack.is_empty() {
             memo.nested_imports.clear();
+            memo.imports.extend(is_final.then(|| ((id, space), targets.clone())));
         } else {
             memo.nested_imports.insert((id, space), targets.clone());
         }

@@ -29,6 +29,8 @@ pub struct Globs {
 pub struct Memo {
     /// What a name means in a module.
     pub lookups: HashMap<(NodeId, String, Space), Vec<Found>>,
+    /// What an import by name means.
+    pub imports: HashMap<(NodeId, Space), Vec<Found>>,
     /// The imports known to resolve in some namespace.
     pub resolved_imports: HashSet<NodeId>,
     /// The imports being resolved, outermost first. An import never sees itself.

@@ -96,12 +96,9 @@ impl<'a> Shaker<'a> {
         whole::whole(&self.analysis, &self.foldable, shaken)
     }
 
-    /// The unread crates that the program may need.
-    pub fn crates_to_read(&self) -> BTreeSet<CrateId> {
+    /// The crates that the program may need, read or not.
+    pub fn crates_in_use(&self) -> BTreeSet<CrateId> {
         let tree = self.tree();
-        if tree.unread.is_empty() {
-            return BTreeSet::new();
-        }
         // A macro that could not be expanded may make anything, and a `#[macro_use]` may bring it.
         let shaken = self.shake_unfolded(&Overrides::default());
         let may_need_macro = |&id: &NodeId| {
@@ -112,7 +109,7 @@ impl<'a> Shaker<'a> {
         };
         let roots = tree.ids().filter(may_need_macro).map(Fact::Whole).collect();
         let kept = self.extend(&shaken, roots, &HashSet::new());
-        tree.unread.iter().copied().filter(|krate| kept.holds(tree.roots[krate])).collect()
+        tree.roots.keys().copied().filter(|krate| kept.holds(tree.roots[krate])).collect()
     }
 
     /// The nodes whose restoring would turn `shaken` into the whole program.

@@ -9,8 +9,9 @@ use super::fact::{Fact, needed_by};
 use super::header::Header;
 use super::kept::Kept;
 use crate::bundler::cargo::Origin;
-use crate::bundler::syntax::NodeId;
+use crate::bundler::syntax::{NodeId, tokens};
 use crate::bundler::tree::{Form, Kind};
+use proc_macro2::TokenTree;
 use std::collections::{BTreeSet, HashSet};
 use syn::Item;
 
@@ -27,7 +28,8 @@ pub fn whole(analysis: &Analysis, foldable: &HashSet<NodeId>, shaken: &Kept) -> 
             || tree[id].parent.is_some_and(|parent| facts.contains(&Fact::Whole(parent)));
         facts.insert(Fact::Live(id));
         facts.extend(is_as_written.then_some(Fact::Whole(id)));
-        if tree[id].form().is_none_or(|form| is_as_written && form != Form::Unfolded) {
+        let is_printed = tree[id].form().is_none_or(|form| is_as_written && form != Form::Unfolded);
+        if is_printed && may_name_crate_or_macro(analysis, id) {
             let shapes_text = |fact: &Fact| matches!(fact, Fact::Added(..) | Fact::MacroUsed(..));
             facts.extend(gaps.needs_of(id).into_iter().filter(shapes_text));
         }
@@ -35,6 +37,18 @@ pub fn whole(analysis: &Analysis, foldable: &HashSet<NodeId>, shaken: &Kept) -> 
     let mut kept = Kept::new(tree, facts, BTreeSet::new());
     kept.stubs = gaps.stubs;
     kept
+}
+
+/// Most nodes of a large crate do not, and resolving all their names would take long.
+fn may_name_crate_or_macro(Analysis { tree, names, .. }: &Analysis, id: NodeId) -> bool {
+    tokens::contains(tree[id].tokens(), |rest| {
+        let TokenTree::Ident(word) = &rest[0] else { return false };
+        let name = tokens::name_of(word);
+        let is_crate = || names.extern_crate(tree[id].krate, &name).is_some();
+        tokens::is_punct(rest.get(1), '!')
+            || tree.macros.contains_key(&name)
+            || name != "std" && name != "core" && is_crate()
+    })
 }
 
 struct Gaps<'a> {

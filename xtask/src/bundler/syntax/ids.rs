@@ -1,7 +1,9 @@
 //! The numbers by which the stages refer to crates and to nodes.
 
 /// A crate of the binary's build.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize,
+)]
 pub struct CrateId(usize);
 
 /// The binary's own crate.

@@ -7,7 +7,7 @@ use super::candidates::Candidate;
 use super::compile::{Checker, Compiled};
 use super::ir;
 use crate::bundler::syntax::{MAIN, NodeId};
-use crate::system::tracker::{Inputs, Key, Store};
+use crate::system::tracker::{Key, Store};
 use anyhow::Result;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -50,8 +50,7 @@ impl<'a> TrimmingRecord<'a> {
     pub fn remember(&self, withheld: &HashSet<NodeId>, compiled: &Compiled) -> Result<()> {
         let is_withheld = self.candidates.iter().map(|id| withheld.contains(id)).collect();
         let trimming = Trimming { is_withheld, called: self.called_in(compiled) };
-        self.store.forget(&self.key)?;
-        self.store.remember(&self.key, &Inputs::default(), &trimming)
+        self.store.replace(&self.key, &trimming)
     }
 
     pub fn withheld_by(&self, trimming: &Trimming) -> HashSet<NodeId> {

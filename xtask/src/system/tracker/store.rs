@@ -113,6 +113,12 @@ impl Store {
         self.keep(key, inputs, &made).map(drop)
     }
 
+    /// Keeps a value that has no inputs, in place of whatever is in the key's slot.
+    pub fn replace(&self, key: &Key, value: &impl Serialize) -> Result<()> {
+        self.forget(key)?;
+        self.remember(key, &Inputs::default(), value)
+    }
+
     /// A result whose inputs are unchanged. They become inputs of the caller's work, and the path
     /// stays valid until this command ends.
     pub fn find(&self, key: &Key) -> Result<Option<PathBuf>> {
