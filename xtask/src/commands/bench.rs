@@ -92,126 +92,85 @@ fn bench_solver(workspace: &Workspace, solver: &Solver, only: &str) -> Result<()
     let floor = Source { text: FLOOR_SOURCE, profile: &solver.profile, crate_flags: &[] };
     let problem = problem::of(workspace, solver)?;
     let judge = rules::judge(workspace, solver, &problem, builder.program(solver)?)?;
-    let race = Race {
-        judge: Judge { limits, ..judge },
-        floor: Program::new(builder.rustc.build("floor", &floor, solver.stack_bytes())?),
-        kit: &kit,
-    };
-    ensure!(race.judge.rules.interactor.is_none(), "an interactive problem cannot be timed");
+    let judge = Judge { limits, ..judge };
+    let floor = Program::new(builder.rustc.build("floor", &floor, solver.stack_bytes())?);
+    ensure!(judge.rules.interactor.is_none(), "an interactive problem cannot be timed");
 
     // The inputs can be too large for a temporary folder that lies in memory.
     let folder = workspace.temporary_folder()?;
     let (input, answer) = (folder.join("bench.in"), folder.join("bench.out"));
-    let mut table = TimingTable::start();
+    let headings = ["CPU time", "memory", "floor", "× floor", "reference", "× faster"];
+    print_row("workload", headings.map(String::from), "");
+    let mut times_ms = HashMap::new();
     for workload in &workloads {
         kit.write_case(workload, &input, &answer)?;
-        table.add_row(workload, &race.run(workload, &input, &std::fs::read(&answer)?)?);
+        let answer = std::fs::read(&answer)?;
+        let racer = |name, program, answer| Racer { name, program, answer, usages: Vec::new() };
+        let program = kit.variant_program(workload).unwrap_or(judge.program.clone());
+        let mut own = racer("solver", program, Some(&answer[..]));
+        let mut floor = racer("floor", floor.clone(), None);
+        let mut reference = racer("reference", kit.reference_program(), Some(&answer[..]));
+        let mut racers = vec![&mut own, &mut floor];
+        racers.extend(workload.has_reference.then_some(&mut reference));
+        race(&judge, racers, workload, &input)?;
+
+        let baseline = workload.baseline.as_ref().and_then(|name| times_ms.get_key_value(name));
+        let remark =
+            baseline.map(|(name, time)| format!("{} × {name}", ratio(own.median_ms(), *time)));
+        print_row(&workload.name, cells(&own, &floor, &reference), &remark.unwrap_or_default());
+        times_ms.insert(workload.name.clone(), own.median_ms());
     }
     Ok(())
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Racer {
-    Solver,
-    /// A program that only reads its input.
-    Floor,
-    Reference,
+struct Racer<'a> {
+    name: &'static str,
+    program: Program,
+    /// `None` for the floor, which only reads its input.
+    answer: Option<&'a [u8]>,
+    /// Of each run so far.
+    usages: Vec<Usage>,
 }
 
-/// What each run used.
-type Measurements = HashMap<Racer, Vec<Usage>>;
-
-struct Race<'a> {
-    judge: Judge,
-    floor: Program,
-    kit: &'a Kit,
+impl Racer<'_> {
+    fn median_ms(&self) -> Option<f64> {
+        let mut times = self.usages.iter().filter_map(|usage| usage.cpu).sorted();
+        Some(times.nth(self.usages.len() / 2)?.as_secs_f64() * 1e3)
+    }
 }
 
-impl Race<'_> {
-    fn run(&self, workload: &Workload, input: &Path, answer: &[u8]) -> Result<Measurements> {
-        let mut measurements = Measurements::new();
-        let started = Instant::now();
-        for round in 0..MOST_ROUNDS {
-            if round >= FEWEST_ROUNDS && started.elapsed() > TIME_EACH {
-                break;
-            }
-            ui::progress("Running", format!("{}, round {}", workload.name, round + 1));
-            // Swap their order each round, so that neither always runs after the reference.
-            let mut runners = vec![Racer::Solver, Racer::Floor];
-            runners.rotate_left(round % 2);
-            runners.extend(workload.has_reference.then_some(Racer::Reference));
-            for runner in runners {
-                let usage = self.run_once(runner, workload, input, answer)?;
-                measurements.entry(runner).or_default().push(usage);
-            }
+fn race(
+    judge: &Judge,
+    mut racers: Vec<&mut Racer>,
+    workload: &Workload,
+    input: &Path,
+) -> Result<()> {
+    let started = Instant::now();
+    for round in 0..MOST_ROUNDS {
+        if round >= FEWEST_ROUNDS && started.elapsed() > TIME_EACH {
+            break;
         }
-        Ok(measurements)
-    }
-
-    fn run_once(
-        &self,
-        runner: Racer,
-        workload: &Workload,
-        input: &Path,
-        answer: &[u8],
-    ) -> Result<Usage> {
-        let (name, program, answer) = match runner {
-            Racer::Solver => {
-                let variant = self.kit.variant_program(workload);
-                ("solver", variant.unwrap_or_else(|| self.judge.program.clone()), Some(answer))
+        ui::progress("Running", format!("{}, round {}", workload.name, round + 1));
+        for racer in &mut racers {
+            let job = Job::new(&racer.program, judge.limits).isolated();
+            let job = if workload.piped { job.piped_input(input) } else { job.input(input) };
+            let outcome = judge.assess(job.run()?, input, racer.answer)?;
+            if let Some(Fault { verdict, details }) = outcome.fault {
+                bail!("{verdict} for the {} on {}: {details}", racer.name, workload.name);
             }
-            Racer::Floor => ("floor", self.floor.clone(), None),
-            Racer::Reference => ("reference", self.kit.reference_program(), Some(answer)),
-        };
-        let mut job = Job::new(&program, self.judge.limits).isolated();
-        job = if workload.piped { job.piped_input(input) } else { job.input(input) };
-        let outcome = self.judge.assess(job.run()?, input, answer)?;
-        if let Some(Fault { verdict, details }) = outcome.fault {
-            bail!("{verdict} for the {name} on {}: {details}", workload.name);
+            racer.usages.push(outcome.run.usage);
         }
-        Ok(outcome.run.usage)
+        // Swap their order each round, so that neither always runs after the reference.
+        racers.swap(0, 1);
     }
+    Ok(())
 }
 
-#[derive(Debug)]
-struct TimingTable {
-    /// The solver's time on each workload so far.
-    times_ms: HashMap<String, Option<f64>>,
-}
-
-impl TimingTable {
-    fn start() -> Self {
-        let headings = ["CPU time", "memory", "floor", "× floor", "reference", "× faster"];
-        print_row("workload", headings.map(String::from), "");
-        Self { times_ms: HashMap::new() }
-    }
-
-    fn add_row(&mut self, workload: &Workload, measurements: &Measurements) {
-        let usages = |runner| measurements.get(&runner).map_or(&[][..], Vec::as_slice);
-        let [own, floor, reference] =
-            [Racer::Solver, Racer::Floor, Racer::Reference].map(|runner| median_ms(usages(runner)));
-        let peak_bytes = usages(Racer::Solver).iter().filter_map(|usage| usage.peak_bytes).max();
-        let time = |ms: Option<f64>| ms.map_or("-".into(), |ms| format!("{ms:.2} ms"));
-        let cells = [
-            time(own),
-            ui::memory(peak_bytes),
-            time(floor),
-            ratio(own, floor),
-            time(reference),
-            ratio(reference, own),
-        ];
-        let against_baseline = workload
-            .baseline
-            .as_ref()
-            .and_then(|name| Some(format!("{} × {name}", ratio(own, *self.times_ms.get(name)?))));
-        print_row(&workload.name, cells, &against_baseline.unwrap_or_default());
-        self.times_ms.insert(workload.name.clone(), own);
-    }
-}
-
-fn median_ms(usages: &[Usage]) -> Option<f64> {
-    let median = usages.iter().filter_map(|usage| usage.cpu).sorted().nth(usages.len() / 2)?;
-    Some(median.as_secs_f64() * 1e3)
+fn cells(own: &Racer, floor: &Racer, reference: &Racer) -> [String; 6] {
+    let memory = ui::memory(own.usages.iter().filter_map(|usage| usage.peak_bytes).max());
+    let [own, floor, reference] = [own.median_ms(), floor.median_ms(), reference.median_ms()];
+    let time = |ms: Option<f64>| ms.map_or("-".into(), |ms| format!("{ms:.2} ms"));
+    [time(own), memory, time(floor), ratio(own, floor), time(reference), ratio(reference, own)]
 }
 
 fn ratio(time: Option<f64>, other: Option<f64>) -> String {

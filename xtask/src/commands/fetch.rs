@@ -3,7 +3,7 @@
 use crate::judge::cases;
 use crate::problem::numbered_cases::{CaseText, save_samples};
 use crate::scaffold::Blueprint;
-use crate::submission::site_command::{SiteAction, SiteCommand};
+use crate::submission::site_command::{FETCH, SiteCommand};
 use crate::system::ui;
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
@@ -51,7 +51,8 @@ pub(super) fn for_new_solvers(blueprints: &[Blueprint]) -> Result<()> {
 
 /// The command gets an empty folder, so it can do no harm to the fixtures.
 fn fetch(workspace: &Workspace, solver: &Solver) -> Result<()> {
-    let command = SiteCommand::find(workspace, solver, SiteAction::Fetch)?;
+    let words = solver.profile.fetch.with_context(|| advice(workspace, solver))?;
+    let command = SiteCommand::new(FETCH, words, solver, workspace.root())?;
     let folder = workspace.temporary_folder()?;
     command.run(&folder)?;
     let mut fetched = Vec::new();
@@ -61,4 +62,22 @@ fn fetch(workspace: &Workspace, solver: &Solver) -> Result<()> {
     ensure!(!fetched.is_empty(), "the `fetch` command left no case, such as 1.in, in {{dir}}");
 
     save_samples(workspace, &workspace.fixtures(solver.name()), fetched)
+}
+
+/// Tells the user which lines to add.
+fn advice(workspace: &Workspace, solver: &Solver) -> String {
+    let (manifest, example) = (ui::path(&workspace.root().join("Cargo.toml")), FETCH.example);
+    let (first_step, judge) = match &solver.settings.judge {
+        Some(_) => (String::new(), solver.profile.name),
+        None => (format!("give {} a `judge`, and ", solver.name()), "NAME"),
+    };
+    // The user may have set one under a name that is not this judge's.
+    let mut tables =
+        workspace.metadata.workspace_metadata["judges"].as_object().into_iter().flatten();
+    let other = tables.find(|(_, table)| table.get("fetch").is_some());
+    let other = other.map(|(name, _)| format!(" (there is one for `{name}`)")).unwrap_or_default();
+    format!(
+        "no `fetch` command is set{other}; {first_step}name a program that talks to the judge \
+         in {manifest}, such as:\n\n[workspace.metadata.judges.{judge}]\nfetch = {example}"
+    )
 }

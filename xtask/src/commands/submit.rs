@@ -2,7 +2,7 @@
 
 use super::test::{self, Tested};
 use crate::submission::Style;
-use crate::submission::site_command::{SiteAction, SiteCommand};
+use crate::submission::site_command::{SUBMIT, SiteCommand};
 use crate::system::ui;
 use crate::workspace::Workspace;
 use anyhow::{Context, Result, bail, ensure};
@@ -26,7 +26,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     ensure!(!arguments.style.keep_unused, "a bundle with --keep-unused is not for submitting");
     let workspace = Workspace::open(None)?;
     let solver = workspace.choose_one(arguments.solver.as_deref())?;
-    let find_command = |_| SiteCommand::find(&workspace, &solver, SiteAction::Submit);
+    let find_command = |words| SiteCommand::new(SUBMIT, words, &solver, workspace.root());
     let command = solver.profile.submit.map(find_command).transpose()?;
 
     let Tested { verdict, file } = test::test_one(&workspace, &solver, &arguments.style)?;

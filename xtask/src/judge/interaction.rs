@@ -104,7 +104,11 @@ pub fn interact(
             (Some(details + "\nthe fault may be its own"), String::new())
         }
     };
-    let fault = deciding_fault(rejection.map(Fault::wrong_answer), own_fault, first_to_end);
+    // The order of Kattis and DOMjudge. A solver that fails after it was rejected is only wrong.
+    let fault = match first_to_end {
+        Speaker::Interactor => rejection.map(Fault::wrong_answer).or(own_fault),
+        Speaker::Solver => own_fault.or(rejection.map(Fault::wrong_answer)),
+    };
     Ok(Outcome { fault, message, dialogue: Some(dialogue), ..Outcome::of(run) })
 }
 
@@ -128,18 +132,6 @@ fn ruling_of(interactor: &Validator, run: &Run, files: &ValidatorFiles) -> Resul
     match ruling::of(interactor, "the interactor", run, files)? {
         Ruling::Crashed { details, cause: Cause::LikelyItself } => bail!(details),
         ruling => Ok(ruling),
-    }
-}
-
-/// The order of Kattis and DOMjudge. A solver that fails after it was rejected is only wrong.
-fn deciding_fault(
-    rejection: Option<Fault>,
-    solvers_own: Option<Fault>,
-    first_to_end: Speaker,
-) -> Option<Fault> {
-    match first_to_end {
-        Speaker::Interactor => rejection.or(solvers_own),
-        Speaker::Solver => solvers_own.or(rejection),
     }
 }
 

@@ -21,7 +21,6 @@ mod trial;
 mod validator;
 mod verdict;
 
-pub use crate::system::excerpt;
 pub use compare::{Comparison, JsonRules, Spacing, TextRules, Tolerance};
 pub use compile::{Rustc, SOURCE_FILE, Source};
 pub use interaction::Audience;

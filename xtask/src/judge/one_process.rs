@@ -1,10 +1,8 @@
 //! Makes a function's calls in one process, as LeetCode does, so that a `static` keeps its value.
 
 use super::cases::Case;
-use super::compare::Compared;
-use super::range::{fault_of, finished_lines};
+use super::range::{fault_of, finished_lines, wrong_answer};
 use super::trial::Judge;
-use super::validator::ValidatorFiles;
 use super::verdict::Fault;
 use crate::function::MANY_CALLS_FLAG;
 use crate::system::process::{Limits, temporary};
@@ -28,11 +26,8 @@ impl Judge {
         for (case, input) in cases.into_iter().zip(inputs) {
             let Some(output) = outputs.next() else { return Ok(Some((case, fault_of(&run)))) };
             let Some(answer) = case.read_answer()? else { continue };
-            let (input, files) = (temporary::file(&input)?, ValidatorFiles::new()?);
-            let compared =
-                self.rules.comparison.compare(input.path(), &answer, output.as_bytes(), &files);
-            if let Compared::Wrong { details } = compared? {
-                return Ok(Some((case, Fault::wrong_answer(details))));
+            if let Some(fault) = wrong_answer(self, &input, &answer, &output)? {
+                return Ok(Some((case, fault)));
             }
         }
         Ok(None)

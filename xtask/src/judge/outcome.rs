@@ -1,8 +1,8 @@
 //! How one program did on one input.
 
 use super::dialogue::Dialogue;
-use super::scoring::Score;
-use super::verdict::Fault;
+use super::scoring::score::Score;
+use super::verdict::{Fault, Verdict};
 use crate::system::process::Run;
 
 #[derive(Debug)]
@@ -24,5 +24,13 @@ impl Outcome {
     pub fn of(run: Run) -> Self {
         let fault = Fault::of(&run);
         Self { run, fault, doubts: Vec::new(), message: String::new(), dialogue: None, score: None }
+    }
+
+    pub fn verdict(&self) -> Option<Verdict> {
+        self.fault.as_ref().map(|fault| fault.verdict)
+    }
+
+    pub fn scored(run: Run, score: Result<Score, Fault>) -> Self {
+        Self { score: score.clone().ok(), fault: score.err(), ..Self::of(run) }
     }
 }

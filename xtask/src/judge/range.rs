@@ -5,9 +5,7 @@
 //! that they changed. A judge starts each case afresh. So the program is started again from that n,
 //! and only a fault in its first answer counts.
 
-use super::compare::Compared;
 use super::trial::Judge;
-use super::validator::ValidatorFiles;
 use super::verdict::Fault;
 use crate::system::excerpt;
 use crate::system::process::{Run, temporary};
@@ -17,13 +15,6 @@ use std::ops::RangeInclusive;
 
 /// Bounds the input that is written again at each restart.
 const CALLS_PER_PROCESS: usize = 10_000;
-
-/// The first n that a program gets wrong.
-#[derive(Debug)]
-pub enum RangeFailure {
-    Differs { n: i64, actual: String, expected: String },
-    Fails { n: i64, fault: Fault },
-}
 
 /// The answers of a trusted program, one for each n. A fault of its own is an error.
 pub fn answers(rust: &Judge, range: RangeInclusive<i64>) -> Result<Vec<String>> {
@@ -50,12 +41,8 @@ pub fn answers_afresh(rust: &Judge, range: RangeInclusive<i64>) -> Result<Vec<St
         let mut runs = rust.job().run_each(turns.take(CALLS_PER_PROCESS))?;
         if runs.is_empty() {
             let run = rust.job().input(temporary::file(n.as_bytes())?.path()).run()?;
-            ensure!(
-                run.succeeded(),
-                "the Rust fails for n = {}: {}",
-                n.trim(),
-                fault_of(&run).details
-            );
+            let n = n.trim();
+            ensure!(run.succeeded(), "the Rust fails for n = {n}: {}", fault_of(&run).details);
             runs.push(run);
         }
         answers.extend(runs.iter().map(|run| run.stdout_text().trim().lines().join(" ")));
@@ -63,31 +50,35 @@ pub fn answers_afresh(rust: &Judge, range: RangeInclusive<i64>) -> Result<Vec<St
     Ok(answers)
 }
 
-/// `expected` has the answer for each n of `range`.
-pub fn first_failure(
+/// What is wrong at the first n that the program gets wrong. `expected` has the answer for each n of
+/// `range`, and `name` is such as "the .js".
+pub fn first_fault(
     judge: &Judge,
+    name: &str,
     range: RangeInclusive<i64>,
-    expected: &[String],
-) -> Result<Option<RangeFailure>> {
+    mut expected: &[String],
+) -> Result<Option<Fault>> {
     let mut n = *range.start();
-    let mut expected = expected;
     while let Some(first_expected) = expected.first() {
         let run = run_from(judge, n..=*range.end())?;
         let lines = finished_lines(&run);
+        let Some(first_line) = lines.first() else {
+            let fault = fault_of(&run);
+            return Ok(Some(Fault { details: format!("for n = {n}: {}", fault.details), ..fault }));
+        };
         let mut passed = 0;
         for (actual, expected) in lines.iter().zip(expected) {
-            if !is_right(judge, n + passed as i64, expected, actual)? {
+            let input = format!("{}\n", n + passed as i64);
+            if wrong_answer(judge, input.as_bytes(), expected.as_bytes(), actual)?.is_some() {
                 break;
             }
             passed += 1;
         }
         if passed == 0 {
-            return Ok(Some(match lines.into_iter().next() {
-                Some(actual) => {
-                    RangeFailure::Differs { n, actual, expected: first_expected.clone() }
-                }
-                None => RangeFailure::Fails { n, fault: fault_of(&run) },
-            }));
+            let [actual, expected] =
+                [first_line, first_expected].map(|text| excerpt::start(text.as_bytes()));
+            let details = format!("for n = {n} {name} gives {actual}, and the Rust {expected}");
+            return Ok(Some(Fault::wrong_answer(details)));
         }
         n += passed as i64;
         expected = &expected[passed..];
@@ -95,18 +86,18 @@ pub fn first_failure(
     Ok(None)
 }
 
-fn is_right(judge: &Judge, n: i64, expected: &str, actual: &str) -> Result<bool> {
-    if expected == actual {
-        return Ok(true);
+/// What is wrong with one `line` of a program that answers many calls.
+pub(super) fn wrong_answer(
+    judge: &Judge,
+    input: &[u8],
+    expected: &[u8],
+    line: &str,
+) -> Result<Option<Fault>> {
+    if expected == line.as_bytes() {
+        return Ok(None);
     }
-    let input = temporary::file(format!("{n}\n").as_bytes())?;
-    let compared = judge.rules.comparison.compare(
-        input.path(),
-        expected.as_bytes(),
-        actual.as_bytes(),
-        &ValidatorFiles::new()?,
-    );
-    Ok(!matches!(compared?, Compared::Wrong { .. }))
+    let run = Run { stdout: line.into(), ..Run::default() };
+    Ok(judge.assess(run, temporary::file(input)?.path(), Some(expected))?.fault)
 }
 
 fn run_from(judge: &Judge, range: RangeInclusive<i64>) -> Result<Run> {

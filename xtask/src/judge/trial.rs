@@ -1,11 +1,11 @@
 //! Judges one program on one input.
 
-use super::cases::CaseRules;
+use super::cases::{Case, CaseRules, Expected};
 use super::compare::{Compared, Comparison};
 use super::interaction::{self, Audience};
 use super::named_files::{CaseFolder, NamedFiles};
 use super::outcome::Outcome;
-use super::scoring::{Scored, Scorer};
+use super::scoring::Scorer;
 use super::validator::{Validator, ValidatorFiles};
 use super::verdict::{Fault, Verdict};
 use crate::function::{Signature, parse_arguments};
@@ -20,7 +20,7 @@ use std::path::{Path, PathBuf};
 const MOST_PASSES: u32 = 100;
 
 /// How a problem decides whether an answer is right.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct JudgingRules {
     pub comparison: Comparison,
     pub interactor: Option<Validator>,
@@ -35,21 +35,6 @@ pub struct JudgingRules {
     pub most_passes: Option<u32>,
 }
 
-impl JudgingRules {
-    pub fn new(comparison: Comparison) -> Self {
-        let files = NamedFiles::default();
-        Self {
-            comparison,
-            interactor: None,
-            scorer: None,
-            signature: None,
-            files,
-            given_files: None,
-            most_passes: None,
-        }
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Judge {
     pub program: Program,
@@ -60,10 +45,6 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn new(program: Program, limits: Limits, rules: JudgingRules) -> Self {
-        Self { program, limits, rules, variables: Vec::new() }
-    }
-
     /// With what a package sets for one case.
     pub fn for_case(&self, case: &CaseRules) -> Self {
         let mut judge = self.clone();
@@ -82,6 +63,14 @@ impl Judge {
         given_files.clone_from(&case.files);
         judge.program.arguments.extend(case.arguments.iter().map(Into::into));
         judge
+    }
+
+    pub fn run_case(&self, case: &Case) -> Result<Outcome> {
+        let input = case.read_input()?;
+        match case.expected {
+            Expected::Refusal => self.run_refused(&case.input),
+            _ => self.for_case(&case.rules).run(&input, case.read_answer()?.as_deref()),
+        }
     }
 
     /// With no `answer`, only an interactor can find the output wrong. An error is a failure of
@@ -125,11 +114,7 @@ impl Judge {
         audience: Audience,
     ) -> Result<Outcome> {
         if let Some(scorer) = &self.rules.scorer {
-            let Scored { run, score } = scorer.score(self.job(), input)?;
-            return Ok(match score {
-                Ok(score) => Outcome { score: Some(score), fault: None, ..Outcome::of(run) },
-                Err(fault) => Outcome { fault: Some(fault), ..Outcome::of(run) },
-            });
+            return scorer.score(self.job(), input);
         }
         let files = ValidatorFiles::new()?;
         let most_passes = self.rules.most_passes.unwrap_or(MOST_PASSES);
@@ -186,7 +171,7 @@ impl Judge {
         self.compare(outcome, input, answer.or(Some(b"")), Some(&written), files)
     }
 
-    pub fn case_folder(&self, input: &Path) -> Result<CaseFolder<'_>> {
+    fn case_folder(&self, input: &Path) -> Result<CaseFolder<'_>> {
         self.rules.files.folder_for(input, self.rules.given_files.as_deref())
     }
 
@@ -221,7 +206,7 @@ impl Judge {
     }
 
     /// For an input that must be refused: exit status 1, a message, and no answer.
-    pub fn run_refused(&self, input: &Path) -> Result<Outcome> {
+    fn run_refused(&self, input: &Path) -> Result<Outcome> {
         let folder = self.case_folder(input)?;
         let mut run = folder.job(self.job(), input).run()?;
         folder.take_output(&mut run)?;
@@ -255,7 +240,7 @@ fn was_denied_memory(run: &Run) -> bool {
     ];
     // A program whose static arrays do not fit is killed before it starts.
     let never_started =
-        matches!(run.exit, Exit::Signal(_)) && run.stderr.is_empty() && run.output_bytes == 0;
+        !matches!(run.exit, Exit::Code(_)) && run.stderr.is_empty() && run.output_bytes == 0;
     let stderr = run.stderr_text();
     never_started && !run.is_over_time() || MESSAGES.iter().any(|message| stderr.contains(message))
 }

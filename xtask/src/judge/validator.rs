@@ -117,11 +117,8 @@ impl Validator {
             let bytes = fs::read(self.folder.join(file)).unwrap_or_default();
             String::from_utf8_lossy(&bytes).contains(words)
         };
+        let mut scripts = self.program.arguments.iter().map(Path::new);
         mentions(&self.program.path, "report-file")
-            || self
-                .program
-                .arguments
-                .iter()
-                .any(|script| mentions(script.as_ref(), "import testlib"))
+            || scripts.any(|script| mentions(script, "import testlib"))
     }
 }

@@ -1,14 +1,15 @@
 //! Runs a failing input once more with checks on, to find the line at fault.
 
 use super::debug_build::{self, Flavour};
-use super::disagreement;
 use super::panic::{self, Panic};
-use crate::judge::cases::CaseRules;
-use crate::judge::{Judge, Outcome, SOURCE_FILE, Verdict, excerpt};
+use crate::judge::{Judge, Outcome, SOURCE_FILE, Verdict};
+use crate::problem::numbered_cases::CaseText;
 use crate::system::cargo_build::Features;
+use crate::system::excerpt;
 use crate::system::process::{Limits, Program};
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
+use anyhow::Result;
 use itertools::Itertools;
 use std::time::Duration;
 
@@ -30,40 +31,25 @@ pub struct Diagnosis {
 
 #[derive(Debug)]
 pub struct Diagnoser<'a> {
-    workspace: &'a Workspace,
-    solver: &'a Solver<'a>,
-    judge: &'a Judge,
-    features: &'a Features,
+    pub workspace: &'a Workspace,
+    pub solver: &'a Solver<'a>,
+    pub judge: &'a Judge,
+    pub features: &'a Features,
 }
 
-impl<'a> Diagnoser<'a> {
-    pub fn new(
-        workspace: &'a Workspace,
-        solver: &'a Solver<'a>,
-        judge: &'a Judge,
-        features: &'a Features,
-    ) -> Self {
-        Self { workspace, solver, judge, features }
-    }
-
-    pub fn diagnose(
-        &self,
-        input: &[u8],
-        answer: Option<&[u8]>,
-        case: &CaseRules,
-        outcome: &Outcome,
-    ) -> Diagnosis {
-        let verdict = outcome.fault.as_ref().map(|fault| fault.verdict);
+impl Diagnoser<'_> {
+    pub fn diagnose(&self, case: &CaseText, outcome: &Outcome) -> Diagnosis {
+        let verdict = outcome.verdict();
         let judged_stderr = outcome.run.stderr_text();
         let checked = match verdict {
             Some(Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) => None,
             _ if outcome.run.time <= SHORT_RUN => {
-                self.run_with_checks(Flavour::Quick { debug_assertions: true }, input, answer, case)
+                self.run_with_checks(Flavour::Quick { debug_assertions: true }, case).ok()
             }
-            _ => self.run_with_checks(Flavour::Optimised, input, answer, case),
+            _ => self.run_with_checks(Flavour::Optimised, case).ok(),
         };
         let passes_with_checks = verdict.is_some()
-            && (answer.is_some() || self.judge.rules.interactor.is_some())
+            && (case.answer.is_some() || self.judge.rules.interactor.is_some())
             && checked.as_ref().is_some_and(|checked| checked.fault.is_none());
         let checked_stderr =
             checked.as_ref().map(|checked| checked.run.stderr_text()).unwrap_or_default();
@@ -81,29 +67,9 @@ impl<'a> Diagnoser<'a> {
         Diagnosis { stderr: excerpt::end(stderr.as_bytes()), panic, passes_with_checks }
     }
 
-    /// For a case that the bundle fails and the checked build passes.
-    pub fn explain_disagreement(
-        &self,
-        input: &[u8],
-        answer: Option<&[u8]>,
-        case: &CaseRules,
-        outcome: &Outcome,
-    ) -> String {
-        let again = self.judge.for_case(case).run(input, answer).ok();
-        let cause = disagreement::likely_cause(self.solver, outcome, again.as_ref());
-        format!("it passes; the likely cause: {cause}")
-    }
-
-    /// `None` if that build cannot be made or run.
-    fn run_with_checks(
-        &self,
-        flavour: Flavour,
-        input: &[u8],
-        answer: Option<&[u8]>,
-        case: &CaseRules,
-    ) -> Option<Outcome> {
-        let build = debug_build::build(self.workspace, self.solver, flavour, self.features).ok()?;
-        with_checks(self.judge, build.program).for_case(case).run(input, answer).ok()
+    fn run_with_checks(&self, flavour: Flavour, case: &CaseText) -> Result<Outcome> {
+        let build = debug_build::build(self.workspace, self.solver, flavour, self.features)?;
+        with_checks(self.judge, build.program).run(&case.input, case.answer.as_deref())
     }
 }
 

@@ -3,7 +3,7 @@
 pub mod contest_tools;
 pub mod debug_build;
 pub mod diagnosis;
-mod disagreement;
+pub mod disagreement;
 pub mod function;
 pub mod helper;
 pub mod kit;

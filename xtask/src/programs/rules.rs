@@ -1,9 +1,9 @@
 //! Turns a problem into the rules by which answers are judged, by compiling its validators.
 
-use super::helper::{self, Role};
+use super::helper::{HelperBuilder, Role};
 use super::{function, scoring};
 use crate::function::leetcode;
-use crate::judge::{Comparison, JsonRules, Judge, JudgingRules, TextRules, Tolerance};
+use crate::judge::{Comparison, JsonRules, Judge, JudgingRules, Tolerance};
 use crate::problem::{Judging, Problem};
 use crate::system::process::{Limits, Program};
 use crate::workspace::Workspace;
@@ -17,21 +17,15 @@ pub fn judge(
     problem: &Problem,
     program: Program,
 ) -> Result<Judge> {
-    if !solver.kind.has_main() {
-        return judge_of_function(workspace, solver, problem, program);
-    }
-    Ok(Judge::new(program, problem.limits(solver), of_binary(workspace, solver, problem)?))
+    let (limits, rules) = (problem.limits(solver), of_problem(workspace, solver, problem)?);
+    let judge = Judge { program, limits, rules, variables: Vec::new() };
+    if solver.kind.has_main() { Ok(judge) } else { for_function(workspace, solver, judge) }
 }
 
 /// For a program that calls a function: the `.js`, a port, or the Rust function itself.
-pub fn judge_of_function(
-    workspace: &Workspace,
-    solver: &Solver,
-    problem: &Problem,
-    program: Program,
-) -> Result<Judge> {
+pub fn for_function(workspace: &Workspace, solver: &Solver, judge: Judge) -> Result<Judge> {
     let signature = function::signature(workspace, solver)?;
-    let comparison = match of_binary(workspace, solver, problem)?.comparison {
+    let comparison = match judge.rules.comparison {
         Comparison::Text(mut text) if solver.kind != SolverKind::Program => {
             if solver.kind == SolverKind::LeetCode {
                 text.tolerance
@@ -42,40 +36,30 @@ pub fn judge_of_function(
         }
         other => other,
     };
+    let rules = JudgingRules { comparison, signature: Some(signature), ..JudgingRules::default() };
     // Node reserves gigabytes that it never touches.
-    let limits = Limits { reserved_memory: None, ..problem.limits(solver) };
-    Ok(Judge::new(
-        program,
-        limits,
-        JudgingRules { signature: Some(signature), ..JudgingRules::new(comparison) },
-    ))
+    Ok(Judge { rules, limits: Limits { reserved_memory: None, ..judge.limits }, ..judge })
 }
 
-fn of_binary(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<JudgingRules> {
-    let prepare = |role, source| helper::validator(workspace, solver, role, source);
-    let comparison = match &problem.judging {
-        Some(Judging::Text(rules)) => Comparison::Text(*rules),
+fn of_problem(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<JudgingRules> {
+    let (files, most_passes) = (problem.settings.files(), problem.most_passes);
+    let mut rules = JudgingRules { files, most_passes, ..JudgingRules::default() };
+    let prepare = |role, source| HelperBuilder { workspace, solver, role }.validator(source);
+    if let Some(Judging::Interactor { interactor, .. }) = &problem.judging {
+        rules.interactor = Some(prepare(Role::Interactor, interactor)?);
+    }
+    match &problem.judging {
+        Some(Judging::Text(text)) => rules.comparison = Comparison::Text(*text),
         Some(Judging::Checker(checker) | Judging::Interactor { checker: Some(checker), .. }) => {
-            Comparison::Checker(prepare(Role::Checker, checker)?)
+            rules.comparison = Comparison::Checker(prepare(Role::Checker, checker)?);
         }
-        _ => Comparison::Text(TextRules::DEFAULT),
-    };
-    let interactor = match &problem.judging {
-        Some(Judging::Interactor { interactor, .. }) => {
-            Some(prepare(Role::Interactor, interactor)?)
+        Some(Judging::Scorer(name)) => {
+            rules.scorer = Some(scoring::scorer(workspace, solver, name)?)
         }
-        _ => None,
-    };
-    let scorer = match &problem.judging {
-        Some(Judging::Scorer(name)) => Some(scoring::scorer(workspace, solver, name)?),
-        Some(Judging::Tester(name)) => Some(scoring::tester(workspace, solver, name)?),
-        _ => None,
-    };
-    Ok(JudgingRules {
-        interactor,
-        scorer,
-        files: problem.settings.files(),
-        most_passes: problem.most_passes,
-        ..JudgingRules::new(comparison)
-    })
+        Some(Judging::Tester(name)) => {
+            rules.scorer = Some(scoring::tester(workspace, solver, name)?)
+        }
+        _ => {}
+    }
+    Ok(rules)
 }

@@ -1,7 +1,7 @@
 //! A scored solver's `scorer` or `tester`, made ready to run.
 
 use super::contest_tools;
-use super::helper::{self, Role};
+use super::helper::{HelperBuilder, Role};
 use crate::judge::scoring::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER, Scorer, ScorerKind};
 use crate::problem::{Judging, Problem};
 use crate::system::process::Program;
@@ -14,7 +14,7 @@ use std::path::Path;
 
 /// One that does not say where its files go gets the input and then the output, as `vis` does.
 pub fn scorer(workspace: &Workspace, solver: &Solver, name: &HelperName) -> Result<Scorer> {
-    let mut program = prepare(workspace, solver, Role::Scorer, name)?;
+    let mut program = prepare(HelperBuilder { workspace, solver, role: Role::Scorer }, name)?;
     let names_output = |word: &OsString| word.to_string_lossy().contains(OUTPUT_PLACEHOLDER);
     if !program.arguments.iter().any(names_output) {
         program = program.argument(INPUT_PLACEHOLDER).argument(OUTPUT_PLACEHOLDER);
@@ -23,7 +23,7 @@ pub fn scorer(workspace: &Workspace, solver: &Solver, name: &HelperName) -> Resu
 }
 
 pub fn tester(workspace: &Workspace, solver: &Solver, name: &HelperName) -> Result<Scorer> {
-    let program = prepare(workspace, solver, Role::Tester, name)?;
+    let program = prepare(HelperBuilder { workspace, solver, role: Role::Tester }, name)?;
     Ok(Scorer { kind: ScorerKind::Tester, program, folder: solver.folder().into() })
 }
 
@@ -45,12 +45,8 @@ pub fn visualiser(workspace: &Workspace, solver: &Solver, problem: &Problem) -> 
 }
 
 /// The first word may be whatever names a helper, or the source of one of the contest's tools.
-fn prepare(
-    workspace: &Workspace,
-    solver: &Solver,
-    role: Role,
-    name: &HelperName,
-) -> Result<Program> {
+fn prepare(builder: HelperBuilder, name: &HelperName) -> Result<Program> {
+    let HelperBuilder { workspace, solver, role } = builder;
     let folder = solver.folder();
     let (first, arguments) = split(role, name)?;
     let source = folder.join(first);
@@ -59,10 +55,7 @@ fn prepare(
             let name = source.file_stem().unwrap_or_default().to_string_lossy();
             Program::new(contest_tools::program(workspace, solver.name(), tools, &name)?)
         }
-        None => {
-            let name = HelperName::File(first.clone());
-            helper::prepare(workspace, solver, role, &name, folder)?.program
-        }
+        None => builder.prepare(&HelperName::File(first.clone()), folder, None)?.program,
     };
     Ok(arguments.iter().fold(program, Program::argument))
 }

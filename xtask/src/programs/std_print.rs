@@ -55,10 +55,7 @@ pub fn refuse(
         .option("--target", rustc.host()?)
         .settings(&["lto=false", "strip='none'"])
         .rust_flags(&[&for_ir.map(String::from), flags].concat());
-    let kind = if target.is_example() { "example" } else { "bin" };
-    let mut arguments =
-        vec![format!("--package={}", solver.package.id), format!("--{kind}={}", target.name)];
-    arguments.extend(features.flags_for(target));
+    let arguments = features.choosing(solver.package, target);
     let build = plan.build("build", &arguments)?.require_success(solver.name())?;
     let program = build.executable(&target.name).and_then(Path::parent).map(linked_code);
     let Some(program) = program.filter(|program| shows_both(program)) else { return Ok(()) };
@@ -72,7 +69,7 @@ pub fn refuse(
     if calls.is_empty() {
         return Ok(());
     }
-    let shown = calls.iter().sorted().dedup().take(SHOWN_CALLS).map(Call::describe).join("\n");
+    let shown = calls.iter().sorted().dedup().take(SHOWN_CALLS).map(PrintCall::describe).join("\n");
     bail!(
         "{} prints with std's macros and through judge-io's buffer, so its output would be out of \
          order:\n{shown}",
@@ -81,12 +78,12 @@ pub fn refuse(
 }
 
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Call {
+struct PrintCall {
     file: PathBuf,
     line: usize,
 }
 
-impl Call {
+impl PrintCall {
     fn describe(&self) -> String {
         let source = fs::read_to_string(&self.file).unwrap_or_default();
         let code = source.lines().nth(self.line.saturating_sub(1)).unwrap_or_default().trim();
@@ -98,7 +95,7 @@ impl Call {
 }
 
 /// The calls of std's macros in one crate's IR, but for those that the linker left out of `program`.
-fn std_calls(ir: &str, program: &[u8]) -> Vec<Call> {
+fn std_calls(ir: &str, program: &[u8]) -> Vec<PrintCall> {
     let records: HashMap<&str, &str> = ir
         .lines()
         .filter(|line| line.starts_with('!'))
@@ -109,7 +106,7 @@ fn std_calls(ir: &str, program: &[u8]) -> Vec<Call> {
         let location = follow(instruction, "!dbg ")?;
         let file = follow(follow(location, "scope: ")?, "file: ")?;
         let (folder, name) = (quoted(file, "directory: ")?, quoted(file, "filename: ")?);
-        Some(Call {
+        Some(PrintCall {
             file: Path::new(&folder).join(name),
             line: field(location, "line: ")?.parse().ok()?,
         })
@@ -173,7 +170,7 @@ declare void @_ZN3std2io5stdio6_print17hE(ptr)
 !4 = !DILocation(line: 8, column: 5, scope: !1)
 !6 = !DILocation(line: 9, column: 5, scope: !1)
 "#;
-        let call = |line| Call { file: Path::new("/a").join("가, b\\c.rs"), line };
+        let call = |line| PrintCall { file: Path::new("/a").join("가, b\\c.rs"), line };
         assert_eq!(std_calls(ir, b"\0_ZN4used$x\0"), [call(7), call(9)]);
     }
 }

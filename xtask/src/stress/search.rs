@@ -7,11 +7,11 @@
 use super::examiner::{Counterexample, Examiner, ReadyRuns, repeatable_job};
 use super::generator::{GROWING_CASES, Generator, SmallInput};
 use super::reference::Reference;
-use crate::judge::{Outcome, excerpt};
+use crate::judge::Outcome;
 use crate::problem::numbered_cases::CaseText;
 use crate::system::process::{Job, Limits, Run};
 use crate::system::tracker::fingerprint;
-use crate::system::{parallel, ui};
+use crate::system::{excerpt, parallel, ui};
 use anyhow::{Result, anyhow, ensure};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;

@@ -38,11 +38,12 @@ impl Entry {
         solver: &Solver,
         problem: &Problem,
     ) -> Result<Option<Judge>> {
-        let judge = |program: &Program| match self.language {
-            Language::Rust => rules::judge(workspace, solver, problem, program.clone()),
-            _ => rules::judge_of_function(workspace, solver, problem, program.clone()),
-        };
-        self.program.as_ref().map(judge).transpose()
+        let Some(program) = self.program.clone() else { return Ok(None) };
+        let mut judge = rules::judge(workspace, solver, problem, program)?;
+        if self.language != Language::Rust && solver.kind.has_main() {
+            judge = rules::for_function(workspace, solver, judge)?;
+        }
+        Ok(Some(judge))
     }
 
     /// Whether its program only stands in for the submission, which cannot be run here.

@@ -34,31 +34,24 @@ impl Submission {
         path: Option<PathBuf>,
         work: impl Fn() -> Result<(String, T)>,
     ) -> Result<(Self, T)> {
-        let attempt = || {
-            tracker::track(|| {
-                tracker::depend_on_file(&solver.package.manifest_path);
-                work()
-            })
+        let work = || {
+            tracker::depend_on_file(&solver.package.manifest_path);
+            work()
         };
-        let (mut made, mut inputs) = attempt();
+        let (mut made, mut inputs) = tracker::track(work);
         for _ in 1..ATTEMPTS {
             if made.is_ok() && !inputs.were_steady() {
-                (made, inputs) = attempt();
+                (made, inputs) = tracker::track(work);
             }
         }
         inputs.pass_on();
-        if let Some(path) = &path {
-            match &made {
-                Ok((text, _)) => {
-                    workspace.store().remember(
-                        &key(workspace, path, text.as_bytes()),
-                        &inputs,
-                        &(),
-                    )?;
-                    files::save(path, text.as_bytes())?;
-                }
-                Err(_) => withdraw(workspace, path)?,
+        match (&path, &made) {
+            (Some(path), Ok((text, _))) => {
+                workspace.store().remember(&key(workspace, path, text.as_bytes()), &inputs, &())?;
+                files::save(path, text.as_bytes())?;
             }
+            (Some(path), Err(_)) => withdraw(workspace, path)?,
+            (None, _) => {}
         }
         if made.is_ok() && !inputs.were_steady() {
             ui::warn(format!("the sources of {} keep changing while it is built", solver.name()));

@@ -13,9 +13,8 @@ pub fn save(workspace: &Workspace, solver: &str, verdict: &str, inputs: &Inputs)
 }
 
 pub fn read(workspace: &Workspace, solver: &str) -> Option<String> {
-    let record = std::fs::read(file(workspace, solver)).ok()?;
     let (root, verdict, inputs): (PathBuf, String, Inputs) =
-        serde_json::from_slice(&record).ok()?;
+        files::read_json(&file(workspace, solver))?;
     // Two checkouts may share a target folder.
     (root == workspace.root() && inputs.are_unchanged()).then_some(verdict)
 }

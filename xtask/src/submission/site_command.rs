@@ -3,70 +3,32 @@
 use crate::programs::helper;
 use crate::system::process::{Job, Limits, Program};
 use crate::system::ui;
-use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use std::path::Path;
 
 const URL_PLACEHOLDER: &str = "{url}";
 
 #[derive(Clone, Copy, Debug)]
-pub enum SiteAction {
-    Submit,
-    Fetch,
-}
-
-impl SiteAction {
+pub struct SiteAction {
     /// In a judge's table.
-    fn key(self) -> &'static str {
-        match self {
-            Self::Submit => "submit",
-            Self::Fetch => "fetch",
-        }
-    }
-
-    fn path_placeholder(self) -> &'static str {
-        match self {
-            Self::Submit => "{file}",
-            Self::Fetch => "{dir}",
-        }
-    }
-
-    fn example(self) -> &'static str {
-        match self {
-            Self::Submit => r#"["submitter", "{url}", "Rust", "{file}"]"#,
-            Self::Fetch => r#"["oj", "download", "{url}", "--directory", "{dir}"]"#,
-        }
-    }
-
-    fn words(self, solver: &Solver) -> Option<&'static [&'static str]> {
-        match self {
-            Self::Submit => solver.profile.submit,
-            Self::Fetch => solver.profile.fetch,
-        }
-    }
-
-    /// Tells the user which lines to add.
-    fn advice(self, workspace: &Workspace, solver: &Solver) -> String {
-        let (key, example) = (self.key(), self.example());
-        let manifest = ui::path(&workspace.root().join("Cargo.toml"));
-        let (first_step, judge) = match &solver.settings.judge {
-            Some(_) => (String::new(), solver.profile.name),
-            None => (format!("give {} a `judge`, and ", solver.name()), "NAME"),
-        };
-        // The user may have set one under a name that is not this judge's.
-        let tables =
-            workspace.metadata.workspace_metadata["judges"].as_object().into_iter().flatten();
-        let others = tables.filter(|(_, table)| table.get(key).is_some()).map(|(name, _)| name);
-        let others = others.map(|name| format!(" (there is one for `{name}`)")).next();
-        let others = others.unwrap_or_default();
-        format!(
-            "no `{key}` command is set{others}; {first_step}name a program that talks to the judge \
-             in {manifest}, such as:\n\n[workspace.metadata.judges.{judge}]\n{key} = {example}"
-        )
-    }
+    key: &'static str,
+    path_placeholder: &'static str,
+    pub example: &'static str,
 }
+
+pub const SUBMIT: SiteAction = SiteAction {
+    key: "submit",
+    path_placeholder: "{file}",
+    example: r#"["submitter", "{url}", "Rust", "{file}"]"#,
+};
+
+pub const FETCH: SiteAction = SiteAction {
+    key: "fetch",
+    path_placeholder: "{dir}",
+    example: r#"["oj", "download", "{url}", "--directory", "{dir}"]"#,
+};
 
 /// One that is ready to run, so that a wrong setup shows before any other work is done.
 #[derive(Debug)]
@@ -79,12 +41,17 @@ pub struct SiteCommand<'a> {
 }
 
 impl<'a> SiteCommand<'a> {
-    pub fn find(workspace: &'a Workspace, solver: &'a Solver, action: SiteAction) -> Result<Self> {
-        let Some(words) = action.words(solver) else { bail!(action.advice(workspace, solver)) };
-        let subject = format!("the `{}` command of {}", action.key(), solver.profile.name);
+    /// `words` are the value of the action's key, and `folder` is the workspace's root.
+    pub fn new(
+        action: SiteAction,
+        words: &[&str],
+        solver: &'a Solver,
+        folder: &'a Path,
+    ) -> Result<Self> {
+        let subject = format!("the `{}` command of {}", action.key, solver.profile.name);
         let uses = |placeholder| words[1..].iter().any(|word| word.contains(placeholder));
-        let path = action.path_placeholder();
-        ensure!(uses(path), "{subject} lacks {path}; write it as in {}", action.example());
+        let path = action.path_placeholder;
+        ensure!(uses(path), "{subject} lacks {path}; write it as in {}", action.example);
 
         let url = solver.settings.url.as_deref().unwrap_or_default();
         if uses(URL_PLACEHOLDER) {
@@ -92,21 +59,23 @@ impl<'a> SiteCommand<'a> {
             ensure!(!url.is_empty(), "{subject} needs the problem's link; set `url` in {manifest}");
             ensure!(!url.starts_with('-'), "the `url` in {manifest} would be taken for a flag");
         }
-        let program = helper::command(words, workspace.root()).context(subject)?;
-        Ok(Self { action, program, url, folder: workspace.root() })
+        let program = helper::command(words, folder).context(subject)?;
+        Ok(Self { action, program, url, folder })
     }
 
     /// On the user's terminal, where it may ask for a password.
     pub fn run(&self, path: &Path) -> Result<()> {
         let program = self.program.fill_in(&[
             (URL_PLACEHOLDER, self.url.as_ref()),
-            (self.action.path_placeholder(), path.as_os_str()),
+            (self.action.path_placeholder, path.as_os_str()),
         ]);
         let arguments = program.arguments.iter().map(|word| word.to_string_lossy().into_owned());
         let words = std::iter::once(ui::path(&program.path)).chain(arguments);
         ui::status("Running", words.map(|word| ui::shell_word(&word)).join(" "));
-        let run = Job::new(&program, Limits::ATTENDED).folder(self.folder).run_attached()?;
-        ensure!(run.succeeded(), "the `{}` command ended with {}", self.action.key(), run.exit);
+        // It may open a browser, or put the source on the clipboard.
+        let job = Job::new(&program, Limits::ATTENDED).folder(self.folder).sparing_orphans();
+        let run = job.run_attached()?;
+        ensure!(run.succeeded(), "the `{}` command ended with {}", self.action.key, run.exit);
         Ok(())
     }
 }

@@ -2,11 +2,13 @@
 
 use super::platform;
 use anyhow::{Context, Result, bail};
+use serde::de::DeserializeOwned;
 use std::cmp::Reverse;
 use std::ffi::OsStr;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 /// Refuses a path that holds anything but an earlier output, known by `mark` near its top.
 pub fn check_replaceable(path: &Path, mark: &str) -> Result<()> {
@@ -36,6 +38,15 @@ pub fn save(path: &Path, contents: &[u8]) -> Result<()> {
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// For what xtask wrote itself. `None` if the file is gone, or is not whole.
+pub fn read_json<T: DeserializeOwned>(file: &Path) -> Option<T> {
+    serde_json::from_str(&fs::read_to_string(file).ok()?).ok()
+}
+
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    path.metadata().and_then(|metadata| metadata.modified()).ok()
 }
 
 /// Copies a file, or a folder with all that is in it. A link becomes a copy of what it leads to.

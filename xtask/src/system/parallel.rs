@@ -24,10 +24,10 @@ pub fn join<First, Second: Send>(
 
 /// Calls `work` for each item, on up to `workers` threads. `take` gets all that the first item's
 /// work sends, as it is sent, then all of the second's, and so on.
-pub fn in_order<Item: Sync, Message: Send>(
-    items: &[Item],
+pub fn in_order<'a, Item: Sync, Message: Send>(
+    items: &'a [Item],
     workers: usize,
-    work: impl Fn(&Item, &Sender<Message>) + Sync,
+    work: impl Fn(&'a Item, &Sender<Message>) + Sync,
     take: impl FnMut(Message),
 ) -> std::io::Result<()> {
     let (senders, receivers): (Vec<_>, Vec<_>) = items.iter().map(|_| mpsc::channel()).unzip();

@@ -57,11 +57,7 @@ pub fn save(path: &Path, contents: &[u8]) -> Result<()> {
 }
 
 /// For a file that is about to be written in some other way, such as `Cargo.lock` by Cargo.
-/// Outside a transaction this does nothing.
 pub fn protect(path: &Path) -> Result<()> {
-    if current().is_err() {
-        return Ok(());
-    }
     let backup = staging_path()?;
     let backup = match fs::copy(path, &backup) {
         Ok(_) => Some(backup),
@@ -71,14 +67,13 @@ pub fn protect(path: &Path) -> Result<()> {
     note(&UndoStep::Rewrite { path: std::path::absolute(path)?, backup })
 }
 
-/// Makes the folder, and those above it. Outside a transaction they just stay.
-pub fn make_folder(folder: &Path) -> Result<()> {
-    let folder = std::path::absolute(folder)?;
+/// Makes the folder, and those above it.
+fn make_folder(folder: &Path) -> Result<()> {
     let missing: Vec<&Path> = folder.ancestors().take_while(|above| !above.exists()).collect();
-    for missing in missing.into_iter().rev().filter(|_| current().is_ok()) {
+    for missing in missing.into_iter().rev() {
         note(&UndoStep::MakeFolder(missing.into()))?;
     }
-    fs::create_dir_all(&folder).with_context(|| format!("cannot make {}", folder.display()))
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))
 }
 
 fn current() -> Result<PathBuf> {

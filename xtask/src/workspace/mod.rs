@@ -10,7 +10,7 @@ pub mod solver;
 
 use crate::judge::Judges;
 use crate::system::cargo_build::Plan;
-use crate::system::process::{self, temporary};
+use crate::system::process;
 use crate::system::tool::Tool;
 use crate::system::tracker::{self, Store};
 use crate::system::{files, transaction, ui};
@@ -88,8 +88,7 @@ impl Workspace {
 
     /// A folder for large files, which is removed when this command ends.
     pub fn temporary_folder(&self) -> Result<PathBuf> {
-        let own_folder = temporary::own_folder_in(&self.scratch("temporary"))?;
-        Ok(tempfile::tempdir_in(own_folder)?.keep())
+        Ok(self.store().staging_folder()?.keep())
     }
 
     /// Another command may replace or remove what Cargo has built while this one runs.

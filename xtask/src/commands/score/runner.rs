@@ -1,11 +1,11 @@
 //! Scores one case, and keeps what the solver wrote.
 
+use crate::judge::Judge;
 use crate::judge::cases::Case;
-use crate::judge::{Judge, excerpt};
 use crate::problem::scores::{CaseRecord, InputDigest};
 use crate::programs::diagnosis;
-use crate::system::files;
 use crate::system::process::Run;
+use crate::system::{excerpt, files};
 use anyhow::Result;
 use std::path::Path;
 

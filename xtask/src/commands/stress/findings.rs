@@ -1,9 +1,9 @@
 //! What `stress` prints of a pass and of a failure.
 
-use crate::judge::{Comparison, Judge, Verdict, excerpt};
+use crate::judge::{Comparison, Judge, Verdict};
 use crate::programs::diagnosis::Diagnoser;
 use crate::stress::{Counterexample, Search};
-use crate::system::ui;
+use crate::system::{excerpt, ui};
 
 /// `needs_answers` is false if an interactor or a scorer judges by itself.
 pub fn print_small_inputs_passed(search: &Search, needs_answers: bool) {
@@ -69,12 +69,7 @@ pub fn print_failure(
     ui::section("fault", &fault.details);
     let (stderr, panic) = match diagnoser {
         Some(diagnoser) => {
-            let found = diagnoser.diagnose(
-                &case.input,
-                case.answer.as_deref(),
-                &Default::default(),
-                outcome,
-            );
+            let found = diagnoser.diagnose(case, outcome);
             (found.stderr, found.panic)
         }
         None => (excerpt::end(&outcome.run.stderr), None),

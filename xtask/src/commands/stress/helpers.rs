@@ -3,7 +3,7 @@
 
 use crate::judge::NamedFiles;
 use crate::problem::Problem;
-use crate::programs::helper::{self, Helper, Role};
+use crate::programs::helper::{Helper, HelperBuilder, Role};
 use crate::programs::kit::{BuildProfile, Kit};
 use crate::stress::{Generator, Reference};
 use crate::system::process::Limits;
@@ -49,7 +49,7 @@ impl Helpers {
                 (None, Some(key)) => (key, solver.folder()),
                 (None, None) => return Ok(None),
             };
-            helper::prepare(workspace, solver, role, name, folder).map(Some)
+            HelperBuilder { workspace, solver, role }.prepare(name, folder, None).map(Some)
         };
         let generator = prepare(Role::Generator, &flags.generator, &solver.settings.generator)?;
         let reference = prepare(Role::Reference, &flags.reference, &solver.settings.reference)?;

@@ -85,7 +85,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             failure = search.try_largest_inputs()?;
         }
         if let Some(failure) = failure {
-            let diagnoser = Diagnoser::new(workspace, solver, &search.examiner.judge, features);
+            let diagnoser =
+                Diagnoser { workspace, solver, judge: &search.examiner.judge, features };
             let diagnoser = (entry.language != Language::Cpp).then_some(&diagnoser);
             show_and_shrink(&search, failure, diagnoser, &workspace.fixtures(solver.name()))?;
             bail!("{} fails on this input", solver.name());

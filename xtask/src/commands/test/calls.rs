@@ -1,6 +1,6 @@
 //! Which cases are calls of a solver's function, and so are for its `.js` and its port.
 
-use super::report::{Event, Failure, Report};
+use super::report::Report;
 use crate::function::{Signature, Type, Value, parse_arguments};
 use crate::judge::Judge;
 use crate::judge::cases::{Case, Expected};
@@ -40,12 +40,12 @@ pub fn announce(entry: &Entry, cases: &[Case], signature: &Signature, report: &R
     }
     if entry.is_stand_in() {
         let name = &signature.name;
-        report.send(Event::Heading(format!("`{name}` on this machine, in place of the .js")));
+        report.heading(format!("`{name}` on this machine, in place of the .js"));
     } else if entry.language == Language::JavaScript {
-        report.send(Event::Heading(format!("{file} under Node")));
+        report.heading(format!("{file} under Node"));
         warn_of_big_integers(cases, signature, report);
     } else {
-        report.send(Event::Heading(file));
+        report.heading(file);
     }
 }
 
@@ -76,17 +76,12 @@ fn values(case: &Case, signature: &Signature) -> Option<Vec<Value>> {
 }
 
 /// LeetCode makes all its calls in one process, so cases that passed alone must pass that way too.
-pub fn judge_in_one_process(judge: &Judge, passed: &[&Case], report: &Report) -> Result<()> {
+pub fn judge_in_one_process(judge: &Judge, passed: &[Case], report: &Report) -> Result<()> {
     let calls = passed.iter().filter(|case| case.expected != Expected::Refusal);
-    if let Some((case, fault)) = judge.run_in_one_process(&calls.copied().collect_vec())? {
-        let advice = "it passes alone, but LeetCode makes all its calls in one process; \
-                      reset each `static` and `thread_local!` at the start of a call";
-        let subject = format!("{}, after other calls", case.name);
-        report.fail(
-            Failure::Verdict(fault.verdict),
-            subject,
-            format!("{}\n{advice}", fault.details),
-        );
+    if let Some((case, mut fault)) = judge.run_in_one_process(&calls.collect_vec())? {
+        fault.details += "\nit passes alone, but LeetCode makes all its calls in one process; \
+                          reset each `static` and `thread_local!` at the start of a call";
+        report.reject(format!("{}, after other calls", case.name), &fault);
     }
     Ok(())
 }

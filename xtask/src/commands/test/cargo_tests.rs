@@ -1,7 +1,8 @@
 //! Runs a package's Cargo tests under a time limit, and counts them.
 
 use super::options::Tester;
-use super::report::{Event, Failure, Report};
+use super::report::Report;
+use super::tally::Failure;
 use crate::programs::own_tests;
 use crate::system::cargo_build::folder_of;
 use crate::system::process::{Job, Limits, Streams};
@@ -71,13 +72,16 @@ fn build_and_run(tester: &Tester, package: &Package, report: &Report) -> Result<
     }
     let run = running.finish()?;
 
-    if log.passed > 0 {
-        report.send(Event::PassedCargoTests(log.passed));
-    }
-    if log.ignored > 0 {
-        let reason = format!("{} ignored Cargo tests of {}", log.ignored, package.name);
-        report.send(Event::Skipped { count: log.ignored, reason });
-    }
+    let (passed, ignored, name) = (log.passed, log.ignored, package.name.clone());
+    report.send(move |standing| {
+        if passed > 0 {
+            ui::result(ui::GOOD, "Passed", format!("{passed} Cargo tests of {name}"));
+            standing.passed_cargo_tests = passed;
+        }
+        if ignored > 0 {
+            standing.skip(ignored, format!("{ignored} ignored Cargo tests of {name}"));
+        }
+    });
     if run.is_over_time() {
         let limit = limits.time.as_millis();
         log.failure_lines.push(format!(

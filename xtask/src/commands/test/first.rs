@@ -2,16 +2,16 @@
 //!
 //! They are no verdicts. They come sooner, and they find an overflow that the bundle lets pass.
 
-use super::options::Tester;
-use super::report::{Event, Report};
+use super::options::SolverTest;
 use crate::judge::cases::{Case, Expected};
 use crate::judge::{Judge, Outcome, Verdict};
 use crate::problem::Problem;
-use crate::programs::debug_build::{self, Flavour};
+use crate::programs::debug_build::{self, DebugBuild, Flavour};
 use crate::programs::panic::Panic;
 use crate::programs::{diagnosis, rules};
-use crate::workspace::solver::Solver;
+use crate::system::ui;
 use anyhow::Result;
+use std::collections::HashMap;
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
@@ -24,74 +24,75 @@ const TIME_FOR_ALL: Duration = Duration::from_millis(300);
 /// What it costs to start a case.
 const LEAST_TIME: Duration = Duration::from_millis(5);
 
-pub struct FirstResults<'a> {
-    pub tester: &'a Tester<'a>,
-    pub solver: &'a Solver<'a>,
-    pub report: &'a Report<'a>,
-    pub bundle_is_ready: &'a AtomicBool,
-}
+/// Of a build with checks, by the name of the case.
+pub type Panics = HashMap<String, Panic>;
 
-/// A panic of a build with checks, on the case of this name.
-pub type CasePanic = (String, Panic);
-
-impl FirstResults<'_> {
+impl SolverTest<'_> {
     /// An error here comes again on the way to the verdicts, and is reported there.
-    pub fn show(&self, problem: &Problem, cases: &[Case]) -> Result<Vec<CasePanic>> {
-        let (workspace, solver) = (self.tester.workspace, self.solver);
-        let features = &self.tester.arguments.style.features;
-        let build =
-            debug_build::build(workspace, solver, Flavour::for_first_results(solver), features)?;
-        if !build.warnings.is_empty() {
-            self.report.send(Event::CompilerWarnings(build.warnings));
+    pub fn show_first_results(
+        self,
+        problem: &Problem,
+        cases: &[Case],
+        bundle_is_ready: &AtomicBool,
+    ) -> Result<Panics> {
+        let Self { tester, solver, report } = self;
+        let DebugBuild { program, warnings } = self.build(Flavour::for_first_results(solver))?;
+        if !warnings.is_empty() {
+            report.send(move |_| ui::pass_on(&warnings));
         }
         // A solver for a score runs for as long as it may.
         if problem.is_scored() {
-            return Ok(Vec::new());
+            return Ok(Panics::new());
         }
-        let judge = rules::judge(workspace, solver, problem, build.program.clone())?;
-        let mut judge = diagnosis::with_checks(&judge, build.program);
+        let judge = rules::judge(tester.workspace, solver, problem, program.clone())?;
+        let mut judge = diagnosis::with_checks(&judge, program);
         judge.limits.time = TIME_FOR_ONE;
 
-        let (mut panics, mut spent) = (Vec::new(), Duration::ZERO);
+        let (mut panics, mut spent) = (Panics::new(), Duration::ZERO);
         for case in cases.iter().filter(|case| is_small(case)) {
-            if spent >= TIME_FOR_ALL && self.bundle_is_ready.load(Ordering::Relaxed) {
+            if spent >= TIME_FOR_ALL && bundle_is_ready.load(Ordering::Relaxed) {
                 break;
             }
-            let (outcome, panic) = run(self.tester, solver, &judge, case)?;
+            let outcome = judge.run_case(case)?;
+            let panic = self.panic_in(&outcome);
             spent += outcome.run.time.max(LEAST_TIME);
-            if !self.bundle_is_ready.load(Ordering::Relaxed) {
-                self.report.send(describe(case, outcome, panic.as_ref()));
+            if !bundle_is_ready.load(Ordering::Relaxed) {
+                let (case, panic) = (case.clone(), panic.clone());
+                report.send(move |_| show(&case, outcome, panic));
             }
             panics.extend(panic.map(|panic| (case.name.clone(), panic)));
         }
         Ok(panics)
     }
-}
 
-/// Warns of each case that `judge` has passed, and on which a build with checks panics. `known` are
-/// the panics among the first results.
-pub fn warn_of_panics(
-    tester: &Tester,
-    solver: &Solver,
-    judge: &Judge,
-    passed: &[&Case],
-    known: &[CasePanic],
-    report: &Report,
-) -> Result<()> {
-    for case in passed {
-        let mut panic = known.iter().find(|(name, _)| *name == case.name).map(|(_, it)| it.clone());
-        // Such an input is too large for first results, and may be there for an overflow.
-        if panic.is_none() && case.expected == Expected::WithinLimits {
-            let features = &tester.arguments.style.features;
-            let build = debug_build::build(tester.workspace, solver, Flavour::Optimised, features)?;
-            (_, panic) = run(tester, solver, &diagnosis::with_checks(judge, build.program), case)?;
+    /// Warns of each case that `judge` has passed, and on which a build with checks panics. `known`
+    /// are the panics among the first results.
+    pub fn warn_of_panics(self, judge: &Judge, passed: &[Case], known: &Panics) -> Result<()> {
+        for case in passed {
+            let mut panic = known.get(&case.name).cloned();
+            // Such an input is too large for first results, and may be there for an overflow.
+            if panic.is_none() && case.expected == Expected::WithinLimits {
+                let checked =
+                    diagnosis::with_checks(judge, self.build(Flavour::Optimised)?.program);
+                panic = self.panic_in(&checked.run_case(case)?);
+            }
+            if let Some(panic) = panic {
+                let name = &case.name;
+                self.report
+                    .warn(format!("{name} passes only because a judge has no checks: {panic}"));
+            }
         }
-        if let Some(panic) = panic {
-            report
-                .warn(format!("{} passes only because a judge has no checks: {panic}", case.name));
-        }
+        Ok(())
     }
-    Ok(())
+
+    fn build(self, flavour: Flavour) -> Result<DebugBuild> {
+        let features = &self.tester.arguments.style.features;
+        debug_build::build(self.tester.workspace, self.solver, flavour, features)
+    }
+
+    fn panic_in(self, outcome: &Outcome) -> Option<Panic> {
+        Panic::find(&outcome.run.stderr_text(), self.tester.workspace.root(), self.solver.folder())
+    }
 }
 
 fn is_small(case: &Case) -> bool {
@@ -99,19 +100,7 @@ fn is_small(case: &Case) -> bool {
         && fs::metadata(&case.input).is_ok_and(|input| input.len() <= LARGEST_INPUT)
 }
 
-fn run(
-    tester: &Tester,
-    solver: &Solver,
-    judge: &Judge,
-    case: &Case,
-) -> Result<(Outcome, Option<Panic>)> {
-    let (input, answer) = (case.read_input()?, case.read_answer()?);
-    let outcome = judge.for_case(&case.rules).run(&input, answer.as_deref())?;
-    let panic = Panic::find(&outcome.run.stderr_text(), tester.workspace.root(), solver.folder());
-    Ok((outcome, panic))
-}
-
-fn describe(case: &Case, outcome: Outcome, panic: Option<&Panic>) -> Event {
+fn show(case: &Case, outcome: Outcome, panic: Option<Panic>) {
     let has_answer = case.expected != Expected::Missing || outcome.dialogue.is_some();
     let (finding, details) = match (panic, outcome.fault) {
         (Some(panic), _) => ("panics", Some(panic.to_string())),
@@ -123,5 +112,7 @@ fn describe(case: &Case, outcome: Outcome, panic: Option<&Panic>) -> Event {
             Verdict::RuntimeError | Verdict::OutputLimit => ("stops", Some(fault.details)),
         },
     };
-    Event::First { subject: format!("{} {finding}", case.name), details }
+    let style = if details.is_some() { ui::UNSURE } else { ui::LABEL };
+    ui::result(style, "First", format!("{} {finding}", case.name));
+    ui::details(&details.unwrap_or_default());
 }

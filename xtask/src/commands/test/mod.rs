@@ -25,7 +25,7 @@ use crate::workspace::{Workspace, selection};
 use anyhow::{Context, Result, bail, ensure};
 use machine::Machine;
 use options::Tester;
-use report::{Event, Report};
+use report::Report;
 use scope::Scope;
 use tally::Tally;
 
@@ -86,7 +86,7 @@ fn test_all(workspace: &Workspace, scope: &Scope, arguments: &Arguments) -> Resu
         &judged,
         parallel::cores(),
         |&listed, events| solver::test(&tester, listed, &Report { name: listed.name, events }),
-        |(name, event)| tally.show(&name, event),
+        |(name, event)| event(tally.of(&name)),
     )?;
 
     let mut tested = judged.clone();
@@ -100,11 +100,13 @@ fn test_all(workspace: &Workspace, scope: &Scope, arguments: &Arguments) -> Resu
         |member, events| {
             cargo_tests::run(&tester, member.package, &Report { name: member.name, events });
         },
-        |(name, event)| tally.show(&name, event),
+        |(name, event)| event(tally.of(&name)),
     )?;
 
     // A verdict on other terms than the judge's says nothing of the solver.
-    let has_own_terms = arguments.picks_cases() || arguments.time_limit.milliseconds.is_some();
+    let has_own_terms = arguments.picks_cases()
+        || arguments.time_limit.milliseconds.is_some()
+        || arguments.style.features != Default::default();
     for solver in judged.iter().filter(|_| !has_own_terms) {
         let standing = tally.of(solver.name);
         let is_whole = || tested.contains(solver) || !cargo_tests::may_exist(solver.package);
@@ -127,8 +129,7 @@ fn take_part(
     };
     tally.of(solver.name).is_attempt = solver.is_unsolved();
     if is_untouched(workspace, solver) && !arguments.solvers.iter().any(means_only_it) {
-        let reason = format!("{}, which is still the template", solver.name);
-        tally.show(solver.name, Event::Skipped { count: 1, reason });
+        tally.of(solver.name).skip(1, format!("{}, which is still the template", solver.name));
         return false;
     }
     true
@@ -140,7 +141,7 @@ fn file_to_submit(workspace: &Workspace, solver: &Solver, tally: &mut Tally) -> 
     let written_in = |language| judged.iter().find(|file| file.language == language);
     let file = Language::taken_from(solver).into_iter().find_map(written_in);
     let file =
-        file.with_context(|| format!("there is no file that {} takes", solver.profile.name))?;
+        file.with_context(|| format!("no file that {} takes was judged", solver.profile.name))?;
     let name = solver.name();
     ensure!(file.is_current(workspace)?, "the sources of {name} changed while it was judged");
     Ok(file.clone())

@@ -1,9 +1,11 @@
 //! The flags of `test`, and what its steps share.
 
 use super::machine::Machine;
+use super::report::Report;
 use crate::commands::flags::TimeLimit;
 use crate::submission::{Builder, Style};
 use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -28,7 +30,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     pub(super) fixtures: Option<PathBuf>,
     /// Put the submission on the clipboard, if everything passes
-    #[arg(long, conflicts_with_all = ["workspace", "keep_unused", "case"])]
+    #[arg(long, conflicts_with_all = ["workspace", "keep_unused", "case", "fixtures"])]
     pub(super) copy: bool,
     /// Run again when anything that it read changes
     #[arg(long)]
@@ -69,4 +71,12 @@ pub struct Tester<'a> {
     pub machine: Machine,
     /// Only then are there first results, and cases that run side by side.
     pub is_one_solver: bool,
+}
+
+/// The test of one solver. Each of its steps is a method, in the file of that step.
+#[derive(Clone, Copy)]
+pub struct SolverTest<'a> {
+    pub tester: &'a Tester<'a>,
+    pub solver: &'a Solver<'a>,
+    pub report: &'a Report<'a>,
 }

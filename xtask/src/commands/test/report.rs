@@ -1,71 +1,11 @@
 //! What the work on one solver has to tell.
 //!
-//! Solvers are judged on several threads. Each sends events, and one thread prints them in order.
+//! Solvers are judged on several threads. Each sends events, and one thread runs them in order.
 
-use crate::judge::Verdict;
-use crate::submission::Submission;
-use crate::system::tracker::Inputs;
-use std::fmt;
+use super::tally::{Event, Failure, Standing};
+use crate::judge::Fault;
+use crate::system::ui;
 use std::sync::mpsc::Sender;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Failure {
-    Verdict(Verdict),
-    /// The solver does not compile, cannot be bundled, or is over the source limit.
-    CompileError,
-    /// There is no answer to compare with, or no case.
-    Missing,
-    /// The metadata, a helper, the kit or a file is at fault.
-    Error,
-    CargoTests,
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Verdict(verdict) => verdict.fmt(formatter),
-            Self::CompileError => formatter.write_str("CE"),
-            Self::Missing => formatter.write_str("Missing"),
-            Self::Error => formatter.write_str("Error"),
-            Self::CargoTests => formatter.write_str("Failed"),
-        }
-    }
-}
-
-#[derive(Debug)]
-pub enum Event {
-    /// Starts a solver, or one of its submissions.
-    Heading(String),
-    /// What the quick build made of a case. It has details if it went wrong.
-    First {
-        subject: String,
-        details: Option<String>,
-    },
-    CompilerWarnings(String),
-    Accepted(String),
-    PassedCargoTests(usize),
-    Failed {
-        failure: Failure,
-        subject: String,
-        details: String,
-    },
-    /// More about the failure before it.
-    Section {
-        label: &'static str,
-        text: String,
-    },
-    Skipped {
-        count: usize,
-        reason: String,
-    },
-    Warning(String),
-    /// The verdicts that follow are of this file.
-    Judging(Submission),
-    /// Its Cargo tests would only repeat the error.
-    FailedToBuild,
-    /// What its verdicts came from.
-    Read(Inputs),
-}
 
 /// Sends the events of one solver or library.
 #[derive(Debug)]
@@ -75,27 +15,58 @@ pub struct Report<'a> {
 }
 
 impl Report<'_> {
-    pub fn send(&self, event: Event) {
-        let _ = self.events.send((self.name.into(), event));
+    /// `event` prints and counts when its turn has come.
+    pub fn send(&self, event: impl FnOnce(&mut Standing) + Send + 'static) {
+        let _ = self.events.send((self.name.into(), Box::new(event)));
     }
 
-    pub fn fail(&self, failure: Failure, subject: impl Into<String>, details: impl Into<String>) {
-        self.send(Event::Failed { failure, subject: subject.into(), details: details.into() });
+    /// Starts a solver, or one of its submissions.
+    pub fn heading(&self, subject: String) {
+        self.send(|_| ui::result(ui::GOOD, "Testing", subject));
+    }
+
+    pub fn accept(&self, subject: String) {
+        self.send(move |standing| {
+            ui::result(ui::GOOD, "AC", subject.trim_end());
+            standing.accepted += 1;
+        });
+    }
+
+    pub fn reject(&self, subject: String, fault: &Fault) {
+        self.fail(Failure::Verdict(fault.verdict), subject, &fault.details);
     }
 
     pub fn error(&self, subject: &str, error: &anyhow::Error) {
         self.fail(Failure::Error, subject, format!("{error:#}"));
     }
 
-    pub fn section(&self, label: &'static str, text: impl Into<String>) {
-        self.send(Event::Section { label, text: text.into() });
+    pub fn fail(&self, failure: Failure, subject: impl Into<String>, details: impl Into<String>) {
+        let (subject, details) = (subject.into(), details.into());
+        self.send(move |standing| {
+            if standing.is_attempt {
+                ui::result(ui::UNSURE, &failure.to_string(), subject);
+            } else {
+                ui::result(ui::BAD, &failure.to_string(), subject);
+                ui::details(&details);
+            }
+            standing.failures.push(failure);
+        });
     }
 
-    pub fn skip(&self, reason: impl Into<String>) {
-        self.send(Event::Skipped { count: 1, reason: reason.into() });
+    /// More about the failure before it.
+    pub fn section(&self, label: &'static str, text: String) {
+        self.send(move |standing| {
+            if !standing.is_attempt {
+                ui::section(label, &text);
+            }
+        });
     }
 
-    pub fn warn(&self, message: impl Into<String>) {
-        self.send(Event::Warning(message.into()));
+    pub fn skip(&self, reason: String) {
+        self.send(|standing| standing.skip(1, reason));
+    }
+
+    pub fn warn(&self, message: String) {
+        self.send(|_| ui::warn(message));
     }
 }

@@ -1,171 +1,175 @@
 //! The one loop that judges a solver of any kind: each of its submissions, on each case.
 
-use super::first::{self, FirstResults};
-use super::options::Tester;
-use super::report::{Event, Failure, Report};
-use super::{calls, cases, range};
+use super::calls;
+use super::options::{SolverTest, Tester};
+use super::report::Report;
+use super::tally::Failure;
 use crate::judge::cases::Case;
 use crate::problem::{self, Problem};
 use crate::programs::{function, kit, named_case};
 use crate::submission::{Entry, Language, Submission};
 use crate::system::{parallel, tracker, ui};
 use crate::workspace::listed::Listed;
-use crate::workspace::solver::{Solver, SolverKind};
+use crate::workspace::solver::SolverKind;
 use anyhow::Result;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub fn test(tester: &Tester, listed: Listed, report: &Report) {
     let mark = if listed.is_unsolved() { " (unsolved)" } else { "" };
-    report.send(Event::Heading(format!("{}{mark}", listed.name)));
+    report.heading(format!("{}{mark}", listed.name));
     let (judged, inputs) = tracker::track(|| {
         // A build that fails does not tell what it read.
         tracker::depend_on_files_below(listed.code(), ".rs");
         tracker::depend_on_file(&listed.package.manifest_path);
         Submission::remove_outdated(tester.workspace, listed)?;
-        judge_entries(tester, &tester.workspace.solver(listed)?, report)
+        SolverTest { tester, solver: &tester.workspace.solver(listed)?, report }.judge_entries()
     });
     if let Err(error) = judged {
         report.error(listed.name, &error);
-        report.send(Event::FailedToBuild);
+        report.send(|standing| standing.failed_to_build = true);
     }
-    report.send(Event::Read(inputs));
+    report.send(|standing| standing.inputs = inputs);
 }
 
-fn judge_entries(tester: &Tester, solver: &Solver, report: &Report) -> Result<()> {
-    let Tester { workspace, machine, arguments, .. } = tester;
-    let chosen = chosen_cases(tester, solver);
-    let languages = Language::all_of(solver);
-    let bundle_is_ready = &AtomicBool::new(false);
-    let (first_entry, panics) = parallel::join(
-        || {
-            let entry = machine.beside_others(|| tester.builder.entry(solver, languages[0]));
-            bundle_is_ready.store(true, Ordering::Relaxed);
-            entry
-        },
-        || {
-            let (problem, cases) = chosen.as_ref().ok().filter(|_| tester.is_one_solver)?;
-            FirstResults { tester, solver, report, bundle_is_ready }.show(problem, cases).ok()
-        },
-    )?;
-    let Some(first_entry) = reported(first_entry, solver, languages[0], report) else {
-        return Ok(());
-    };
-    let later_entries = languages[1..].iter().filter_map(|&language| {
-        let entry = machine.beside_others(|| tester.builder.entry(solver, language));
-        reported(entry, solver, language, report)
-    });
+impl SolverTest<'_> {
+    fn judge_entries(self) -> Result<()> {
+        let Self { tester, solver, report } = self;
+        let Tester { workspace, machine, arguments, .. } = tester;
+        let chosen = self.chosen_cases();
+        let languages = Language::all_of(solver);
+        let bundle_is_ready = &AtomicBool::new(false);
+        let (first_entry, panics) = parallel::join(
+            || {
+                let entry = machine.beside_others(|| tester.builder.entry(solver, languages[0]));
+                bundle_is_ready.store(true, Ordering::Relaxed);
+                entry
+            },
+            || {
+                let (problem, cases) = chosen.as_ref().ok().filter(|_| tester.is_one_solver)?;
+                self.show_first_results(problem, cases, bundle_is_ready).ok()
+            },
+        )?;
+        let Some(first_entry) = self.reported(first_entry, languages[0]) else { return Ok(()) };
+        let later_entries = languages[1..].iter().filter_map(|&language| {
+            self.reported(
+                machine.beside_others(|| tester.builder.entry(solver, language)),
+                language,
+            )
+        });
 
-    let (problem, mut all_cases) = chosen?;
-    if problem.lacks_interactor() {
-        report.skip("the cases: this interactive problem names no `interactor`");
-        return Ok(());
+        let (problem, mut all_cases) = chosen?;
+        if problem.lacks_interactor() {
+            report.skip("the cases: this interactive problem names no `interactor`".into());
+            return Ok(());
+        }
+        self.introduce(&problem);
+        let (mut judged, mut function_calls) = (Vec::new(), None);
+        for entry in std::iter::once(first_entry).chain(later_entries) {
+            let judge = machine.beside_others(|| entry.judge(workspace, solver, &problem))?;
+            let Some(judge) = judge.map(|judge| arguments.time_limit.applied_to(judge)) else {
+                continue;
+            };
+            let cases = match entry.language {
+                Language::Rust => &all_cases,
+                _ => {
+                    let signature = function::signature(workspace, solver)?;
+                    let cases = function_calls.get_or_insert_with(|| {
+                        calls::among(&all_cases, solver, &signature, report)
+                    });
+                    calls::announce(&entry, cases, &signature, report);
+                    cases
+                }
+            };
+            let passed = self.judge_all(&entry, &judge, cases)?;
+            if judged.is_empty() {
+                self.warn_of_panics(&judge, &passed, &panics.clone().unwrap_or_default())?;
+            }
+            if solver.kind == SolverKind::LeetCode {
+                machine.beside_others(|| calls::judge_in_one_process(&judge, &passed, report))?;
+            }
+            // The kit takes long to build, so its cases come after the first verdicts.
+            if judged.is_empty() && !arguments.picks_cases() {
+                let generated = machine.beside_others(|| kit::judged_cases(workspace, solver))?;
+                self.judge_all(&entry, &judge, &generated)?;
+                function_calls.as_mut().unwrap_or(&mut all_cases).extend(generated);
+            }
+            judged.push((entry, judge));
+        }
+        if arguments.picks_cases() {
+            return Ok(());
+        }
+        machine.beside_others(|| self.check_range(&judged))
     }
-    introduce(tester, solver, &problem, report);
-    let (mut judged, mut function_calls) = (Vec::new(), None);
-    for entry in std::iter::once(first_entry).chain(later_entries) {
-        let judge = machine.beside_others(|| entry.judge(workspace, solver, &problem))?;
-        let Some(judge) = judge.map(|judge| arguments.time_limit.applied_to(judge)) else {
-            continue;
-        };
-        let cases = match entry.language {
-            Language::Rust => &all_cases,
-            _ => {
-                let signature = function::signature(workspace, solver)?;
-                let cases = function_calls
-                    .get_or_insert_with(|| calls::among(&all_cases, solver, &signature, report));
-                calls::announce(&entry, cases, &signature, report);
-                cases
+
+    /// Tells how the making of an entry went. `None` if it does not compile.
+    fn reported(self, entry: Result<Entry>, language: Language) -> Option<Entry> {
+        let Self { solver, report, .. } = self;
+        let entry = match entry {
+            Ok(entry) => entry,
+            Err(error) if language == Language::Cpp => {
+                report.fail(Failure::CompileError, "the C++ port", format!("{error:#}"));
+                return None;
+            }
+            Err(error) => {
+                report.fail(Failure::CompileError, solver.name(), format!("{error:#}"));
+                report.send(|standing| standing.failed_to_build = true);
+                return None;
             }
         };
-        let passed = cases::judge_all(tester, solver, &entry, &judge, cases, report)?;
-        if judged.is_empty() {
-            let known = panics.as_deref().unwrap_or_default();
-            first::warn_of_panics(tester, solver, &judge, &passed, known, report)?;
+        if let Some(file) = entry.submission.clone().filter(|_| entry.program.is_some()) {
+            report.send(|standing| standing.submissions.push(file));
         }
-        if solver.kind == SolverKind::LeetCode {
-            machine.beside_others(|| calls::judge_in_one_process(&judge, &passed, report))?;
+        if let Some(bundle) = &entry.bundle {
+            bundle.warnings().for_each(|warning| report.warn(warning));
+            bundle
+                .skipped_check(&solver.profile)
+                .into_iter()
+                .for_each(|reason| report.skip(reason));
         }
-        // The kit takes long to build, so its cases come after the first verdicts.
-        if judged.is_empty() && !arguments.picks_cases() {
-            let generated = machine.beside_others(|| kit::judged_cases(workspace, solver))?;
-            cases::judge_all(tester, solver, &entry, &judge, &generated, report)?;
-            function_calls.as_mut().unwrap_or(&mut all_cases).extend(generated);
+        if let Some(obstacle) = entry.obstacle() {
+            let subject = entry.subject();
+            if std::env::var("CI").is_ok_and(|value| !["", "0", "false"].contains(&&*value)) {
+                let details = format!("in CI {subject} must be checked, but {obstacle}");
+                report.fail(Failure::Error, subject, details);
+            } else {
+                report.skip(format!("{subject}: {obstacle}"));
+            }
         }
-        judged.push((entry, judge));
+        Some(entry)
     }
-    if arguments.picks_cases() {
-        return Ok(());
-    }
-    machine.beside_others(|| range::check(tester, solver, &judged, report))
-}
 
-/// Tells how the making of an entry went. `None` if it does not compile.
-fn reported(
-    entry: Result<Entry>,
-    solver: &Solver,
-    language: Language,
-    report: &Report,
-) -> Option<Entry> {
-    let entry = match entry {
-        Ok(entry) => entry,
-        Err(error) if language == Language::Cpp => {
-            report.fail(Failure::CompileError, "the C++ port", format!("{error:#}"));
-            return None;
-        }
-        Err(error) => {
-            report.fail(Failure::CompileError, solver.name(), format!("{error:#}"));
-            report.send(Event::FailedToBuild);
-            return None;
-        }
-    };
-    if let Some(submission) = &entry.submission {
-        report.send(Event::Judging(submission.clone()));
-    }
-    if let Some(bundle) = &entry.bundle {
-        bundle.warnings().for_each(|warning| report.warn(warning));
-        bundle.skipped_check(&solver.profile).into_iter().for_each(|reason| report.skip(reason));
-    }
-    if let Some(obstacle) = entry.obstacle() {
-        let subject = entry.subject();
-        if std::env::var("CI").is_ok_and(|value| !["", "0", "false"].contains(&&*value)) {
-            let details = format!("in CI {subject} must be checked, but {obstacle}");
-            report.fail(Failure::Error, subject, details);
-        } else {
-            report.skip(format!("{subject}: {obstacle}"));
-        }
-    }
-    Some(entry)
-}
-
-/// The problem, with the case of `--case`, or else with all of its own.
-fn chosen_cases(tester: &Tester, solver: &Solver) -> Result<(Problem, Vec<Case>)> {
-    let folder = tester.arguments.fixtures.as_deref();
-    let problem = problem::chosen(tester.workspace, solver, folder)?;
-    let cases = match &tester.arguments.case {
-        Some(name) => vec![named_case::find(tester.workspace, solver, folder, name)?],
-        None => problem.cases.clone(),
-    };
-    Ok((problem, cases))
-}
-
-fn introduce(tester: &Tester, solver: &Solver, problem: &Problem, report: &Report) {
-    if let Some(summary) = problem.summary(solver) {
-        report.section("using", summary);
-    }
-    if tester.arguments.case.is_some() {
-        return;
-    }
-    problem.warnings.iter().for_each(|warning| report.warn(warning));
-    if problem.cases.is_empty() {
-        let own_folder = problem::fixtures(tester.workspace, solver);
-        let advice = if problem.is_interactive() {
-            "add NAME.in, which the interactor reads"
-        } else if own_folder.is_file() {
-            "add one to its `cases`, with `in` and `out`"
-        } else {
-            "add NAME.in with its answer in NAME.out"
+    /// The problem, with the case of `--case`, or else with all of its own.
+    fn chosen_cases(self) -> Result<(Problem, Vec<Case>)> {
+        let Self { tester, solver, .. } = self;
+        let folder = tester.arguments.fixtures.as_deref();
+        let problem = problem::chosen(tester.workspace, solver, folder)?;
+        let cases = match &tester.arguments.case {
+            Some(name) => vec![named_case::find(tester.workspace, solver, folder, name)?],
+            None => problem.cases.clone(),
         };
-        let folder = ui::path(tester.arguments.fixtures.as_ref().unwrap_or(&own_folder));
-        report.fail(Failure::Missing, format!("no cases in {folder}"), advice);
+        Ok((problem, cases))
+    }
+
+    fn introduce(self, problem: &Problem) {
+        let Self { tester, solver, report } = self;
+        if let Some(summary) = problem.summary(solver) {
+            report.section("using", summary);
+        }
+        if tester.arguments.case.is_some() {
+            return;
+        }
+        problem.warnings.iter().for_each(|warning| report.warn(warning.clone()));
+        if problem.cases.is_empty() {
+            let own_folder = problem::fixtures(tester.workspace, solver);
+            let advice = if problem.is_interactive() {
+                "add NAME.in, which the interactor reads"
+            } else if own_folder.is_file() {
+                "add one to its `cases`, with `in` and `out`"
+            } else {
+                "add NAME.in with its answer in NAME.out"
+            };
+            let folder = ui::path(tester.arguments.fixtures.as_ref().unwrap_or(&own_folder));
+            report.fail(Failure::Missing, format!("no cases in {folder}"), advice);
+        }
     }
 }

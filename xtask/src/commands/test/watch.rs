@@ -9,9 +9,13 @@ use crate::workspace::listed::Listed;
 use anyhow::Result;
 use std::ffi::OsString;
 use std::process::Stdio;
-use std::time::{Duration, SystemTime};
+use std::time::{Duration, Instant, SystemTime};
 
-const LOOK_EVERY: Duration = Duration::from_millis(50);
+/// A look at thousands of cases takes a while, so the pause after it is this many times as long,
+const PAUSE_FACTOR: u32 = 20;
+/// within these bounds.
+const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
+const LONGEST_PAUSE: Duration = Duration::from_millis(500);
 
 pub fn run() -> Result<()> {
     let mut watcher = Watcher::default();
@@ -59,12 +63,15 @@ fn run_until_a_change(watcher: &mut Watcher, flag: &str) -> Result<()> {
     let streams =
         Streams { stdin: Stdio::null(), stdout: Stdio::inherit(), stderr: Stdio::inherit() };
 
-    let mut running = Some(job.start(streams)?);
+    // The clipboard's program holds what the round has copied.
+    let mut running = Some(job.sparing_orphans().start(streams)?);
     loop {
         let ended = running.take_if(|round| round.has_ended());
+        let look_started = Instant::now();
         if watcher.sees_change()? {
             return Ok(());
         }
+        let pause = look_started.elapsed() * PAUSE_FACTOR;
         if let Some(round) = ended {
             if round.finish()?.succeeded() {
                 watcher.forget_earlier_rounds();
@@ -73,6 +80,6 @@ fn run_until_a_change(watcher: &mut Watcher, flag: &str) -> Result<()> {
             }
             ui::status("Watching", "for changes; Ctrl-C stops");
         }
-        std::thread::sleep(LOOK_EVERY);
+        std::thread::sleep(pause.clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
     }
 }

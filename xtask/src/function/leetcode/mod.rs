@@ -22,6 +22,6 @@ pub const TOLERANCE: f64 = 1e-5;
 
 /// The signature in `code`, which is a design problem's text or a lone function.
 #[cfg(test)]
-pub fn signature_of(code: &str) -> super::Signature {
+pub fn signature_of(code: &str) -> super::signature::Signature {
     stub::Stub::parse(code).unwrap().signature
 }

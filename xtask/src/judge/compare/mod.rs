@@ -23,6 +23,12 @@ pub enum Comparison {
     Checker(Validator),
 }
 
+impl Default for Comparison {
+    fn default() -> Self {
+        Self::Text(TextRules::DEFAULT)
+    }
+}
+
 #[derive(Debug, PartialEq)]
 pub enum Compared {
     /// With a reason to doubt it, if there is one.

@@ -1,7 +1,7 @@
 //! Scored problems: a contest's own program says how good an output is.
 
-mod score;
+pub(super) mod score;
 mod scorer;
 
 pub use score::{Objective, Score};
-pub use scorer::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER, Scored, Scorer, ScorerKind};
+pub use scorer::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER, Scorer, ScorerKind};

@@ -1,10 +1,11 @@
 //! Runs a solver, and has the contest's program score it.
 
 use super::score::Score;
+use crate::judge::outcome::Outcome;
 use crate::judge::verdict::Fault;
 use crate::system::excerpt;
 use crate::system::files;
-use crate::system::process::{Ending, Job, Limits, Program, Run, temporary};
+use crate::system::process::{Job, Limits, Program, Run, temporary};
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use std::ffi::OsStr;
@@ -34,14 +35,8 @@ pub enum ScorerKind {
     Tester,
 }
 
-#[derive(Debug)]
-pub struct Scored {
-    pub run: Run,
-    pub score: Result<Score, Fault>,
-}
-
 impl Scorer {
-    pub fn score(&self, solver: Job, input: &Path) -> Result<Scored> {
+    pub fn score(&self, solver: Job, input: &Path) -> Result<Outcome> {
         let solver = solver.watched_loosely();
         match self.kind {
             ScorerKind::OfOutput => score_output(self, solver, input),
@@ -79,47 +74,39 @@ impl Scorer {
     }
 }
 
-fn score_output(scorer: &Scorer, solver: Job, input: &Path) -> Result<Scored> {
+fn score_output(scorer: &Scorer, solver: Job, input: &Path) -> Result<Outcome> {
     let run = solver.input(input).run()?;
-    if let Some(fault) = Fault::of(&run) {
-        return Ok(Scored { run, score: Err(fault) });
+    if !run.succeeded() {
+        return Ok(Outcome::of(run));
     }
     let (scoring, _folder) = scorer.run_on(input, &run.stdout)?;
     let score =
         read_score("the scorer", &scoring, &[&scoring.stdout_text(), &scoring.stderr_text()]);
-    Ok(Scored { run, score })
+    Ok(Outcome::scored(run, score))
 }
 
-fn score_dialogue(tester: &Scorer, solver: Job, input: &Path) -> Result<Scored> {
+fn score_dialogue(tester: &Scorer, solver: Job, input: &Path) -> Result<Outcome> {
     let folder = temporary::folder()?;
     // The solver is among the tester's processes, and has limits of its own.
     let time = Limits::HELPER.time + 2 * solver.limits().time;
     let limits = Limits { time, memory: None, output: solver.limits().output, ..Limits::HELPER };
-    let solver = solver.delegate()?;
     let files = [(INPUT_PLACEHOLDER, input.as_os_str())];
     let tester = tester.job(&files, limits, folder.path()).input(input);
-    let testing = solver.run_through(tester).context("cannot start the tester")?;
+    let (testing, run) = solver.run_through(tester).context("cannot start the tester")?;
+    let Some(run) = run else {
+        bail!("the tester did not start the solver\n{}", excerpt::end(&testing.stderr).trim_end())
+    };
 
     let score = read_score("the tester", &testing, &[&testing.stderr_text()]);
-    let (run, was_killed) = match solver.finish()? {
-        Ending::Ended(run) => (run, false),
-        Ending::Killed(run) => (run, true),
-        Ending::NeverStarted => {
-            let said = excerpt::end(&testing.stderr);
-            bail!("the tester did not start the solver\n{}", said.trim_end())
-        }
-    };
     let run = Run { stdout: testing.stdout, output_bytes: testing.output_bytes, ..run };
-    // A tester kills the solver when it needs no more of it, which is no crash.
-    let own_fault = Fault::of(&run).filter(|_| !was_killed || run.is_over_output());
-    let score = match (own_fault, score) {
+    let score = match (Fault::of(&run), score) {
         (None, score) => score,
         (Some(fault), Ok(_)) => Err(fault),
         (Some(fault), Err(rejection)) => {
             Err(Fault { details: format!("{}\n{}", fault.details, rejection.details), ..fault })
         }
     };
-    Ok(Scored { run, score })
+    Ok(Outcome::scored(run, score))
 }
 
 /// A scorer that crashes counts against the output: the official ones panic on some illegal ones.

@@ -1,13 +1,12 @@
 //! Helpers written in C or C++.
 
-use super::program::{Role, run_compiler};
+use super::program::{HelperBuilder, run_compiler};
 use crate::problem::PackageBuild;
 use crate::system::cargo_build::dep_info;
 use crate::system::process::Limits;
 use crate::system::tool::Tool;
 use crate::system::tracker::{self, Input, Key};
 use crate::system::ui;
-use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::Result;
 use itertools::Itertools;
@@ -18,9 +17,7 @@ use std::path::{Path, PathBuf};
 const HEADER_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
 pub(super) fn compile(
-    workspace: &Workspace,
-    solver: &Solver,
-    role: Role,
+    HelperBuilder { workspace, solver, role }: HelperBuilder,
     sources: &[PathBuf],
     package: Option<&PackageBuild>,
 ) -> Result<PathBuf> {

@@ -6,5 +6,4 @@ mod program;
 mod rust;
 mod scripts;
 
-pub use prepare::{prepare, validator};
-pub use program::{Helper, Role, command};
+pub use program::{Helper, HelperBuilder, Role, command};

@@ -1,6 +1,6 @@
 //! Turns a helper's name into a program, by its language.
 
-use super::program::{Helper, Role, command, depend_on_program};
+use super::program::{Helper, HelperBuilder, command, depend_on_program};
 use super::{cpp, rust, scripts};
 use crate::judge::Validator;
 use crate::problem::layout::HelperLayout;
@@ -8,73 +8,48 @@ use crate::problem::{PackageBuild, ValidatorSource};
 use crate::system::platform;
 use crate::system::process::Program;
 use crate::system::tool::{Tool, find_program};
-use crate::workspace::Workspace;
 use crate::workspace::settings::HelperName;
-use crate::workspace::solver::Solver;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
 
-/// Compiles the helper if it needs that. Paths in `name` start from `folder`: the solver's own for
-/// its metadata, and the current one for the command line.
-pub fn prepare(
-    workspace: &Workspace,
-    solver: &Solver,
-    role: Role,
-    name: &HelperName,
-    folder: &Path,
-) -> Result<Helper> {
-    prepare_with(workspace, solver, role, name, folder, None)
-}
-
-pub fn validator(
-    workspace: &Workspace,
-    solver: &Solver,
-    role: Role,
-    source: &ValidatorSource,
-) -> Result<Validator> {
-    let ValidatorSource { name, folder, protocol, flags, build } = source;
-    let Helper { program, folder } =
-        prepare_with(workspace, solver, role, name, folder, build.as_ref())?;
-    let validator = Validator { program, folder, protocol: *protocol, flags: flags.clone() };
-    validator.check_flags()?;
-    Ok(validator)
-}
-
-fn prepare_with(
-    workspace: &Workspace,
-    solver: &Solver,
-    role: Role,
-    name: &HelperName,
-    folder: &Path,
-    build: Option<&PackageBuild>,
-) -> Result<Helper> {
-    let folder = std::path::absolute(folder)?;
-    let here = |program| Helper { program, folder: folder.clone() };
-    let from_path = |path: PathBuf| {
-        depend_on_program(&path);
-        let program = match HelperLayout::of(&path)? {
-            HelperLayout::Scripts(source) => {
-                return scripts::build(workspace, solver, role, &source);
-            }
-            HelperLayout::Rust(file) => {
-                Program::new(rust::compile(workspace, solver, role, &file)?)
-            }
-            HelperLayout::Native(files) => {
-                Program::new(cpp::compile(workspace, solver, role, &files, build)?)
-            }
-            HelperLayout::Python(file) => python(&file, build.is_none())?,
-            HelperLayout::Executable(file) => Program::new(file),
+impl HelperBuilder<'_> {
+    /// Compiles the helper if it needs that. Paths in `name` start from `folder`: the solver's own
+    /// for its metadata, and the current one for the command line.
+    pub fn prepare(
+        self,
+        name: &HelperName,
+        folder: &Path,
+        build: Option<&PackageBuild>,
+    ) -> Result<Helper> {
+        let folder = std::path::absolute(folder)?;
+        let here = |program| Helper { program, folder: folder.clone() };
+        let from_path = |path: PathBuf| {
+            depend_on_program(&path);
+            Ok(here(match HelperLayout::of(&path)? {
+                HelperLayout::Scripts(source) => return scripts::build(self, &source),
+                HelperLayout::Rust(file) => Program::new(rust::compile(self, &file)?),
+                HelperLayout::Native(files) => Program::new(cpp::compile(self, &files, build)?),
+                HelperLayout::Python(file) => python(&file, build.is_none())?,
+                HelperLayout::Executable(file) => Program::new(file),
+            }))
         };
-        Ok(here(program))
-    };
-    let helper = match name {
-        HelperName::Command(words) => command(words, &folder).map(here),
-        HelperName::File(text) if is_command(text, &folder) => {
-            command(&text.split_whitespace().collect::<Vec<_>>(), &folder).map(here)
-        }
-        HelperName::File(file) => from_path(folder.join(file).components().collect()),
-    };
-    helper.with_context(|| format!("the {role} of {}", solver.name()))
+        let helper = match name {
+            HelperName::Command(words) => command(words, &folder).map(here),
+            HelperName::File(text) if is_command(text, &folder) => {
+                command(&text.split_whitespace().collect::<Vec<_>>(), &folder).map(here)
+            }
+            HelperName::File(file) => from_path(folder.join(file).components().collect()),
+        };
+        helper.with_context(|| format!("the {} of {}", self.role, self.solver.name()))
+    }
+
+    pub fn validator(self, source: &ValidatorSource) -> Result<Validator> {
+        let ValidatorSource { name, folder, protocol, flags, build } = source;
+        let Helper { program, folder } = self.prepare(name, folder, build.as_ref())?;
+        let validator = Validator { program, folder, protocol: *protocol, flags: flags.clone() };
+        validator.check_flags()?;
+        Ok(validator)
+    }
 }
 
 /// Such as `python3 brute.py` or `cat`, but not the mistyped name of a file.

@@ -3,6 +3,8 @@
 use crate::system::process::{self, Job, Limits, Program};
 use crate::system::tool::find_program;
 use crate::system::tracker;
+use crate::workspace::Workspace;
+use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
 use std::fmt;
@@ -24,6 +26,14 @@ impl fmt::Display for Role {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.write_str(&format!("{self:?}").to_lowercase())
     }
+}
+
+/// Makes one of a solver's helpers ready to run.
+#[derive(Clone, Copy, Debug)]
+pub struct HelperBuilder<'a> {
+    pub workspace: &'a Workspace,
+    pub solver: &'a Solver<'a>,
+    pub role: Role,
 }
 
 #[derive(Clone, Debug)]

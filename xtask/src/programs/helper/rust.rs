@@ -1,6 +1,6 @@
 //! Helpers written in Rust: one file, compiled by rustc against the solver's dependencies.
 
-use super::program::{Role, run_compiler};
+use super::program::{HelperBuilder, Role, run_compiler};
 use crate::function::leetcode::wrapping;
 use crate::programs::{debug_build, function};
 use crate::system::cargo_build::dep_info::DepInfo;
@@ -9,8 +9,7 @@ use crate::system::process::Limits;
 use crate::system::tool::Tool;
 use crate::system::tracker::{self, Key};
 use crate::system::{platform, ui};
-use crate::workspace::Workspace;
-use crate::workspace::solver::{Solver, SolverKind};
+use crate::workspace::solver::SolverKind;
 use anyhow::Result;
 use cargo_metadata::DependencyKind;
 use std::env::consts::EXE_SUFFIX;
@@ -20,12 +19,8 @@ use std::path::{Path, PathBuf};
 /// Any helper may use it, even if its solver does not.
 const IO_PACKAGE: &str = "judge-io";
 
-pub fn compile(
-    workspace: &Workspace,
-    solver: &Solver,
-    role: Role,
-    source: &Path,
-) -> Result<PathBuf> {
+pub fn compile(builder: HelperBuilder, source: &Path) -> Result<PathBuf> {
+    let HelperBuilder { workspace, solver, role } = builder;
     let rustc = Tool::rustc(None)?;
     let mut command = rustc.command();
     command.args(["-O", "-Cstrip=symbols", "--crate-name=helper", "--edition"]);
@@ -34,7 +29,7 @@ pub fn compile(
     // A reference that overflows would pass its wrong answer off as the right one.
     command.args((role == Role::Reference).then_some("-Coverflow-checks=on"));
 
-    let wrapped = in_leetcode_wrapping(workspace, solver, role, source)?;
+    let wrapped = in_leetcode_wrapping(builder, source)?;
     let key = Key::new((solver.name(), role), (&rustc, format!("{command:?}"), source, &wrapped));
     workspace.store().file(&key.with_suffix(EXE_SUFFIX), |program| {
         ui::progress("Compiling", ui::path(source));
@@ -45,7 +40,7 @@ pub fn compile(
         }
         command.arg(if wrapped.is_some() { &copy } else { source });
         command.arg("-o").arg(program).arg(format!("--emit=link,dep-info={}", makefile.display()));
-        let (flags, _libraries) = library_flags(workspace, solver, source)?;
+        let (flags, _libraries) = library_flags(builder, source)?;
         let compiled = run_compiler(command.args(flags));
         // The list is written even after most errors, and `--watch` needs it then too.
         let mut read =
@@ -58,12 +53,8 @@ pub fn compile(
 }
 
 /// On LeetCode, a reference with no `main` is a second solution in the site's form.
-fn in_leetcode_wrapping(
-    workspace: &Workspace,
-    solver: &Solver,
-    role: Role,
-    source: &Path,
-) -> Result<Option<String>> {
+fn in_leetcode_wrapping(builder: HelperBuilder, source: &Path) -> Result<Option<String>> {
+    let HelperBuilder { workspace, solver, role } = builder;
     if role != Role::Reference || solver.kind != SolverKind::LeetCode {
         return Ok(None);
     }
@@ -75,11 +66,8 @@ fn in_leetcode_wrapping(
 
 /// Builds the libraries that the helper may use, and gives the flags that tell rustc of them. They
 /// stay as they are while the build is held.
-fn library_flags(
-    workspace: &Workspace,
-    solver: &Solver,
-    source: &Path,
-) -> Result<(Vec<String>, CargoRun)> {
+fn library_flags(builder: HelperBuilder, source: &Path) -> Result<(Vec<String>, CargoRun)> {
+    let HelperBuilder { workspace, solver, .. } = builder;
     let text = String::from_utf8_lossy(&fs::read(source)?).into_owned();
     let has_other_files = text.contains("mod ") || text.contains("include!");
     let is_used = |name: &str| has_other_files || text.contains(&name.replace('-', "_"));

@@ -1,26 +1,19 @@
 //! Helpers that are a folder with a `build` script, which makes `run`, or with only `run`.
 
-use super::program::{Helper, Role, command, run_compiler};
+use super::program::{Helper, HelperBuilder, command, run_compiler};
 use crate::judge::cases::plain_text;
 use crate::system::process::Program;
 use crate::system::tracker::{self, Key};
 use crate::system::{files, platform, ui};
-use crate::workspace::Workspace;
-use crate::workspace::solver::Solver;
 use anyhow::{Result, ensure};
 use std::fs;
 use std::path::Path;
 use std::process::Command;
 
 /// It is built in a copy of its folder, and runs there.
-pub(super) fn build(
-    workspace: &Workspace,
-    solver: &Solver,
-    role: Role,
-    source: &Path,
-) -> Result<Helper> {
-    let key = Key::new((solver.name(), role), source);
-    let folder = workspace.store().file(&key, |copy| {
+pub(super) fn build(builder: HelperBuilder, source: &Path) -> Result<Helper> {
+    let key = Key::new((builder.solver.name(), builder.role), source);
+    let folder = builder.workspace.store().file(&key, |copy| {
         tracker::depend_on_files_below(source, "");
         files::copy(source, copy)?;
         let script = copy.join("build");

@@ -4,6 +4,7 @@
 //! adds a mark to the arguments of that target. The wrapper writes the marked call down and fails
 //! it, so Cargo builds only the dependencies.
 
+use crate::system::{files, platform};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -31,12 +32,12 @@ pub struct CompilerCall {
 impl CompilerCall {
     /// `None` if Cargo did not get as far as the marked call.
     pub fn read(record: &Path) -> Option<Self> {
-        let mut call: Self = serde_json::from_slice(&fs::read(record).ok()?).ok()?;
+        let mut call: Self = files::read_json(record)?;
         // Only what Cargo set is kept. `cargo xtask` has a package's variables of its own.
         call.variables.retain(|(name, value)| {
             let is_for_one_run = name.starts_with("XTASK_")
                 || name == "CARGO_MAKEFLAGS"
-                || name == crate::system::platform::TEMPORARY_FOLDER_VARIABLE;
+                || name == platform::TEMPORARY_FOLDER_VARIABLE;
             let is_inherited = env::var_os(name).is_some_and(|own| own == **value);
             !is_for_one_run && (!is_inherited || name.starts_with("CARGO_PKG_"))
         });

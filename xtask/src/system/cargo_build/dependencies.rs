@@ -10,6 +10,7 @@ use super::inputs::{depend_on_manifests, depend_on_what_may_mend};
 use super::packages::folder_of;
 use super::plan::Plan;
 use super::run::CargoRun;
+use crate::system::files::{self, modified};
 use crate::system::process::{self, temporary};
 use crate::system::tool::Tool;
 use crate::system::tracker::{self, Key, fingerprint};
@@ -71,29 +72,30 @@ impl Plan {
         target: &'a Target,
         features: &Features,
     ) -> Result<Dependencies<'a>> {
-        let mut arguments = vec![format!("--package={}", package.id), choice_of(target)];
-        arguments.extend(features.flags_for(target));
+        let arguments = features.choosing(package, target);
         let key = Key::new((self, &arguments), (Tool::rustc(None)?, target)).of_this_xtask();
-        let recall = |lock: File| -> Result<Result<Dependencies, File>> {
-            let (folder, inputs) = tracker::track(|| self.store.find(&key));
-            let Some((record, folder)) = folder?.and_then(Record::read_if_current) else {
-                return Ok(Err(lock));
-            };
-            inputs.pass_on();
-            Ok(Ok(Dependencies { package, target, record, folder, _lock: lock }))
-        };
-        if let Ok(known) = recall(self.store.lock_shared(self.lock_name())?)? {
-            return Ok(known);
+        let mut lock = self.store.lock_shared(self.lock_name())?;
+        let mut known = self.recall(&key)?;
+        if known.is_none() {
+            // The shared lock goes first, or this thread would wait for itself. Another may build
+            // them in between.
+            drop(lock);
+            lock = self.store.lock(self.lock_name())?;
+            known = self.recall(&key)?;
         }
-        let lock = match recall(self.store.lock(self.lock_name())?)? {
-            Ok(built_meanwhile) => return Ok(built_meanwhile),
-            Err(lock) => lock,
-        };
-        self.store.forget(&key)?;
-        let folder = self.store.file(&key, |folder| self.record(package, arguments, folder))?;
-        let (record, folder) =
-            Record::read_if_current(folder).context("a library was changed as it was built")?;
+        if known.is_none() {
+            self.store.forget(&key)?;
+            let folder = self.store.file(&key, |folder| self.record(package, arguments, folder))?;
+            known = Record::read_if_current(folder);
+        }
+        let (record, folder) = known.context("a library was changed as it was built")?;
         Ok(Dependencies { package, target, record, folder, _lock: lock })
+    }
+
+    /// The caller's work depends on a record's inputs only if that record is used.
+    fn recall(&self, key: &Key) -> Result<Option<(Record, PathBuf)>> {
+        let (folder, inputs) = tracker::track(|| self.store.find(key));
+        Ok(folder?.and_then(Record::read_if_current).inspect(|_| inputs.pass_on()))
     }
 
     fn record(&self, package: &Package, mut arguments: Vec<String>, folder: &Path) -> Result<()> {
@@ -197,23 +199,10 @@ impl Dependencies<'_> {
 
 impl Record {
     fn read_if_current(folder: PathBuf) -> Option<(Self, PathBuf)> {
-        let record: Self =
-            serde_json::from_slice(&fs::read(folder.join(RECORD_FILE)).ok()?).ok()?;
+        let record: Self = files::read_json(&folder.join(RECORD_FILE))?;
         let is_current = record.libraries.iter().all(|(file, time)| modified(file) == *time);
         (is_current && folder.join(MESSAGES_FILE).exists()).then_some((record, folder))
     }
-}
-
-fn choice_of(target: &Target) -> String {
-    match (target.is_bin(), target.is_example()) {
-        (true, _) => format!("--bin={}", target.name),
-        (_, true) => format!("--example={}", target.name),
-        _ => "--lib".into(),
-    }
-}
-
-fn modified(file: &Path) -> Option<SystemTime> {
-    fs::metadata(file).and_then(|file| file.modified()).ok()
 }
 
 /// Whether a lint that the plan turned on gave it, which the user did not ask for.

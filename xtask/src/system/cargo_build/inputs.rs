@@ -3,11 +3,11 @@
 use super::dep_info::DepInfo;
 use super::packages::{is_local, name_and_version};
 use super::run::CargoRun;
+use crate::system::files;
 use crate::system::tracker::{self, Input, Inputs, Key, Store};
 use anyhow::{Context, Result};
 use cargo_metadata::{Artifact, BuildScript, PackageId};
 use itertools::Itertools;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -62,8 +62,7 @@ impl Survey<'_> {
         let output = artifact.filenames.first().context("Cargo names no output")?;
         // With the output's time in it, the key fits this one build. Two checkouts that share a
         // target folder have the same outputs, and Cargo takes those of one for the other's.
-        let built = fs::metadata(output).and_then(|output| output.modified()).ok();
-        let key = Key::new(output, (built, &artifact.manifest_path));
+        let key = Key::new(output, (files::modified(output.as_ref()), &artifact.manifest_path));
         let files = self.recall_or_record(&key, !artifact.fresh, || {
             if dep_info.files.is_empty() {
                 tracker::depend_on_files_below(folder_of(artifact), "");

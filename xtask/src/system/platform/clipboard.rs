@@ -6,33 +6,20 @@
 use super::unix::detach;
 #[cfg(windows)]
 use super::windows::detach;
-use std::io::Write;
+use std::io::{Seek, Write};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
-#[derive(Debug)]
-struct Clipboard {
-    program: &'static str,
-    arguments: &'static [&'static str],
-    /// The variable that says that its display is there.
-    display: Option<&'static str>,
-    encode: fn(&str) -> Vec<u8>,
-}
-
-#[rustfmt::skip]
-const CLIPBOARDS: [Clipboard; 5] = [
-    Clipboard { program: "wl-copy", arguments: &[], display: Some("WAYLAND_DISPLAY"), encode: utf8 },
-    Clipboard { program: "xclip", arguments: &["-selection", "clipboard"], display: Some("DISPLAY"), encode: utf8 },
-    Clipboard { program: "xsel", arguments: &["--clipboard", "--input"], display: Some("DISPLAY"), encode: utf8 },
-    Clipboard { program: "pbcopy", arguments: &[], display: None, encode: utf8 },
-    Clipboard { program: "clip.exe", arguments: &[], display: None, encode: utf16 },
+/// Each command, with the variable that says that its display is there.
+const CLIPBOARDS: [(&[&str], Option<&str>); 5] = [
+    (&["wl-copy"], Some("WAYLAND_DISPLAY")),
+    (&["xclip", "-selection", "clipboard"], Some("DISPLAY")),
+    (&["xsel", "--clipboard", "--input"], Some("DISPLAY")),
+    (&["pbcopy"], None),
+    (&["clip.exe"], None),
 ];
-
-fn utf8(text: &str) -> Vec<u8> {
-    text.into()
-}
 
 /// `clip.exe` reads UTF-8 in the console's code page, and would keep a byte order mark as text.
 fn utf16(text: &str) -> Vec<u8> {
@@ -41,34 +28,31 @@ fn utf16(text: &str) -> Vec<u8> {
 
 /// False if there is no clipboard.
 pub fn copy(text: &str) -> bool {
-    let has_display = |clipboard: &&Clipboard| {
-        clipboard.display.is_none_or(|variable| std::env::var_os(variable).is_some())
-    };
-    CLIPBOARDS.iter().filter(has_display).any(|clipboard| clipboard.offer(text).unwrap_or(false))
+    CLIPBOARDS.into_iter().any(|(words, display)| {
+        let has_display = display.is_none_or(|variable| std::env::var_os(variable).is_some());
+        has_display && offer(words, text).unwrap_or(false)
+    })
 }
 
-impl Clipboard {
-    fn offer(&self, text: &str) -> std::io::Result<bool> {
-        let mut command = Command::new(self.program);
-        command.args(self.arguments).env("LC_CTYPE", "UTF-8");
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        detach(&mut command);
-        let mut child = command.spawn()?;
-        let (stdin, bytes) = (child.stdin.take(), (self.encode)(text));
-        let writer = std::thread::spawn(move || {
-            stdin.is_some_and(|mut pipe| pipe.write_all(&bytes).is_ok())
-        });
+fn offer(words: &[&str], text: &str) -> std::io::Result<bool> {
+    let mut input = tempfile::tempfile()?;
+    input.write_all(&if words == ["clip.exe"] { utf16(text) } else { text.into() })?;
+    input.rewind()?;
+    let mut command = Command::new(words[0]);
+    command.args(&words[1..]).env("LC_CTYPE", "UTF-8");
+    command.stdin(input).stdout(Stdio::null()).stderr(Stdio::null());
+    detach(&mut command);
+    let mut child = command.spawn()?;
 
-        let deadline = Instant::now() + TIME_LIMIT;
-        while Instant::now() < deadline {
-            if let Some(status) = child.try_wait()? {
-                return Ok(status.success() && writer.join().unwrap_or(false));
-            }
-            std::thread::sleep(Duration::from_millis(5));
+    let deadline = Instant::now() + TIME_LIMIT;
+    while Instant::now() < deadline {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status.success());
         }
-        child.kill()?;
-        Ok(false)
+        std::thread::sleep(Duration::from_millis(5));
     }
+    child.kill()?;
+    Ok(false)
 }
 
 #[cfg(test)]

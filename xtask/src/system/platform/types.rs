@@ -7,7 +7,14 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Exit {
     Code(i32),
+    #[cfg(unix)]
     Signal(i32),
+}
+
+impl Default for Exit {
+    fn default() -> Self {
+        Self::Code(0)
+    }
 }
 
 impl fmt::Display for Exit {
@@ -16,31 +23,19 @@ impl fmt::Display for Exit {
             // Windows documents its crash codes in hexadecimal.
             Self::Code(code) if code < 0 => write!(formatter, "exit status {code:#x}"),
             Self::Code(code) => write!(formatter, "exit status {code}"),
-            Self::Signal(signal) => match signal_name(signal) {
-                Some(name) => write!(formatter, "signal {signal} ({name})"),
-                None => write!(formatter, "signal {signal}"),
-            },
+            #[cfg(unix)]
+            Self::Signal(signal) => {
+                use std::os::unix::process::ExitStatusExt;
+                // std knows its name: `signal: 11 (SIGSEGV)`.
+                let status = std::process::ExitStatus::from_raw(signal);
+                formatter.write_str(&status.to_string().replace(':', ""))
+            }
         }
     }
 }
 
-fn signal_name(signal: i32) -> Option<&'static str> {
-    match signal {
-        #[cfg(unix)]
-        libc::SIGBUS => Some("SIGBUS"),
-        // These have the same numbers everywhere.
-        4 => Some("SIGILL"),
-        6 => Some("SIGABRT"),
-        8 => Some("SIGFPE"),
-        9 => Some("SIGKILL"),
-        11 => Some("SIGSEGV"),
-        15 => Some("SIGTERM"),
-        _ => None,
-    }
-}
-
 /// What a process has used when it ends. `None` is a figure that could not be measured.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Option<Duration>,
     pub peak_bytes: Option<u64>,
@@ -71,9 +66,10 @@ pub enum Activity {
 }
 
 /// The process group that a program runs in.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum Group {
     /// One that can be killed as a whole.
+    #[default]
     Own,
     /// That of xtask, which may read the terminal.
     Terminal,
@@ -87,4 +83,6 @@ pub struct Restrictions {
     pub reserved_bytes: Option<u64>,
     #[cfg_attr(windows, expect(dead_code))]
     pub group: Group,
+    /// Whether what the program has started may live on after it.
+    pub spares_orphans: bool,
 }

@@ -99,7 +99,9 @@ impl Process {
             system::die_with_parent();
             Ok(())
         };
-        system::adopt_orphans();
+        if !restrictions.spares_orphans {
+            system::adopt_orphans();
+        }
         if restrictions.group == Group::Own {
             command.process_group(0);
         }

@@ -108,7 +108,9 @@ impl From<Child> for Process {
 
 impl Process {
     pub fn start(command: &mut Command, restrictions: Restrictions) -> io::Result<Self> {
-        join_new_job(restrictions)?;
+        if !restrictions.spares_orphans {
+            join_new_job(restrictions)?;
+        }
         // Microsoft's linkers share one server, which would die with the job that started it and
         // fail the others. Under a name of its own, each job gets its own.
         command.env("_MSPDBSRV_ENDPOINT_", format!("xtask-{}", std::process::id()));

@@ -9,72 +9,28 @@
 
 use super::job::{Job, read_the_end};
 use super::run::Run;
-use super::supervisor::{self, Order, Stderr, SupervisorReport};
-use crate::system::platform::{Exit, Usage};
-use anyhow::{Result, bail};
-use std::fs::{self, File};
-use std::time::Duration;
-use tempfile::TempDir;
-
-/// Dropping this kills the program.
-#[derive(Debug)]
-pub struct Delegated {
-    _lifeline: File,
-    folder: TempDir,
-    order: Order,
-}
-
-/// A run here has no stdout, which went to the starter.
-#[derive(Debug)]
-pub enum Ending {
-    NeverStarted,
-    /// By the starter, along with its supervisor. So nothing was measured.
-    Killed(Run),
-    Ended(Run),
-}
+use super::supervisor::{self, Stderr};
+use anyhow::Result;
+use std::fs::File;
 
 impl Job {
-    pub fn delegate(mut self) -> Result<Delegated> {
-        self.order.stderr = Stderr::ToFile;
-        let (folder, lifeline, order) = self.write_order()?;
-        Ok(Delegated { _lifeline: lifeline, folder, order })
-    }
-}
-
-impl Delegated {
     /// Runs `starter` with this job's command after its own arguments, until both have ended.
-    pub fn run_through(&self, mut starter: Job) -> Result<Run> {
+    ///
+    /// Gives the starter's run, and this job's if it was started. That has no stdout, which went to
+    /// the starter. A starter may kill it when it needs no more of it. That is no crash, but then
+    /// nothing was measured.
+    pub fn run_through(mut self, mut starter: Job) -> Result<(Run, Option<Run>)> {
+        self.order.stderr = Stderr::ToFile;
         starter.order.stderr = Stderr::Awaited;
+        let (folder, _lifeline, order) = self.write_order()?;
         let xtask = std::env::current_exe()?;
-        let command = [xtask.as_os_str(), supervisor::FLAG.as_ref(), self.folder.path().as_ref()];
-        starter.arguments(command).run()
-    }
+        let command = [xtask.as_os_str(), supervisor::FLAG.as_ref(), folder.path().as_ref()];
+        let starters_run = starter.arguments(command).run()?;
 
-    pub fn finish(self) -> Result<Ending> {
-        let Ok(stderr) = File::open(self.folder.path().join(supervisor::STDERR_FILE)) else {
-            return Ok(Ending::NeverStarted);
+        let Ok(stderr) = File::open(folder.path().join(supervisor::STDERR_FILE)) else {
+            return Ok((starters_run, None));
         };
-        let killed = Run {
-            limits: self.order.limits,
-            exit: Exit::Signal(9),
-            usage: Usage { cpu: None, peak_bytes: None },
-            time: Duration::ZERO,
-            elapsed: Duration::ZERO,
-            stall: None,
-            stdout: Vec::new(),
-            output_bytes: 0,
-            stderr: read_the_end(stderr),
-        };
-        // A kill may come before the report, or in the middle of it.
-        let report = fs::read(self.folder.path().join(supervisor::REPORT_FILE)).unwrap_or_default();
-        match serde_json::from_slice(&report) {
-            Err(_) => Ok(Ending::Killed(killed)),
-            Ok(SupervisorReport::Ended { exit, usage, time, elapsed, .. }) => {
-                Ok(Ending::Ended(Run { exit, usage, time, elapsed, ..killed }))
-            }
-            Ok(SupervisorReport::NotStarted { cause }) => {
-                bail!("cannot run {}: {cause}", self.order.program.display())
-            }
-        }
+        let run = order.read_report(folder.path())?.unwrap_or_default();
+        Ok((starters_run, Some(Run { limits: order.limits, stderr: read_the_end(stderr), ..run })))
     }
 }

@@ -3,10 +3,10 @@
 use super::limits::Limits;
 use super::program::Program;
 use super::run::Run;
-use super::supervisor::{self, Order, Stderr, SupervisorReport, Waiting};
+use super::supervisor::{self, Order, Waiting};
 use super::temporary;
 use crate::system::platform::{self, Group};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -45,17 +45,8 @@ pub struct Streams {
 
 impl Job {
     pub fn new(program: &Program, limits: Limits) -> Self {
-        let order = Order {
-            program: program.path.clone().into(),
-            arguments: program.arguments.clone(),
-            variables: Vec::new(),
-            folder: None,
-            limits,
-            group: Group::Own,
-            waiting: Waiting::Counts,
-            stderr: Stderr::Inherited,
-            is_watched_loosely: false,
-        };
+        let Program { path, arguments } = program.clone();
+        let order = Order { program: path.into(), arguments, limits, ..Order::default() };
         Self { order, input: Stdin::Nothing, output_file: None, wants_empty_folder: false }
     }
 
@@ -136,6 +127,12 @@ impl Job {
     /// It costs less, and a program may go further past its memory limit before it is ended.
     pub fn watched_loosely(mut self) -> Self {
         self.order.is_watched_loosely = true;
+        self
+    }
+
+    /// What it starts may live on after it, as a browser or the clipboard's program must.
+    pub fn sparing_orphans(mut self) -> Self {
+        self.order.spares_orphans = true;
         self
     }
 
@@ -256,14 +253,10 @@ impl Running {
         let stderr = self.stderr.take().and_then(|reader| reader.join().ok()).unwrap_or_default();
 
         let name = self.order.program.display();
-        let report = fs::read(self.folder.path().join(supervisor::REPORT_FILE))
-            .with_context(|| format!("the supervisor of {name} ended early ({status})"))?;
-        match serde_json::from_slice(&report)? {
-            SupervisorReport::Ended { exit, usage, time, elapsed, stall } => {
-                Ok(Run { limits, exit, usage, time, elapsed, stall, stdout, output_bytes, stderr })
-            }
-            SupervisorReport::NotStarted { cause } => bail!("cannot run {name}: {cause}"),
-        }
+        let run = self.order.read_report(self.folder.path())?;
+        let run =
+            run.with_context(|| format!("the supervisor of {name} ended early ({status})"))?;
+        Ok(Run { stdout, output_bytes, stderr, ..run })
     }
 }
 

@@ -20,12 +20,10 @@ mod supervisor;
 pub mod temporary;
 
 pub use crate::system::platform::{Activity, Exit, Usage};
-pub use delegated::Ending;
 pub use job::{Job, Running, Streams};
 pub use limits::Limits;
 pub use program::Program;
-pub use run::Run;
-pub use supervisor::Stall;
+pub use run::{Run, Stall};
 
 use anyhow::{Result, bail};
 use std::ffi::OsString;

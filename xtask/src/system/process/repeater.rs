@@ -20,8 +20,12 @@ pub const FLAG: &str = "--repeat";
 /// A run that reads or prints more is no short one.
 const MOST_BYTES: usize = 256 << 10;
 /// Each run has the repeater's limits, as it has its folder and its variables.
-const INHERITED: Restrictions =
-    Restrictions { stack_bytes: None, reserved_bytes: None, group: Group::Terminal };
+const INHERITED: Restrictions = Restrictions {
+    stack_bytes: None,
+    reserved_bytes: None,
+    group: Group::Terminal,
+    spares_orphans: false,
+};
 
 /// The further arguments and the input of one run.
 pub type Turn<'a> = (Vec<String>, &'a [u8]);
@@ -46,17 +50,9 @@ impl Job {
         let mut replies = &whole.stdout[..];
         let runs = std::iter::from_fn(|| {
             let ((usage, elapsed), stdout): ((Usage, Duration), _) = receive(&mut replies)?;
-            Some(Run {
-                limits: whole.limits,
-                exit: Exit::Code(0),
-                usage,
-                time: usage.cpu.unwrap_or(elapsed),
-                elapsed,
-                stall: None,
-                output_bytes: stdout.len() as u64,
-                stdout,
-                stderr: Vec::new(),
-            })
+            let (time, output_bytes) = (usage.cpu.unwrap_or(elapsed), stdout.len() as u64);
+            let limits = whole.limits;
+            Some(Run { limits, usage, time, elapsed, output_bytes, stdout, ..Run::default() })
         });
         Ok(runs.take_while(Run::succeeded).collect())
     }

@@ -1,12 +1,12 @@
 //! How one run of a program went.
 
 use super::limits::Limits;
-use super::supervisor::Stall;
-use crate::system::platform::{Exit, Usage};
+use crate::system::platform::{Activity, Exit, Usage};
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::time::Duration;
 
-#[derive(Debug)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Run {
     pub limits: Limits,
     pub exit: Exit,
@@ -22,6 +22,14 @@ pub struct Run {
     pub output_bytes: u64,
     /// Only the end, if the program wrote a flood.
     pub stderr: Vec<u8>,
+}
+
+/// What both sides of a dialogue were doing when the solver was last charged for waiting.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Stall {
+    pub own: Activity,
+    pub partner: Activity,
+    pub partner_closed_output: bool,
 }
 
 impl Run {

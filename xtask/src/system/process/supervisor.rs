@@ -8,8 +8,9 @@
 
 use super::clock::{Clock, Sleep};
 use super::limits::Limits;
-use crate::system::platform::{self, Activity, Exit, Group, Process, Restrictions, Sample, Usage};
-use anyhow::{Context, Result};
+use super::run::{Run, Stall};
+use crate::system::platform::{self, Activity, Group, Process, Restrictions, Sample};
+use anyhow::{Context, Result, anyhow};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -23,7 +24,7 @@ use std::time::{Duration, Instant};
 pub const FLAG: &str = "--supervise";
 pub const ORDER_FILE: &str = "order";
 pub const LIFELINE_FILE: &str = "lifeline";
-pub const REPORT_FILE: &str = "report";
+const REPORT_FILE: &str = "report";
 pub const STDERR_FILE: &str = "stderr";
 
 /// Enough for a runaway recursion to hit the end of its stack and say so.
@@ -37,7 +38,7 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 const LOOSEST_PAUSE: Duration = Duration::from_millis(250);
 
 /// What to run.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Order {
     pub program: OsString,
     pub arguments: Vec<OsString>,
@@ -46,14 +47,16 @@ pub struct Order {
     pub folder: Option<OsString>,
     pub limits: Limits,
     pub group: Group,
+    pub spares_orphans: bool,
     pub waiting: Waiting,
     pub stderr: Stderr,
     /// For runs by the thousand, where the looks at each would add up.
     pub is_watched_loosely: bool,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub enum Stderr {
+    #[default]
     Inherited,
     /// Goes to a fourth file in the folder.
     ToFile,
@@ -62,29 +65,26 @@ pub enum Stderr {
 }
 
 /// Whether time spent asleep counts against the time limit.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub enum Waiting {
+    #[default]
     Counts,
     /// For a solver in a dialogue. `supervisor` is the process that runs its interactor.
-    CountsIfPartnerWaits {
-        supervisor: u32,
-    },
+    CountsIfPartnerWaits { supervisor: u32 },
     /// For an interactor, whose waits for the solver are free.
     CountsIfSleeping,
 }
 
-/// What both sides of a dialogue were doing when the solver was last charged for waiting.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Stall {
-    pub own: Activity,
-    pub partner: Activity,
-    pub partner_closed_output: bool,
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub enum SupervisorReport {
-    Ended { exit: Exit, usage: Usage, time: Duration, elapsed: Duration, stall: Option<Stall> },
-    NotStarted { cause: String },
+impl Order {
+    /// The run that its supervisor has reported, which lacks what the program wrote. `None` if the
+    /// supervisor was killed before it could tell.
+    pub fn read_report(&self, folder: &Path) -> Result<Option<Run>> {
+        let text = fs::read(folder.join(REPORT_FILE)).unwrap_or_default();
+        let report: Option<Result<Run, String>> = serde_json::from_slice(&text).ok();
+        report
+            .transpose()
+            .map_err(|cause| anyhow!("cannot run {}: {cause}", self.program.display()))
+    }
 }
 
 /// Peak resident memory, and the time counted so far.
@@ -105,8 +105,8 @@ pub fn serve(folder: &Path) -> Result<()> {
         Stderr::Awaited => io::pipe().map(|(reader, writer)| (writer.into(), Some(reader)))?,
     };
     let report = match start(&order, stderr) {
-        Ok(process) => supervise(process, order, lifeline, awaited)?,
-        Err(error) => SupervisorReport::NotStarted { cause: error.to_string() },
+        Ok(process) => Ok(supervise(process, order, lifeline, awaited)?),
+        Err(error) => Err(error.to_string()),
     };
     // The folder is gone if xtask has ended, and then nobody wants the report.
     let _ = fs::write(folder.join(REPORT_FILE), serde_json::to_vec(&report)?);
@@ -129,6 +129,7 @@ fn start(order: &Order, stderr: Stdio) -> io::Result<Process> {
         stack_bytes: order.limits.stack,
         reserved_bytes: order.limits.reserved_memory,
         group: order.group,
+        spares_orphans: order.spares_orphans,
     };
     Process::start(&mut command, restrictions)
 }
@@ -138,8 +139,8 @@ fn supervise(
     order: Order,
     lifeline: File,
     awaited: Option<PipeReader>,
-) -> Result<SupervisorReport> {
-    let (process, started) = (Arc::new(process), Instant::now());
+) -> Result<Run> {
+    let (process, limits, started) = (Arc::new(process), order.limits, Instant::now());
     let observed = Arc::new(Mutex::new(Observed::default()));
     thread::spawn({
         let process = process.clone();
@@ -160,13 +161,8 @@ fn supervise(
     let observed = observed.lock().unwrap_or_else(PoisonError::into_inner);
     usage.peak_bytes = usage.peak_bytes.map(|peak| peak.max(observed.resident_bytes));
     let time = observed.time.max(usage.cpu.unwrap_or_default());
-    Ok(SupervisorReport::Ended {
-        exit,
-        usage,
-        time,
-        elapsed: started.elapsed(),
-        stall: observed.stall,
-    })
+    let (elapsed, stall) = (started.elapsed(), observed.stall);
+    Ok(Run { limits, exit, usage, time, elapsed, stall, ..Run::default() })
 }
 
 /// Kills the program when it goes over its time or its memory.

@@ -42,12 +42,6 @@ pub fn remove_own(folder: &Path) {
     own_folders.retain(|_, (_, own)| own.path() != folder);
 }
 
-/// Whether `path` will be removed when this command ends.
-pub fn is_own(path: &Path) -> bool {
-    let own_folders = OWN_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
-    own_folders.values().any(|(_, own)| path.starts_with(own.path()))
-}
-
 /// Whether the path lies in a temporary folder of xtask's.
 pub fn holds(path: &Path) -> bool {
     path.iter().any(|name| name.as_encoded_bytes().starts_with(PREFIX.as_bytes()))

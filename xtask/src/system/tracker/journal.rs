@@ -5,7 +5,6 @@ use super::input::{Input, State};
 use crate::system::platform;
 use crate::system::process::temporary;
 use anyhow::Result;
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
@@ -13,10 +12,6 @@ use std::path::Path;
 use std::sync::OnceLock;
 use std::time::{Duration, SystemTime};
 
-/// Each look covers the files that were changed last, which the user is likely to be editing,
-const LATEST_PER_LOOK: usize = 24;
-/// and this many of the others in turn. So its cost does not grow with the number of cases.
-const OTHERS_PER_LOOK: usize = 60;
 /// A file that is written twice within this time may keep its size and its change time.
 const CLOCK_TICK: Duration = Duration::from_secs(2);
 
@@ -36,7 +31,6 @@ pub(super) fn write(input: &Input, state: Option<State>) {
     // A temporary file, such as a case out of a zip, goes when the round ends, which is no edit.
     if let Some(mut file) = JOURNAL.get()
         && !input.path().is_some_and(temporary::holds)
-        && !input.path().is_some_and(temporary::is_own)
         && let Ok(line) = serde_json::to_string(&(input, state))
     {
         // One write, so that the lines of two threads do not mix.
@@ -50,9 +44,6 @@ pub struct Watcher {
     journal: Option<BufReader<File>>,
     unfinished_line: Vec<u8>,
     inputs: BTreeMap<Input, Watched>,
-    /// The latest changed first.
-    order: Vec<Input>,
-    next_other: usize,
 }
 
 #[derive(Debug)]
@@ -63,7 +54,7 @@ struct Watched {
     is_of_this_round: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Stamp {
     Absent,
     Present { changed: SystemTime, bytes: u64 },
@@ -74,7 +65,6 @@ impl Watcher {
     pub fn start_round(&mut self, journal: &Path) -> Result<()> {
         self.journal = Some(BufReader::new(File::open(journal)?));
         self.unfinished_line.clear();
-        self.order.clear();
         for (input, watched) in &mut self.inputs {
             watched.refresh(input);
             watched.is_of_this_round = false;
@@ -107,24 +97,8 @@ impl Watcher {
                 return Ok(true);
             }
         }
-        for input in self.next_to_look_at() {
-            let watched = self.inputs.get_mut(&input).filter(|watched| watched.is_of_this_round);
-            if watched.is_some_and(|watched| watched.refresh(&input)) {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    fn next_to_look_at(&mut self) -> Vec<Input> {
-        if self.order.len() != self.inputs.len() {
-            self.order = self.inputs.keys().cloned().collect();
-            self.order.sort_by_cached_key(|input| Reverse(Stamp::of(input)));
-        }
-        let (latest, others) = self.order.split_at(LATEST_PER_LOOK.min(self.order.len()));
-        let (passed, waiting) = others.split_at(self.next_other % others.len().max(1));
-        self.next_other = passed.len() + OTHERS_PER_LOOK;
-        latest.iter().chain(waiting.iter().chain(passed).take(OTHERS_PER_LOOK)).cloned().collect()
+        let mut inputs = self.inputs.iter_mut();
+        Ok(inputs.any(|(input, watched)| watched.is_of_this_round && watched.refresh(input)))
     }
 
     fn next_entry(&mut self) -> Result<Option<(Input, Option<State>)>> {

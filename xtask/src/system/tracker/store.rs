@@ -9,8 +9,8 @@
 //! store, and either can be killed at any point. Other programs, such as a CI cache, may remove
 //! any part of an entry. It then counts as absent.
 
-use super::{Inputs, fingerprint, track};
-use crate::system::files;
+use super::work::{Inputs, fingerprint, track};
+use crate::system::files::{self, modified, read_json};
 use crate::system::process::temporary;
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
@@ -20,7 +20,7 @@ use std::fs::{self, File};
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Once;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 /// Two, so that undoing an edit costs nothing.
 const ENTRIES_PER_SLOT: usize = 2;
@@ -263,14 +263,6 @@ fn paths_in(entry: &Path, path: &str) -> Vec<String> {
 
 fn name_of(entry: &Path) -> &str {
     entry.file_name().and_then(|name| name.to_str()).unwrap_or_default()
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().and_then(|metadata| metadata.modified()).ok()
-}
-
-fn read_json<T: DeserializeOwned>(file: &Path) -> Option<T> {
-    serde_json::from_str(&fs::read_to_string(file).ok()?).ok()
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use crate::judge::cases::plain_text;
 use crate::system::{tracker, ui};
 use anyhow::{Context, Result, bail, ensure};
+use heck::ToKebabCase;
 use serde_json::Value;
 use std::path::Path;
 
@@ -63,7 +64,7 @@ fn render(template: &str, names: &SuiteVariables) -> Result<String> {
         };
         for filter in steps {
             ensure!(filter == "kebabcase", "the filter `{filter}` is not supported");
-            value = kebab_case(&value);
+            value = value.to_kebab_case();
         }
         path += &value;
         path += text;
@@ -75,17 +76,6 @@ fn contest_in(url: &str) -> &str {
     let mut parts =
         url.split('/').skip_while(|part| !["contests", "contest", "gym"].contains(part));
     parts.nth(1).unwrap_or_default()
-}
-
-fn kebab_case(name: &str) -> String {
-    let mut words = String::new();
-    for character in name.chars() {
-        if character.is_uppercase() && words.ends_with(char::is_lowercase) {
-            words.push('-');
-        }
-        words.push(if character.is_alphanumeric() { character } else { '-' });
-    }
-    words.to_lowercase()
 }
 
 #[cfg(test)]

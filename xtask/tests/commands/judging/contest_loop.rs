@@ -50,6 +50,16 @@ fn a_verdict_is_listed_only_for_the_code_that_earned_it() {
 }
 
 #[test]
+fn a_pass_with_other_features_is_not_listed() {
+    let (scratch, name) = (Scratch::new(), "featured");
+    let main = r#"fn main() { println!("{}", cfg!(feature = "right")); }"#;
+    scratch.solver(name, "[features]\nright = []", main);
+    scratch.case(name, "one", "", "true");
+    scratch.xtask(&["test", name, "--features", "right"]).expect(0, &["AC one"]);
+    scratch.xtask(&["list", name, "--json"]).expect(0, &["\"verdict\": null"]);
+}
+
+#[test]
 fn a_letter_means_a_problem_of_the_contest_here_or_else_of_the_last() {
     let scratch = Scratch::new();
     scratch.xtask(&["new", "cup1/a", "cup1/b"]).expect(0, &[]);
@@ -101,6 +111,20 @@ fn only_what_passes_is_copied() {
 
 #[test]
 #[cfg(unix)]
+fn a_port_that_was_never_run_is_not_copied() {
+    let (scratch, name) = (Scratch::new(), "unrun-port");
+    let settings = "judge = \"programmers\"\nport = { source = \"port.cpp\", from = 1, to = 2 }";
+    scratch.solver(name, settings, &printing("1"));
+    scratch.write("crates/unrun-port/port.cpp", "this is no C++");
+    scratch.case(name, "one", "1", "1");
+    let mut command = with_clipboard(&scratch, &["test", name, "--copy"]);
+    command.env("CXX", "no-such-compiler").env_remove("CI");
+    Said::by(command).expect(1, &["AC one", "Skipped the C++ port", "nothing was copied"]);
+    assert!(!scratch.path("clipboard").exists());
+}
+
+#[test]
+#[cfg(unix)]
 fn a_watched_contest_judges_and_copies_the_solver_that_was_saved() {
     let scratch = Scratch::new();
     for name in ["heat9-a", "heat9-b"] {
@@ -109,13 +133,16 @@ fn a_watched_contest_judges_and_copies_the_solver_that_was_saved() {
     }
     let log = File::create(scratch.path("log")).unwrap();
     let mut command = with_clipboard(&scratch, &["test", "heat9", "--watch", "--copy"]);
+    // Like xclip, it leaves a process behind that holds the text.
+    scratch.write("bin/pbcopy", "#!/bin/sh\ncat > held\n(sleep 1; mv held clipboard) &\n");
+    scratch.write("clipboard", "");
     let mut xtask = command.stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap();
     let wait_for = |words: &str| eventually(words, || scratch.read("log").contains(words));
     wait_for("0 passed, 2 failed");
     for name in ["heat9-a", "heat9-b"] {
         scratch.write(&format!("crates/{name}/src/main.rs"), printing(name));
         wait_for(&format!("{name}.rs to the clipboard"));
-        assert!(scratch.read("clipboard").contains(&format!("\"{name}\"")));
+        eventually(name, || scratch.read("clipboard").contains(&format!("\"{name}\"")));
     }
     xtask.kill().unwrap();
     xtask.wait().unwrap();
