@@ -1,17 +1,16 @@
 //! The buffer of a reader that has a stream to itself.
 
+use crate::source::Refill;
 use std::io::{self, Read};
 
-/// Hides the type of a [`Buffer`]'s stream.
-pub trait Refill {
-    /// Drops all but the last `kept` bytes, waits for more, and gives them together.
-    fn refill(&mut self, kept: usize) -> io::Result<&[u8]>;
+struct Buffer<S> {
+    stream: S,
+    bytes: Vec<u8>,
+    end: usize,
 }
 
-pub struct Buffer<S> {
-    pub stream: S,
-    pub bytes: Vec<u8>,
-    pub end: usize,
+pub fn buffered<'a>(stream: impl Read + 'a) -> Box<dyn Refill + 'a> {
+    Box::new(Buffer { stream, bytes: Vec::new(), end: 0 })
 }
 
 impl<S: Read> Refill for Buffer<S> {

@@ -35,8 +35,7 @@ mod program;
 mod readable;
 mod reader;
 mod source;
-#[doc(hidden)]
-pub mod stdin;
+mod stdin;
 #[doc(hidden)]
 pub mod stdout;
 mod swar;
@@ -52,5 +51,7 @@ pub use printable::{Printable, Show};
 pub use program::{run, run_interactive};
 pub use readable::Readable;
 pub use reader::Reader;
+#[doc(hidden)]
+pub use source::lock_stdin;
 pub use stdin::{is_stdin_empty, with_stdin};
 pub use writer::Writer;

@@ -1,7 +1,6 @@
 //! The reader's methods for whole lines.
 
-use crate::source::Source;
-use crate::tokens::END;
+use crate::source::{Source, END};
 use crate::words::TEXT_BYTES;
 use crate::{swar, system, Reader, Result};
 
@@ -65,11 +64,11 @@ impl Source<'_> {
     #[inline]
     fn start_line(&mut self) {
         // There is no line to finish before the first read, or after std's `read_line`.
-        if self.line == 0 || self.follows_std && self.is_untouched() {
+        if self.line == 0 || self.follows_std && self.position == 0 {
             return;
         }
         if let [b'\n', ..] = self.view() {
-            self.advance(1);
+            self.position += 1;
             self.line += 1;
             return;
         }
@@ -82,7 +81,7 @@ impl Source<'_> {
         let line = system::ascii_start(self.view(), b' ');
         if let Some(b'\n' | b'\r') = self.view().get(line.len()) {
             let line = line.to_owned();
-            self.advance(line.len());
+            self.position += line.len();
             return Ok(line);
         }
         self.read_to_line_end(|line| std::str::from_utf8(line).ok().map(with_plain_spaces))
@@ -106,9 +105,10 @@ impl Source<'_> {
             let plain = swar::count_ascii(self.view(), b' ');
             let rest = self.view()[plain..].iter().take_while(|byte| !is_end(byte)).count();
             line.extend(&self.view()[..plain + rest]);
-            self.advance(plain + rest);
+            self.position += plain + rest;
         }
-        let value = if has_ended || line.len() > TEXT_BYTES { None } else { parse(&line) };
+        let is_line = !has_ended && line.len() <= TEXT_BYTES && !line.contains(&0);
+        let value = if is_line { parse(&line) } else { None };
         self.accept(value, &"a line of text", &line)
     }
 }

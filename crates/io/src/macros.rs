@@ -1,7 +1,7 @@
 //! The macros, and how `input!` chooses the way to read a type.
 
 use crate::readable::TRUSTED_COUNT;
-use crate::{stdin, Readable};
+use crate::{system, Readable, Reader};
 use std::marker::PhantomData;
 use std::ops::Deref;
 use std::str::FromStr;
@@ -29,7 +29,7 @@ macro_rules! input {
         $pattern:tt $($name:ident)? $(($($places:tt)*))? $({$($fields:tt)*})?
         : $($kind:tt)::+ $(<$($argument:tt),+>)? // Give a longer type a name with `type`.
     ),* $(,)?) => {
-        let lock = $crate::stdin::lock();
+        let lock = $crate::lock_stdin();
         $(
             let $pattern $($name)? $(($($places)*))? $({$($fields)*})? =
                 $crate::read_kind!($($kind)::+ $(<$($argument),+>)?);
@@ -42,7 +42,7 @@ macro_rules! input {
 #[macro_export]
 macro_rules! read_value {
     ($($kind:tt)+) => {{
-        let _lock = $crate::stdin::lock();
+        let _lock = $crate::lock_stdin();
         $crate::read_kind!($($kind)+)
     }};
 }
@@ -110,7 +110,7 @@ pub struct Read<T>(PhantomData<T>);
 impl<T: Readable> Read<T> {
     #[inline]
     pub fn read(&self) -> T {
-        stdin::read(T::read)
+        T::read(&mut Reader::stdin()).unwrap_or_else(|error| system::fail(&error.0))
     }
 }
 
@@ -127,8 +127,8 @@ pub struct Parsed<T>(PhantomData<T>);
 impl<T: FromStr> Parsed<T> {
     pub fn read(&self) -> T {
         let wanted = std::any::type_name::<T>();
-        stdin::read(|input| {
-            input.read_word(&format_args!("a value of type {wanted}"), |word| word.parse().ok())
-        })
+        Reader::stdin()
+            .read_word(&format_args!("a value of type {wanted}"), |word| word.parse().ok())
+            .unwrap_or_else(|error| system::fail(&error.0))
     }
 }

@@ -1,7 +1,7 @@
 //! Names for [`input!`](crate::input) that say how to read a value.
 
 use crate::macros::Kind;
-use crate::stdin;
+use crate::numbers::input_integer;
 
 /// A word, read as a `Vec<char>`.
 pub type Chars = Vec<char>;
@@ -16,7 +16,7 @@ impl Kind<Usize1> {
     /// Reads the index.
     #[inline]
     pub fn read(&self) -> usize {
-        stdin::or_fail(stdin::source().take_integer("an index", 1, usize::MAX)) - 1
+        input_integer("an index", 1, usize::MAX) - 1
     }
 }
 
@@ -27,6 +27,6 @@ impl Kind<Isize1> {
     /// Reads the integer.
     #[inline]
     pub fn read(&self) -> isize {
-        stdin::or_fail(stdin::source().take_integer("an integer", isize::MIN + 1, isize::MAX)) - 1
+        input_integer("an integer", isize::MIN + 1, isize::MAX) - 1
     }
 }

@@ -1,8 +1,7 @@
 //! A whole program: the standard streams, the exit status and the messages.
 
-use crate::stdout::{self, STDOUT};
-use crate::tokens::END;
-use crate::{stdin, system, Reader, Result, Writer};
+use crate::source::{self, END};
+use crate::{stdout, system, Reader, Result, Writer};
 use std::process::ExitCode;
 
 /// Runs `solve` on standard input and output.
@@ -35,14 +34,12 @@ fn run_with(
 ) -> ExitCode {
     // What was printed before is not `solve`'s to drop.
     stdout::flush();
-    STDOUT.with(|stdout| stdout.is_awaited = is_awaited);
-    let _lock = stdin::lock();
-    if !stdin::source().has_own_stream() {
-        stdin::take_over(&mut stdin::source());
-    }
-    let mut input = Reader { own: None, held: Default::default() };
-    let Err(error) = solve(&mut input, &mut Writer::stdout()) else { return ExitCode::SUCCESS };
-    STDOUT.with(|stdout| stdout.text.clear());
+    stdout::with(|stdout| stdout.is_awaited = is_awaited);
+    let _lock = source::lock_stdin();
+    source::stdin().take_over();
+    let result = solve(&mut Reader::stdin(), &mut Writer::stdout());
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    stdout::with(|stdout| stdout.text.clear());
     eprintln!("error: {}", error.0);
     ExitCode::FAILURE
 }

@@ -1,9 +1,7 @@
 //! The reader.
 
-use crate::buffer::Buffer;
-use crate::source::Source;
-use crate::tokens::END;
-use crate::{stdin, Result};
+use crate::source::{self, Source, END};
+use crate::Result;
 use std::cell::{OnceCell, RefMut};
 
 /// Reads values from text, and never waits for more of it than a value needs.
@@ -13,25 +11,29 @@ use std::cell::{OnceCell, RefMut};
 /// or U+2212 for its minus. A number may take 4 KiB, and a word or a line 32 MiB.
 pub struct Reader<'a> {
     /// `None` for standard input. A thread has one source for that, so `input!` works inside `run`.
-    pub(crate) own: Option<Source<'a>>,
+    own: Option<Source<'a>>,
     /// That source, from a call of `buffered` until the next read, so that no other reader can
     /// change the bytes that were handed out.
-    pub(crate) held: OnceCell<RefMut<'static, Source<'static>>>,
+    held: OnceCell<RefMut<'static, Source<'static>>>,
 }
 
 impl<'a> Reader<'a> {
     /// Reads from `stream`, which needs no buffer of its own.
     pub fn new(stream: impl std::io::Read + 'a) -> Self {
-        let mut source = Source::default();
-        source.switch_to(Buffer { stream, bytes: Vec::new(), end: 0 });
-        Self { own: Some(source), held: OnceCell::new() }
+        Self { own: Some(Source::new(stream)), held: OnceCell::new() }
+    }
+
+    /// The caller holds a [`source::Lock`].
+    #[inline]
+    pub(crate) fn stdin() -> Self {
+        Self { own: None, held: OnceCell::new() }
     }
 
     #[inline(always)]
     pub(crate) fn with<T>(&mut self, read: impl FnOnce(&mut Source) -> T) -> T {
         match &mut self.own {
             Some(source) => read(source),
-            None => read(&mut self.held.take().unwrap_or_else(stdin::source)),
+            None => read(&mut self.held.take().unwrap_or_else(source::stdin)),
         }
     }
 
@@ -53,7 +55,7 @@ impl<'a> Reader<'a> {
     pub fn buffered(&self) -> &[u8] {
         match &self.own {
             Some(source) => source.view(),
-            None => self.held.get_or_init(stdin::source).view(),
+            None => self.held.get_or_init(source::stdin).view(),
         }
     }
 
@@ -71,7 +73,7 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn skip(&mut self, bytes: usize, line_ends: u64) {
         self.with(|source| {
-            source.advance(bytes.min(source.view().len()));
+            source.position += bytes.min(source.view().len());
             source.line += line_ends as usize;
         });
     }

@@ -1,24 +1,45 @@
-//! A view of the input that lasts from one token to the next.
+//! Where the bytes come from: std's buffer of standard input, or a stream of the reader's own.
 //!
-//! Asking std for its buffer at each token would cost as much as parsing the token. A struct cannot
-//! borrow from itself in safe Rust, so this file keeps the rule by hand: `own` and `stdin` are
-//! private, and whatever touches them first gives up the view.
+//! `input!` reads straight from std's buffer, under std's lock, so that it takes turns with
+//! `std::io::stdin()` and with other threads. Asking for that buffer at each token would cost as
+//! much as parsing the token. A struct cannot borrow from itself in safe Rust, so this file keeps
+//! the rule by hand: the streams are private, and whatever touches one first gives up `text`.
 
-use crate::buffer::Refill;
-use std::io::{self, BufRead, StdinLock};
+#![allow(unsafe_code)]
+
+use crate::system;
+use std::cell::{RefCell, RefMut};
+use std::io::{self, BufRead};
 use std::mem::take;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// Ctrl-Z, which ends a text file on Windows. It also stands for the end of the stream.
+pub const END: u8 = 0x1a;
+
+// Where the last `input!` left off. std's lock orders their uses.
+static LINE: AtomicUsize = AtomicUsize::new(0);
+static UNREAD: AtomicUsize = AtomicUsize::new(0);
+
+/// What `UNREAD` holds once a thread has taken the input into a buffer of its own.
+const TAKEN: usize = usize::MAX;
+
+/// A stream with a buffer that can grow.
+pub trait Refill {
+    /// Drops all but the last `kept` bytes, waits for more, and gives them together.
+    fn refill(&mut self, kept: usize) -> io::Result<&[u8]>;
+}
 
 #[derive(Default)]
 pub struct Source<'a> {
     /// With no stream of its own, it reads from `stdin`.
     own: Option<Box<dyn Refill + 'a>>,
-    stdin: Option<StdinLock<'static>>,
-    /// The rest of what the stream last showed, which was `shown` bytes.
-    view: &'a [u8],
-    shown: usize,
+    stdin: Option<io::StdinLock<'static>>,
+    /// What the stream last showed, and how much of that has been read.
+    text: &'a [u8],
+    pub position: usize,
     /// The number of the line that is being read, or 0 before the stream is first asked.
     pub line: usize,
-    /// Whether `std::io::stdin()` read on between our last read and this view.
+    /// Whether `std::io::stdin()` read on between our last read and `text`.
     pub follows_std: bool,
     /// How the stream ended. It is not asked again, since a terminal would wait even then.
     pub end: Option<io::Result<()>>,
@@ -28,67 +49,123 @@ impl<'a> Source<'a> {
     /// The bytes that have arrived and are not yet read.
     #[inline]
     pub fn view(&self) -> &[u8] {
-        self.view
+        &self.text[self.position..]
     }
 
-    #[inline]
-    pub fn advance(&mut self, bytes: usize) {
-        self.view = &self.view[bytes..];
+    /// The next byte. Waits for it if it has to.
+    #[inline(never)]
+    pub fn peek(&mut self) -> u8 {
+        while self.view().is_empty() && self.end.is_none() {
+            system::flush_before_read();
+            (self.line, self.follows_std) = (self.line.max(1), false);
+            self.fill();
+        }
+        *self.view().first().unwrap_or(&END)
     }
 
     /// Asks the stream for more. Only a stream of its own can add to a view that is not empty.
-    #[inline]
-    pub fn fill(&mut self) {
-        let kept = take(&mut self.view).len();
+    #[inline(never)]
+    fn fill(&mut self) {
+        let read = take(&mut self.position);
+        let kept = take(&mut self.text).len() - read;
         let result = if let Some(stdin) = &mut self.stdin {
-            stdin.consume(take(&mut self.shown));
+            stdin.consume(read);
             stdin.fill_buf()
         } else {
             self.own.as_mut().unwrap().refill(kept)
         };
         match result {
-            #[allow(unsafe_code)]
-            Ok(bytes) => {
-                // SAFETY: the bytes are on the heap, and stay until the stream is touched again.
-                (self.view, self.shown) = (unsafe { &*(bytes as *const _) }, bytes.len());
-                self.end = (bytes.len() == kept).then_some(Ok(()));
-            }
+            Ok([]) => self.end = Some(Ok(())),
+            // SAFETY: the bytes are on the heap, and stay until the stream is touched again.
+            Ok(bytes) => self.text = unsafe { &*(bytes as *const _) },
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => self.end = Some(Err(error)),
         }
     }
 
-    /// Takes std's lock, unless it has that or a stream of its own already. Tells whether it did.
+    /// Waits until the view holds `count` bytes, or the input has ended.
     #[inline]
-    pub fn lock(&mut self) -> bool {
-        let is_idle = self.own.is_none() && self.stdin.is_none();
-        if is_idle {
-            self.stdin = Some(io::stdin().lock());
+    pub fn gather(&mut self, count: usize) {
+        while self.view().len() < count && self.end.is_none() {
+            self.grow();
         }
-        is_idle
     }
 
-    /// Leaves the unread bytes to std, and gives up its lock.
-    #[inline]
-    pub fn unlock(&mut self) {
+    fn grow(&mut self) {
+        let length = self.view().len();
+        if length == 0 {
+            self.peek();
+        } else if self.own.is_none() {
+            // std refills only an empty buffer.
+            self.take_over();
+        } else {
+            system::flush_before_read();
+            self.fill();
+            if self.view().len() == length {
+                self.end = Some(Ok(()));
+            }
+        }
+    }
+
+    /// Reads standard input through a larger buffer than std's from now on, and frees std's lock.
+    /// Another thread that reads then gets an error, and does not wait for ever.
+    pub fn take_over(&mut self) {
         if let Some(mut stdin) = self.stdin.take() {
-            stdin.consume(take(&mut self.shown) - take(&mut self.view).len());
+            self.text = &[];
+            stdin.consume(take(&mut self.position));
+            UNREAD.store(TAKEN, Relaxed);
+            self.own = Some(crate::buffer::buffered(io::stdin()));
         }
     }
 
-    /// Reads from `stream` from now on.
-    pub fn switch_to(&mut self, stream: impl Refill + 'a) {
-        self.unlock();
-        self.view = &[];
-        self.own = Some(Box::new(stream));
+    pub fn new(stream: impl io::Read + 'a) -> Self {
+        Self { own: Some(crate::buffer::buffered(stream)), ..Self::default() }
     }
+}
 
-    pub fn has_own_stream(&self) -> bool {
-        self.own.is_some()
+/// This thread's source for standard input. To read from it, hold a [`Lock`].
+#[inline]
+pub fn stdin() -> RefMut<'static, Source<'static>> {
+    thread_local!(static SOURCE: &'static RefCell<Source<'static>> = Box::leak(Box::default()));
+    let source = SOURCE.with(|source| source.try_borrow_mut());
+    source.unwrap_or_else(|_| system::fail("cannot read between `buffered` and `skip`"))
+}
+
+/// Keeps other threads from reading. Only the outermost of a thread's locks does anything.
+pub struct Lock(bool);
+
+/// Takes std's lock, and goes on where the last `input!` left off.
+#[inline]
+pub fn lock_stdin() -> Lock {
+    let mut source = stdin();
+    if source.own.is_some() || source.stdin.is_some() {
+        return Lock(false);
     }
+    source.stdin = Some(io::stdin().lock());
+    source.line = LINE.load(Relaxed);
+    let unread = UNREAD.load(Relaxed);
+    if unread == TAKEN {
+        system::fail("cannot read on another thread while `run` runs");
+    }
+    // A short rest is likely the end of a reply. If std has read that since, the fill waits.
+    if (1..32).contains(&unread) {
+        system::flush_before_read();
+    }
+    if unread > 0 {
+        source.fill();
+    }
+    source.follows_std = source.text.len() != unread;
+    Lock(true)
+}
 
-    /// Whether nothing has been read since the last fill.
-    pub fn is_untouched(&self) -> bool {
-        self.view.len() == self.shown
+/// Leaves the unread bytes to std, and gives up its lock.
+impl Drop for Lock {
+    #[inline]
+    fn drop(&mut self) {
+        let Some(mut source) = self.0.then(stdin) else { return };
+        let Some(mut stdin) = source.stdin.take() else { return };
+        LINE.store(source.line, Relaxed);
+        UNREAD.store(take(&mut source.text).len() - source.position, Relaxed);
+        stdin.consume(take(&mut source.position));
     }
 }

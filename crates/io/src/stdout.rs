@@ -6,19 +6,17 @@
 //! xtask tells that a program uses it by the symbols of `flush_if_due`, `print` and
 //! `Writer::stdout`, so those are never inlined.
 
-use crate::stdin;
-use crate::system::{self, Shared};
+#![allow(unsafe_code)]
+
+use crate::system::{self, IS_ENDING};
 use std::cell::RefCell;
 use std::fmt::{self, Write};
 use std::io::{self, IsTerminal};
 use std::mem::ManuallyDrop;
 use std::sync::atomic::Ordering::Relaxed;
-use std::{panic, thread};
+use std::{panic, ptr, thread};
 
 pub const CAPACITY: usize = 1 << 16;
-
-pub static STDOUT: Shared<Stdout> =
-    Shared::new(Stdout { text: Vec::new(), limit: 0, is_awaited: system::input_would_wait });
 
 pub struct Stdout {
     pub text: Vec<u8>,
@@ -32,8 +30,10 @@ pub struct Stdout {
 impl Stdout {
     #[inline(never)]
     fn flush_if_due(&mut self, added: &[u8]) {
-        stdin::FLUSH.get_or_init(start);
-        if self.text.len() >= CAPACITY || system::IS_ENDING.load(Relaxed) {
+        if system::FLUSH.get().is_none() {
+            start();
+        }
+        if self.text.len() >= CAPACITY || IS_ENDING.load(Relaxed) {
             self.flush();
         } else if added.contains(&b'\n') {
             self.limit = CAPACITY;
@@ -43,18 +43,30 @@ impl Stdout {
         }
     }
 
+    #[inline(never)]
     fn flush(&mut self) {
         if let Err(error) = system::write(&self.text) {
-            system::fail(&format_args!("cannot write the answer: {error}"));
+            system::fail(&format!("cannot write the answer: {error}"));
         }
         self.text.clear();
         self.limit = 0;
     }
 }
 
+/// A program's only thread takes no lock, which would cost twice as much as writing a number.
+/// `work` must neither print nor start a thread.
+#[inline]
+pub(crate) fn with(work: impl FnOnce(&mut Stdout)) {
+    static mut STDOUT: Stdout =
+        Stdout { text: Vec::new(), limit: 0, is_awaited: system::input_would_wait };
+    let _lock = (!system::is_only_thread()).then(|| system::PRINTING.lock());
+    // SAFETY: it is used only here, under the lock or while there is no other thread.
+    work(unsafe { &mut *ptr::addr_of_mut!(STDOUT) });
+}
+
 #[inline]
 pub fn append(text: &[u8]) {
-    STDOUT.with(|stdout| {
+    with(|stdout| {
         stdout.text.extend_from_slice(text);
         if stdout.text.len() > stdout.limit {
             stdout.flush_if_due(text);
@@ -63,12 +75,18 @@ pub fn append(text: &[u8]) {
 }
 
 pub fn flush() {
-    STDOUT.with(Stdout::flush);
+    with(Stdout::flush);
 }
 
-/// Sees to the flushes at the exit and at a panic, and gives the one before a read.
-fn start() -> fn() {
-    system::flush_at_exit();
+/// Sees to the flushes before a read, at the exit and at a panic.
+fn start() {
+    extern "C" fn on_exit() {
+        IS_ENDING.store(true, Relaxed);
+        flush();
+    }
+    let _ = system::FLUSH.set(flush);
+    // SAFETY: the callback does not unwind.
+    unsafe { system::atexit(on_exit) };
     // A panic may abort, or leave other threads to run on. While it unwinds, no hook can be set.
     if !thread::panicking() {
         let report = panic::take_hook();
@@ -76,11 +94,6 @@ fn start() -> fn() {
             flush();
             report(panic);
         }));
-    }
-    || {
-        if system::input_would_wait() {
-            flush();
-        }
     }
 }
 

@@ -9,9 +9,6 @@ const EACH: u64 = u64::MAX / 255;
 /// Eight `'0'` characters. XOR with this turns digit characters into their values, and back.
 const ZEROS: u64 = 0x30 * EACH;
 
-const POWERS_OF_TEN: [u64; 9] =
-    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];
-
 /// The eight bytes from `start` on, if there are so many.
 #[inline]
 fn load(text: &[u8], start: usize) -> Option<u64> {
@@ -41,48 +38,6 @@ pub fn count_ascii(text: &[u8], low: u8) -> usize {
     length
 }
 
-/// The fast path for integers. It gives the value and the length of one that is spelled in the
-/// usual way: perhaps a minus, digits that fit an `i64`, and a blank after them.
-#[inline(always)]
-pub fn scan_integer(text: &[u8]) -> Option<(i64, usize)> {
-    let sign = usize::from(*text.first()? == b'-');
-    // Nineteen digits, which cannot overflow a `u64`, and the blank.
-    let text = text.get(sign..sign + 20)?;
-    let (mut value, mut length) = read_digits(&text[..8])?;
-    // For one more digit, as below 10⁹, a second group would not pay.
-    if length == 8 && text[8].is_ascii_digit() && text[9].is_ascii_digit() {
-        let (more, count) = read_digits(&text[8..16])?;
-        value = value * POWERS_OF_TEN[count] + more;
-        length += count;
-    }
-    while let (..=18, digit @ b'0'..=b'9') = (length, text[length]) {
-        value = 10 * value + u64::from(digit - b'0');
-        length += 1;
-    }
-    let value = i64::try_from(value).ok().filter(|_| text[length].is_ascii_whitespace())?;
-    Some((if sign == 1 { -value } else { value }, sign + length))
-}
-
-/// The value and the count of the digits that eight bytes start with, if there is one.
-///
-/// Neighbours are joined in three rounds:
-///
-/// ```text
-/// 1 2 3 4 5 6 7 8  ->  12 34 56 78  ->  1234 5678  ->  12345678
-/// ```
-#[inline]
-fn read_digits(eight: &[u8]) -> Option<(u64, usize)> {
-    let bytes = u64::from_le_bytes(eight.try_into().ok()?) ^ ZEROS;
-    // A byte over 9 has its top bit set in one of the two.
-    let count = ((bytes | bytes.wrapping_add(118 * EACH)) & (128 * EACH)).trailing_zeros() / 8;
-    // The shift drops what follows the digits, and puts zeros before them.
-    let digits = bytes.checked_shl(64 - 8 * count)?;
-    // Each product adds 10, 100 or 10,000 times a group to the group after it.
-    let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-    let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32, count as usize))
-}
-
 /// Appends the digits of `number`.
 #[inline]
 pub fn push_digits(text: &mut Vec<u8>, number: u64) {
@@ -103,7 +58,7 @@ fn push_many_digits(text: &mut Vec<u8>, number: u64) {
     text.extend_from_slice(&(split_digits(number % 100_000_000) ^ ZEROS).to_le_bytes());
 }
 
-/// The eight digits of a number below 10⁸, by the rounds of [`read_digits`] in reverse.
+/// The eight digits of a number below 10⁸, by the rounds of reading one in reverse.
 #[inline]
 fn split_digits(number: u64) -> u64 {
     // Moves each group up, and takes from it its upper half, which goes where the group was.

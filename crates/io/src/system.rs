@@ -1,13 +1,11 @@
-//! What the standard library has no safe call for. But for one line of `source`, all of the crate's
-//! `unsafe` is here.
+//! What the standard library has no safe call for.
 //!
 //! No declaration has a `cfg`, though each system has only some of the functions. The bundler
 //! respells them for edition 2024 where the compiler points, so every machine must compile them.
 
 #![allow(unsafe_code, unreachable_code, unused)]
 
-use crate::{stdout, swar};
-use std::cell::RefCell;
+use crate::swar;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::mem::ManuallyDrop;
@@ -15,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 
 extern "C" {
-    fn atexit(callback: extern "C" fn()) -> i32;
+    pub fn atexit(callback: extern "C" fn()) -> i32;
     fn _exit(status: i32) -> !;
     fn dlsym(library: usize, name: *const u8) -> Option<&'static AtomicBool>;
     fn poll(request: &mut PollFd, count: usize, timeout: i32) -> i32;
@@ -33,6 +31,23 @@ extern "system" {
 
 /// Whether the output has been sent for the last time, or is to be dropped.
 pub static IS_ENDING: AtomicBool = AtomicBool::new(false);
+
+/// Set by the first print. Nothing else here names the output's buffer, so that a bundle with no
+/// print lacks it.
+pub static FLUSH: OnceLock<fn()> = OnceLock::new();
+
+/// The lock of the output's buffer.
+pub static PRINTING: Mutex<()> = Mutex::new(());
+
+/// Sends what the judge may be waiting for.
+pub fn flush_before_read() {
+    match FLUSH.get() {
+        Some(flush) if input_would_wait() => flush(),
+        // std's flush would wait for any thread that holds its lock. A later write reports an error.
+        None if is_only_thread() => drop(io::stdout().flush()),
+        _ => {}
+    }
+}
 
 /// Writes to standard output without std's lock, which another thread may hold for ever.
 pub fn write(bytes: &[u8]) -> io::Result<()> {
@@ -83,55 +98,6 @@ pub fn is_only_thread() -> bool {
     false
 }
 
-/// A value behind a lock that a program's only thread does not take. Taking it would cost twice as
-/// much as writing a number.
-pub struct Shared<T> {
-    lock: Mutex<()>,
-    value: RefCell<T>,
-}
-
-// SAFETY: `value` is used only under the lock, or while there is no other thread.
-unsafe impl<T: Send> Sync for Shared<T> {}
-
-impl<T> Shared<T> {
-    pub const fn new(value: T) -> Self {
-        Self { lock: Mutex::new(()), value: RefCell::new(value) }
-    }
-
-    /// `work` must start no thread.
-    #[inline]
-    pub(crate) fn with(&self, work: impl FnOnce(&mut T)) {
-        let _lock = (!is_only_thread()).then(|| self.lock.lock());
-        work(&mut self.value.borrow_mut());
-    }
-}
-
-/// Has the output flushed when `main` returns, and at `process::exit` on any thread.
-pub fn flush_at_exit() {
-    extern "C" fn on_exit() {
-        IS_ENDING.store(true, Relaxed);
-        stdout::flush();
-    }
-    // SAFETY: the callback does not unwind.
-    unsafe { atexit(on_exit) };
-
-    ON_THREAD_END.get_or_init(|| {
-        |is_last| {
-            if IS_ENDING.load(Relaxed) {
-                return;
-            }
-            // At the last, the other threads have been killed, and will never return a lock.
-            let is_free = stdout::STDOUT.lock.try_lock().is_ok();
-            match (is_last, is_free) {
-                (true, true) => on_exit(),
-                (true, false) => fail(&"a thread was printing at the exit"),
-                (false, true) => stdout::flush(),
-                (false, false) => {}
-            }
-        }
-    });
-}
-
 /// On Windows `process::exit` skips `atexit`, but not the callbacks in the sections `.CRT$XL*`. The
 /// name has a comma because macOS takes no other.
 #[cfg(not(target_family = "wasm"))]
@@ -139,32 +105,35 @@ pub fn flush_at_exit() {
 #[link_section = ".CRT$XLB,exit"]
 static ON_WINDOWS: extern "system" fn(usize, u32, usize) = on_event;
 
-/// Every bundle keeps a linker section, so that must not name the output's buffer itself.
-static ON_THREAD_END: OnceLock<fn(bool)> = OnceLock::new();
-
+/// Wine sends no event at the process's end, but it drops the exiting thread's fiber-local values.
+/// So each thread gets one as it starts.
 extern "system" fn on_event(_: usize, event: u32, _: usize) {
     const PROCESS_END: u32 = 0;
     const THREAD_END: u32 = 3;
     static SLOT: OnceLock<u32> = OnceLock::new();
     #[cfg(windows)]
-    match event {
-        PROCESS_END => on_thread_end(0),
-        THREAD_END => {}
-        // A thread starts. Wine sends no `PROCESS_END`, but drops the exiting thread's values.
+    if event == PROCESS_END {
+        on_end(0);
+    } else if event != THREAD_END {
         // SAFETY: the callback does not unwind, and the value is no pointer.
-        _ => _ = unsafe { FlsSetValue(*SLOT.get_or_init(|| FlsAlloc(on_thread_end)), 1) },
+        unsafe { FlsSetValue(*SLOT.get_or_init(|| FlsAlloc(on_end)), 1) };
     }
 }
 
-extern "system" fn on_thread_end(fiber_local: usize) {
-    if let Some(flush) = ON_THREAD_END.get() {
-        flush(fiber_local == 0);
+extern "system" fn on_end(fiber_local: usize) {
+    let Some(flush) = FLUSH.get().filter(|_| !IS_ENDING.load(Relaxed)) else { return };
+    // At the process's end the other threads have been killed, and will never return the lock.
+    if PRINTING.try_lock().is_ok() {
+        IS_ENDING.fetch_or(fiber_local == 0, Relaxed);
+        flush();
+    } else if fiber_local == 0 {
+        fail("a thread was printing at the exit");
     }
 }
 
 /// Ends the program with status 1, and drops the output that is buffered. Unlike `process::exit`,
 /// it may be called during an exit.
-pub fn fail(error: &dyn std::fmt::Display) -> ! {
+pub fn fail(error: &str) -> ! {
     IS_ENDING.store(true, Relaxed);
     let _ = writeln!(io::stderr(), "error: {error}");
     // SAFETY: it has no precondition.

@@ -1,8 +1,8 @@
 //! Reading words and characters.
 
 use crate::readable::TRUSTED_COUNT;
-use crate::source::Source;
-use crate::tokens::{END, WIDE_BLANKS};
+use crate::source::{Source, END};
+use crate::tokens::WIDE_BLANKS;
 use crate::{swar, system, Readable, Reader, Result};
 use std::fmt::Display;
 use std::str::from_utf8;
@@ -35,21 +35,22 @@ impl Reader<'_> {
 
 impl Source<'_> {
     /// The fast path for words. It takes one that is visible ASCII and has a blank after it, if
-    /// `parse` accepts it. For anything else it takes nothing.
+    /// `parse` accepts it. For anything else it takes only a blank.
     #[inline(always)]
     pub fn take_plain_word<T>(
         &mut self,
         limit: usize,
         parse: impl FnOnce(&str) -> Option<T>,
     ) -> Option<T> {
-        self.take_plain(|text| {
-            let word = system::ascii_start(text, b'!');
-            let is_whole = text.get(word.len())?.is_ascii_whitespace();
-            if !is_whole || !(1..=limit).contains(&word.len()) {
-                return None;
-            }
-            Some((parse(word)?, word.len()))
-        })
+        let text = self.pass_separator();
+        let word = system::ascii_start(text, b'!');
+        let is_whole = text.get(word.len())?.is_ascii_whitespace();
+        if !is_whole || !(1..=limit).contains(&word.len()) {
+            return None;
+        }
+        let value = parse(word)?;
+        self.position += word.len();
+        Some(value)
     }
 
     /// A word may be long, so its visible ASCII is taken eight bytes at a time.
@@ -64,20 +65,19 @@ impl Source<'_> {
         while start.len() <= TEXT_BYTES && self.peek().is_ascii_graphic() {
             let length = swar::count_ascii(self.view(), b'!').max(1);
             start.extend(&self.view()[..length]);
-            self.advance(length);
+            self.position += length;
         }
-        self.take_token(start, TEXT_BYTES, wanted, parse)
+        let word = self.copy_token(start, TEXT_BYTES);
+        // UTF-16 and binary data hold zero bytes.
+        let is_word = (1..=TEXT_BYTES).contains(&word.len()) && !word.contains(&0);
+        self.accept(if is_word { parse(&word) } else { None }, wanted, &word)
     }
 
     #[inline(always)]
     fn take_char(&mut self) -> Result<char> {
-        let visible =
-            |text: &[u8]| Some((*text.first().filter(|byte| byte.is_ascii_graphic())?, 1));
-        if let Some((ascii, length)) = visible(self.view()) {
-            self.advance(length);
-            return Ok(ascii.into());
-        }
-        self.take_plain(visible).map_or_else(|| self.take_any_char(), |ascii| Ok(ascii.into()))
+        let [ascii @ b'!'..=b'~', ..] = *self.pass_separator() else { return self.take_any_char() };
+        self.position += 1;
+        Ok(ascii.into())
     }
 
     #[cold]
@@ -89,12 +89,13 @@ impl Source<'_> {
             let (mut bytes, mut length) = ([0; 4], 0);
             while length < width && self.peek() != END {
                 bytes[length] = self.peek();
-                self.advance(1);
+                self.position += 1;
                 length += 1;
             }
             let text = from_utf8(&bytes[..length]).unwrap_or_default();
             if !WIDE_BLANKS.contains(&text) {
-                return self.accept(text.parse().ok(), &"a character", &bytes[..length]);
+                let character = text.parse().ok().filter(|&character| character != '\0');
+                return self.accept(character, &"a character", &bytes[..length]);
             }
         }
     }
@@ -145,7 +146,7 @@ impl Readable for char {
                 let available = source.view().len().min(count - characters.len());
                 let length = swar::count_ascii(&source.view()[..available], b'!');
                 characters.extend(source.view()[..length].iter().copied().map(char::from));
-                source.advance(length);
+                source.position += length;
             }
             Ok(characters)
         })

@@ -148,12 +148,21 @@ fn ask_and_read_by_turns() {
     println!("{line}");
     input! { reply: char }
     print!("{reply}");
+    input! { _: i32 }
+    io::stdin().read_line(&mut String::new()).unwrap();
+    print!("more? ");
     input! { _: char }
 }
 
 fn a_dialogue_needs_no_flush() {
-    let dialogue: [(&[u8], &str); 5] =
-        [(b"", "ready? "), (b"5\n", "5\n"), (b"a b\n", "a b\n"), (b"<", "<"), (b">", "")];
+    let dialogue: [(&[u8], &str); 6] = [
+        (b"", "ready? "),
+        (b"5\n", "5\n"),
+        (b"a b\n", "a b\n"),
+        (b"<", "<"),
+        (b"6\n", "more? "),
+        (b">", ""),
+    ];
     assert_dialogue("query", &dialogue);
 }
 
