@@ -1,6 +1,6 @@
 //! A whole program: the standard streams, the exit status and the messages.
 
-use crate::source::{self, END};
+use crate::source::{self, Source, END};
 use crate::{stdout, system, Reader, Result, Writer};
 use std::process::ExitCode;
 
@@ -14,7 +14,7 @@ pub fn run(solve: impl FnOnce(&mut Reader, &mut Writer) -> Result<()>) -> ExitCo
         |input, output| {
             solve(input, output)?;
             stdout::flush();
-            warn_of_input_left_over(input);
+            input.with(warn_of_input_left_over);
             Ok(())
         },
     )
@@ -44,17 +44,14 @@ fn run_with(
     ExitCode::FAILURE
 }
 
-fn warn_of_input_left_over(input: &mut Reader) {
-    input.with(|source| {
-        // A terminal or a pipe may stay open for ever, so only what has arrived is looked at.
-        while !(matches!(source.view(), [] | [b'\r']) && system::input_would_wait()) {
-            if source.pass_blank() {
-                continue;
-            }
-            if source.peek() != END {
-                eprintln!("warning: line {}: ignored the input left over", source.line);
-            }
-            break;
+fn warn_of_input_left_over(source: &mut Source) {
+    // A terminal or a pipe may stay open for ever, so only what has arrived is looked at.
+    while !(matches!(source.view(), [] | [b'\r']) && system::input_would_wait()) {
+        if source.peek() == END {
+            return;
         }
-    });
+        if !source.pass_ascii_blank() && !source.pass_wide_blank() {
+            return eprintln!("warning: line {}: ignored the input left over", source.line);
+        }
+    }
 }

@@ -51,13 +51,17 @@ impl Source<'_> {
     /// Passes one blank, and tells whether there was one.
     pub fn pass_blank(&mut self) -> bool {
         let first = self.peek();
-        let Some(blank) = WIDE_BLANKS.iter().find(|blank| blank.as_bytes()[0] == first) else {
-            return self.pass_ascii_blank();
-        };
-        self.gather(blank.len());
-        let is_blank = self.view().starts_with(blank.as_bytes());
-        self.position += if is_blank { blank.len() } else { 0 };
-        is_blank
+        if let Some(blank) = WIDE_BLANKS.iter().find(|blank| blank.as_bytes()[0] == first) {
+            self.gather(blank.len());
+        }
+        self.pass_ascii_blank() || self.pass_wide_blank()
+    }
+
+    /// It sees only a blank that has arrived whole.
+    pub fn pass_wide_blank(&mut self) -> bool {
+        let blank = WIDE_BLANKS.iter().find(|blank| self.view().starts_with(blank.as_bytes()));
+        self.position += blank.map_or(0, |blank| blank.len());
+        blank.is_some()
     }
 
     pub fn pass_ascii_blank(&mut self) -> bool {
