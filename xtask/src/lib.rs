@@ -72,10 +72,8 @@ fn run(command: Command) -> Result<()> {
         unsafe { std::env::set_var("RUSTUP_TOOLCHAIN", toolchain) };
     }
     process::temporary::set_up()?;
-    let worker = std::thread::Builder::new()
-        .stack_size(parallel::STACK_BYTES)
-        .spawn(|| dispatch(command))?;
-    let result = worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+    // That thread has the large stack.
+    let ((), result) = parallel::join(|| (), || dispatch(command))?;
     process::temporary::remove_all();
     result
 }

@@ -2,7 +2,7 @@
 
 use crate::judge::cases::Case;
 use crate::judge::{Audience, Fault, Judge, NamedFiles};
-use crate::problem::{self, Problem};
+use crate::problem;
 use crate::programs::debug_build::{self, Flavour};
 use crate::programs::panic::Panic;
 use crate::programs::{diagnosis, named_case, rules};
@@ -44,18 +44,14 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let flavour = if arguments.release { Flavour::Release } else { Flavour::Local };
     let build = debug_build::build(&workspace, &solver, flavour, &arguments.features)?;
     if !build.warnings.is_empty() {
-        ui::pass_on(&build.warnings);
+        ui::eprint(&build.warnings);
     }
     let case = match case {
         Some(case) => case,
         None if solver.settings.files() != NamedFiles::default() => case_from_stdin(&workspace)?,
         None => return run_on_stdin(&solver, &build.program),
     };
-    let problem = problem::of(&workspace, &solver)?;
-    if problem.is_interactive() {
-        return run_with_interactor(&workspace, &solver, &problem, build.program, &case);
-    }
-    run_on_case(&workspace, &solver, &problem, &build.program, &case)
+    run_on_case(&workspace, &solver, build.program, &case)
 }
 
 /// A named file must be whole before the solver starts.
@@ -126,15 +122,18 @@ fn run_on_stdin(solver: &Solver, program: &Program) -> Result<()> {
 fn run_on_case(
     workspace: &Workspace,
     solver: &Solver,
-    problem: &Problem,
-    program: &Program,
+    program: Program,
     case: &Case,
 ) -> Result<()> {
+    let problem = &problem::of(workspace, solver)?;
+    if problem.is_interactive() {
+        return run_with_interactor(&rules::judge(workspace, solver, problem, program)?, case);
+    }
     let input = temporary::file(&case.read_input()?)?;
     ui::clear_progress();
     let files = &problem.settings.files();
     let folder = || files.folder_for(input.path(), case.rules.files.as_deref());
-    let job = |limits| Job::new(program, limits).arguments(&case.rules.arguments);
+    let job = |limits| Job::new(&program, limits).arguments(&case.rules.arguments);
     let run = if *files == NamedFiles::default() && case.rules.files.is_none() {
         job(attended_limits(solver)).input(input.path()).run_attached()?
     } else {
@@ -160,22 +159,12 @@ fn run_on_case(
     require_clean_exit(solver, &run)
 }
 
-fn run_with_interactor(
-    workspace: &Workspace,
-    solver: &Solver,
-    problem: &Problem,
-    program: Program,
-    case: &Case,
-) -> Result<()> {
+fn run_with_interactor(judge: &Judge, case: &Case) -> Result<()> {
+    let mut judge = judge.for_case(&case.rules);
     // With no time limit, a missing flush would never be reported.
-    let judge = rules::judge(workspace, solver, problem, program)?.for_case(&case.rules);
-    let limits = Limits { stack: judge.limits.stack, ..diagnosis::checked_limits(judge.limits) };
+    judge.limits = Limits { stack: judge.limits.stack, ..diagnosis::checked_limits(judge.limits) };
     let backtrace = std::env::var(BACKTRACE_VARIABLE).ok();
-    let judge = Judge {
-        variables: Vec::from_iter(backtrace.map(|value| (BACKTRACE_VARIABLE.into(), value))),
-        limits,
-        ..judge
-    };
+    judge.variables.extend(backtrace.map(|value| (BACKTRACE_VARIABLE.into(), value)));
     let input = temporary::file(&case.read_input()?)?;
     let audience = Audience::Live(|line| ui::print(line));
     ui::clear_progress();
@@ -183,7 +172,7 @@ fn run_with_interactor(
     if judge.rules.scorer.is_some() {
         // A tester has no live dialogue, and hands over the solver's side at the end.
         outcome.run.stdout_text().lines().for_each(ui::print);
-        outcome.run.stderr_text().lines().for_each(ui::pass_on);
+        outcome.run.stderr_text().lines().for_each(ui::eprint);
     }
     match (&outcome.fault, outcome.score) {
         (Some(_), _) => {}

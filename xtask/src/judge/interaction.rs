@@ -3,12 +3,11 @@
 use super::dialogue::{Dialogue, Line, Speaker};
 use super::outcome::Outcome;
 use super::ruling::{self, Cause, Ruling};
-use super::validator::{Validator, ValidatorFiles};
+use super::validator::{CaseFiles, Validator};
 use super::verdict::{Fault, Verdict};
 use crate::system::process::{Activity, Job, Limits, Run, Running, Stall, Streams};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::io::{Read, Write};
-use std::path::Path;
 use std::process::{ChildStdin, ChildStdout, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Mutex, PoisonError};
@@ -28,9 +27,7 @@ pub enum Audience {
 pub fn interact(
     solver: Job,
     interactor: &Validator,
-    input: &Path,
-    answer: Option<&[u8]>,
-    files: &ValidatorFiles,
+    files: &CaseFiles,
     audience: Audience,
 ) -> Result<Outcome> {
     let streams = |stderr| Streams { stdin: Stdio::piped(), stdout: Stdio::piped(), stderr };
@@ -39,16 +36,14 @@ pub fn interact(
         Audience::Live(_) => Stdio::inherit(),
     };
     let output_limit = solver.limits().output;
-    let mut opponent = interactor
-        .job(input, answer, b"", files)?
-        .waiting_freely()
-        .start(streams(Stdio::piped()))?;
+    let mut opponent =
+        interactor.job(files, b"")?.waiting_freely().start(streams(Stdio::piped()))?;
     let mut solver = solver.in_dialogue_with(&opponent).start(streams(solver_stderr))?;
     let relay = Relay { dialogue: Mutex::default(), audience, output_limit };
     let (endings, ended) = mpsc::channel();
 
-    let (to_solver, from_solver) = pipes(&mut solver)?;
-    let (to_opponent, from_opponent) = pipes(&mut opponent)?;
+    let (to_solver, from_solver) = solver.take_pipes()?;
+    let (to_opponent, from_opponent) = opponent.take_pipes()?;
     let (mut run, ruling, first_to_end, solver_bytes) = thread::scope(|scope| -> Result<_> {
         let spoken =
             scope.spawn(|| relay.pass(Speaker::Solver, from_solver, to_opponent, &endings));
@@ -128,15 +123,11 @@ fn interactor_ends(endings: &Receiver<Speaker>, patience: Duration) -> bool {
     speakers.any(|speaker| speaker == Speaker::Interactor)
 }
 
-fn ruling_of(interactor: &Validator, run: &Run, files: &ValidatorFiles) -> Result<Ruling> {
+fn ruling_of(interactor: &Validator, run: &Run, files: &CaseFiles) -> Result<Ruling> {
     match ruling::of(interactor, "the interactor", run, files)? {
         Ruling::Crashed { details, cause: Cause::LikelyItself } => bail!(details),
         ruling => Ok(ruling),
     }
-}
-
-fn pipes(program: &mut Running) -> Result<(ChildStdin, ChildStdout)> {
-    program.take_stdin().zip(program.take_stdout()).context("the program has no pipes")
 }
 
 fn solver_fault(run: &Run, dialogue: &Dialogue) -> Option<Fault> {

@@ -113,7 +113,5 @@ pub(super) fn finished_lines(run: &Run) -> Vec<String> {
 }
 
 pub(super) fn fault_of(run: &Run) -> Fault {
-    let fault = Fault::of(run).unwrap_or(Fault::wrong_answer("it ends without an answer"));
-    let details = format!("{}\n{}", fault.details, excerpt::end(&run.stderr));
-    Fault { details: details.trim_end().to_owned(), ..fault }
+    Fault::of(run).unwrap_or(Fault::wrong_answer("it ends without an answer")).with_stderr(run)
 }

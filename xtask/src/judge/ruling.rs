@@ -1,6 +1,6 @@
 //! Reads the verdict of a checker or an interactor from how it ended and what it said.
 
-use super::validator::{Protocol, Validator, ValidatorFiles};
+use super::validator::{CaseFiles, Protocol, Validator};
 use super::verdict::Fault;
 use crate::system::excerpt;
 use crate::system::process::{Exit, Program, Run};
@@ -39,25 +39,19 @@ pub enum Cause {
 
 impl Validator {
     /// Runs it as a checker.
-    pub fn check(
-        &self,
-        input: &Path,
-        expected: &[u8],
-        actual: &[u8],
-        files: &ValidatorFiles,
-    ) -> Result<Ruling> {
+    pub fn check(&self, files: &CaseFiles, output: &[u8]) -> Result<Ruling> {
         let stdin = match self.protocol {
-            Protocol::Testlib => input.to_owned(),
-            Protocol::Kattis => files.output(),
+            Protocol::Testlib => &files.input,
+            Protocol::Kattis => &files.output(),
         };
-        let job = self.job(input, Some(expected), actual, files)?.input(&stdin);
+        let job = self.job(files, output)?.input(stdin);
         let run = job.run().context("cannot start the checker")?;
         of(self, "the checker", &run, files)
     }
 }
 
 /// A failure that is surely the validator's own is an error. `name` is such as "the checker".
-pub fn of(validator: &Validator, name: &str, run: &Run, files: &ValidatorFiles) -> Result<Ruling> {
+pub fn of(validator: &Validator, name: &str, run: &Run, files: &CaseFiles) -> Result<Ruling> {
     let feedback = MESSAGE_FILES.iter().filter_map(|file| files.feedback(file));
     let said: Vec<Vec<u8>> = feedback.chain([run.stdout.clone(), run.stderr.clone()]).collect();
     let said = said.join(&b'\n');

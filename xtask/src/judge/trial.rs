@@ -1,12 +1,12 @@
 //! Judges one program on one input.
 
 use super::cases::{Case, CaseRules, Expected};
-use super::compare::{Compared, Comparison};
+use super::compare::Comparison;
 use super::interaction::{self, Audience};
 use super::named_files::{CaseFolder, NamedFiles};
 use super::outcome::Outcome;
 use super::scoring::Scorer;
-use super::validator::{Validator, ValidatorFiles};
+use super::validator::{CaseFiles, Validator};
 use super::verdict::{Fault, Verdict};
 use crate::function::{Signature, parse_arguments};
 use crate::system::excerpt;
@@ -116,12 +116,12 @@ impl Judge {
         if let Some(scorer) = &self.rules.scorer {
             return scorer.score(self.job(), input);
         }
-        let files = ValidatorFiles::new()?;
+        let mut files = CaseFiles::new(input, answer)?;
         let most_passes = self.rules.most_passes.unwrap_or(MOST_PASSES);
-        let mut outcome = self.run_pass(input, answer, &files, audience)?;
+        let mut outcome = self.run_pass(&mut files, audience)?;
         let mut pass = 1;
         while outcome.fault.is_none()
-            && let Some(next_input) = files.take_next_input()?
+            && let Some(next_input) = files.next_pass()?
         {
             pass += 1;
             ensure!(
@@ -129,8 +129,7 @@ impl Judge {
                 "the validator asks for pass {pass} in nextpass.in, and the problem allows {most_passes}"
             );
             let earlier = outcome.run;
-            outcome =
-                self.run_pass(temporary::file(&next_input)?.path(), answer, &files, audience)?;
+            outcome = self.run_pass(&mut files, audience)?;
             match &mut outcome.fault {
                 Some(fault) => {
                     let input = excerpt::start(&next_input);
@@ -144,31 +143,25 @@ impl Judge {
         Ok(outcome)
     }
 
-    fn run_pass(
-        &self,
-        input: &Path,
-        answer: Option<&[u8]>,
-        files: &ValidatorFiles,
-        audience: Audience,
-    ) -> Result<Outcome> {
-        let folder = self.case_folder(input)?;
-        let job = folder.job(self.job(), input);
+    fn run_pass(&self, files: &mut CaseFiles, audience: Audience) -> Result<Outcome> {
+        let folder = self.case_folder(&files.input)?;
+        let job = folder.job(self.job(), &files.input);
         let Some(interactor) = &self.rules.interactor else {
             let mut run = job.run()?;
             let missing_file = folder.take_output(&mut run)?;
-            let mut outcome = Outcome::of(run);
-            outcome.fault = outcome.fault.or_else(|| {
-                missing_file.map(|name| Fault::wrong_answer(format!("it did not write {name}")))
-            });
-            return self.compare(outcome, input, answer, None, files);
+            let missing =
+                missing_file.map(|name| Fault::wrong_answer(format!("it did not write {name}")));
+            let outcome = Outcome { fault: Fault::of(&run).or(missing), ..Outcome::of(run) };
+            return self.rules.comparison.judge(outcome, files);
         };
-        let outcome = interaction::interact(job, interactor, input, answer, files, audience)?;
+        let mut outcome = interaction::interact(job, interactor, files, audience)?;
         if !matches!(self.rules.comparison, Comparison::Checker(_)) {
             return Ok(outcome);
         }
         // A testlib interactor may leave the decision to a checker, in the file that it writes.
-        let written = fs::read(files.output())?;
-        self.compare(outcome, input, answer.or(Some(b"")), Some(&written), files)
+        outcome.run.stdout = fs::read(files.output())?;
+        files.answer.get_or_insert(b"");
+        self.rules.comparison.judge(outcome, files)
     }
 
     fn case_folder(&self, input: &Path) -> Result<CaseFolder<'_>> {
@@ -183,26 +176,7 @@ impl Judge {
 
     /// Judges a run that has been made already.
     pub fn assess(&self, run: Run, input: &Path, answer: Option<&[u8]>) -> Result<Outcome> {
-        self.compare(Outcome::of(run), input, answer, None, &ValidatorFiles::new()?)
-    }
-
-    /// `written` stands in for the run's own output.
-    fn compare(
-        &self,
-        mut outcome: Outcome,
-        input: &Path,
-        answer: Option<&[u8]>,
-        written: Option<&[u8]>,
-        files: &ValidatorFiles,
-    ) -> Result<Outcome> {
-        let Some(answer) = answer.filter(|_| outcome.fault.is_none()) else { return Ok(outcome) };
-        let output = written.unwrap_or(&outcome.run.stdout);
-        match self.rules.comparison.compare(input, answer, output, files)? {
-            Compared::Right { doubt } => outcome.doubts.extend(doubt),
-            Compared::Accepted { message } => outcome.message = message,
-            Compared::Wrong { details } => outcome.fault = Some(Fault::wrong_answer(details)),
-        }
-        Ok(outcome)
+        self.rules.comparison.judge(Outcome::of(run), &CaseFiles::new(input, answer)?)
     }
 
     /// For an input that must be refused: exit status 1, a message, and no answer.

@@ -3,7 +3,6 @@
 use crate::system::process::{Job, Limits, Program, temporary};
 use anyhow::Result;
 use serde::Deserialize;
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use tempfile::TempDir;
@@ -29,15 +28,18 @@ pub struct Validator {
     pub flags: Vec<String>,
 }
 
-/// The files that a validator gets for one case. Its feedback stays from pass to pass.
+/// One case, with the files that a validator gets for it. Its feedback stays from pass to pass.
 #[derive(Debug)]
-pub struct ValidatorFiles {
+pub struct CaseFiles<'a> {
+    /// That of this pass.
+    pub input: PathBuf,
+    pub answer: Option<&'a [u8]>,
     folder: TempDir,
 }
 
-impl ValidatorFiles {
-    pub fn new() -> Result<Self> {
-        let files = Self { folder: temporary::folder()? };
+impl<'a> CaseFiles<'a> {
+    pub fn new(input: &Path, answer: Option<&'a [u8]>) -> Result<Self> {
+        let files = Self { input: input.into(), answer, folder: temporary::folder()? };
         fs::create_dir(files.feedback_folder())?;
         Ok(files)
     }
@@ -52,16 +54,13 @@ impl ValidatorFiles {
         fs::read(self.feedback_folder().join(name)).ok()
     }
 
-    /// The input of another pass, if the validator has asked for one.
-    pub fn take_next_input(&self) -> Result<Option<Vec<u8>>> {
+    /// Moves on to another pass, if the validator has asked for one, and gives its input.
+    pub fn next_pass(&mut self) -> Result<Option<Vec<u8>>> {
         const NAME: &str = "nextpass.in";
         let Some(input) = self.feedback(NAME) else { return Ok(None) };
-        fs::remove_file(self.feedback_folder().join(NAME))?;
+        self.input = self.folder.path().join(NAME);
+        fs::rename(self.feedback_folder().join(NAME), &self.input)?;
         Ok(Some(input))
-    }
-
-    fn answer(&self) -> PathBuf {
-        self.folder.path().join("answer")
     }
 
     /// Validators append a file's name to this text, so it ends in a separator.
@@ -71,25 +70,15 @@ impl ValidatorFiles {
 }
 
 impl Validator {
-    pub fn job(
-        &self,
-        input: &Path,
-        answer: Option<&[u8]>,
-        output: &[u8],
-        files: &ValidatorFiles,
-    ) -> Result<Job> {
-        fs::write(files.answer(), answer.unwrap_or_default())?;
+    pub fn job(&self, files: &CaseFiles, output: &[u8]) -> Result<Job> {
+        let (input, answer) = (files.input.clone(), files.folder.path().join("answer"));
+        fs::write(&answer, files.answer.unwrap_or_default())?;
         fs::write(files.output(), output)?;
-        let mut arguments: Vec<OsString> = vec![input.into()];
-        match self.protocol {
-            Protocol::Testlib => {
-                arguments.push(files.output().into());
-                arguments.extend(answer.map(|_| files.answer().into()));
-            }
-            Protocol::Kattis => {
-                arguments.extend([files.answer().into(), files.feedback_folder().into()]);
-            }
-        }
+        let arguments = match self.protocol {
+            Protocol::Testlib if files.answer.is_none() => vec![input, files.output()],
+            Protocol::Testlib => vec![input, files.output(), answer],
+            Protocol::Kattis => vec![input, answer, files.feedback_folder()],
+        };
         let job = Job::new(&self.program, Limits::HELPER).folder(&self.folder);
         Ok(job.arguments(arguments).arguments(&self.flags))
     }

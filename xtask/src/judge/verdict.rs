@@ -37,6 +37,11 @@ impl Fault {
         Self { verdict: Verdict::WrongAnswer, details: details.into() }
     }
 
+    pub(super) fn with_stderr(self, run: &Run) -> Self {
+        let details = format!("{}\n{}", self.details, excerpt::end(&run.stderr));
+        Self { details: details.trim_end().to_owned(), ..self }
+    }
+
     /// Of the build with overflow checks only a panic counts, since it is slower and larger.
     pub fn of_checked_build(run: &Run) -> Option<Self> {
         let has_panicked = run.exit != Exit::Code(0) && run.stderr_text().contains(" panicked at ");
@@ -72,9 +77,6 @@ impl Fault {
 
 /// For a program that is trusted, such as "the reference": any fault of its run is an error.
 pub fn require_success(name: &str, run: &Run) -> Result<()> {
-    if let Some(fault) = Fault::of(run) {
-        let details = format!("{}\n{}", fault.details, excerpt::end(&run.stderr));
-        bail!("{name} itself failed: {}", details.trim_end());
-    }
-    Ok(())
+    let Some(fault) = Fault::of(run) else { return Ok(()) };
+    bail!("{name} itself failed: {}", fault.with_stderr(run).details)
 }

@@ -15,7 +15,6 @@ use crate::workspace::solver::Solver;
 use anyhow::Result;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
-use std::path::PathBuf;
 
 const WITH_CHECKS: [&str; 6] = [
     "inherits='release'",
@@ -46,19 +45,14 @@ impl Flavour {
     /// `debug_assert!` is checked, unless the solver does other things under the same cfg. Those may be
     /// to print more, or to read another input.
     pub fn for_first_results(solver: &Solver) -> Self {
-        let is_rust = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "rs");
-        let sources = files::below(solver.listed().code()).into_iter().filter(is_rust);
-        let mut texts = sources.flat_map(fs::read_to_string);
-        Self::Quick { debug_assertions: !texts.any(|text| text.contains("debug_assertions")) }
+        Self::Quick { debug_assertions: !solver.mentions("debug_assertions") }
     }
 
     fn cfg_flags(self, solver: &Solver) -> Vec<String> {
         match self {
             Self::Local => vec!["-Cdebug-assertions=on".into()],
             Self::Release => Vec::new(),
-            Self::Quick { .. } | Self::Optimised => {
-                solver.profile.cfg_flags().into_iter().collect()
-            }
+            Self::Quick { .. } | Self::Optimised => solver.profile.cfg_flags(),
         }
     }
 }
@@ -88,14 +82,9 @@ pub fn build(
     let key = Key::new(slot, (dependencies.fingerprint(), &flags, harness));
     let folder = workspace.store().file(&key, |folder| {
         // rustc reuses nothing of its last run unless the output has the same path.
-        let state = files::among_latest(
-            &workspace.scratch("incremental"),
-            &fingerprint(slot),
-            KEPT_INCREMENTAL,
-        );
-        fs::create_dir_all(&state)?;
-        let lock = fs::File::create(state.join("lock"))?;
-        lock.lock()?;
+        let name = fingerprint(slot);
+        let _lock = workspace.store().lock(&format!("incremental-{name}"))?;
+        let state = files::among_latest(&workspace.scratch("incremental"), &name, KEPT_INCREMENTAL);
         if matches!(flavour, Flavour::Local | Flavour::Quick { .. }) {
             flags.push(format!("-Cincremental={}", state.display()));
         }

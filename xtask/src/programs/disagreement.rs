@@ -1,7 +1,6 @@
 //! Names the likely cause where a bundle fails a case that Cargo's build of the same solver passes.
 
 use crate::judge::Outcome;
-use crate::system::files;
 use crate::workspace::solver::Solver;
 
 /// Words in the user's source, and how they can make the two builds differ.
@@ -31,12 +30,8 @@ pub fn likely_cause(solver: &Solver, failed: &Outcome, again: Option<&Outcome>) 
         return "it differs from run to run: the order of a `HashMap`, a clock or a random seed"
             .into();
     }
-    let mut sources = files::below(&solver.folder().join("src"));
-    sources.extend(solver.binary(None).map(|binary| binary.src_path.clone().into()));
-    let text: String = sources.iter().flat_map(std::fs::read_to_string).collect();
-    if let Some((_, cause)) =
-        SIGNS.iter().find(|(words, _)| words.iter().any(|word| text.contains(word)))
-    {
+    let is_mentioned = |words: &[&str]| words.iter().any(|word| solver.mentions(word));
+    if let Some((_, cause)) = SIGNS.iter().find(|(words, _)| is_mentioned(words)) {
         return (*cause).into();
     }
     let (own, judges) = (solver.package.edition.as_str(), solver.profile.edition.to_string());

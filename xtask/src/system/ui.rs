@@ -46,11 +46,6 @@ pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) {
     }
 }
 
-/// What another program said, as it is.
-pub fn pass_on(text: &str) {
-    eprint(text);
-}
-
 pub fn has_colour() -> bool {
     anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never
 }
@@ -94,7 +89,8 @@ pub fn clear_progress() {
     }
 }
 
-fn eprint(line: impl Display) {
+/// A line on stderr, such as what another program said.
+pub fn eprint(line: impl Display) {
     // Keeps another thread's line on stdout from landing inside this one.
     let _turn = std::io::stdout().lock();
     clear_progress();

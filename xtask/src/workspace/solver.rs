@@ -5,10 +5,12 @@ use super::listed::Listed;
 use super::settings::Settings;
 use crate::judge::{Judges, Profile};
 use crate::system::cargo_build::folder_of;
+use crate::system::files;
 use crate::system::process::Limits;
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Package, Target};
 use itertools::Itertools;
+use std::fs;
 use std::path::Path;
 
 const TABLE_HEADER: &str = "[package.metadata.solver]";
@@ -86,6 +88,13 @@ impl<'a> Solver<'a> {
         folder_of(self.package)
     }
 
+    /// Whether `word` is in its `src`, in a comment or not.
+    pub fn mentions(&self, word: &str) -> bool {
+        let sources =
+            if self.compete.is_some() { self.listed().code() } else { &self.folder().join("src") };
+        files::below(sources).iter().flat_map(fs::read_to_string).any(|text| text.contains(word))
+    }
+
     pub fn limits(&self) -> Limits {
         let memory = self.memory_bytes();
         Limits {
@@ -117,7 +126,7 @@ impl<'a> Solver<'a> {
 
     /// Its manifest, with one more line in its table of settings.
     pub fn manifest_with(&self, setting: &str) -> Result<String> {
-        let text = std::fs::read_to_string(&self.package.manifest_path)?;
+        let text = fs::read_to_string(&self.package.manifest_path)?;
         let mut lines: Vec<&str> = text.split_inclusive('\n').collect();
         let header = lines.iter().position(|line| line.trim_start().starts_with(TABLE_HEADER));
         let header = header.with_context(|| format!("the manifest has no line {TABLE_HEADER}"))?;

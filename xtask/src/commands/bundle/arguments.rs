@@ -6,7 +6,7 @@ use crate::workspace::listed::Listed;
 use crate::workspace::selection;
 use crate::workspace::solver::Solver;
 use anyhow::{Result, bail, ensure};
-use cargo_metadata::{Package, Target};
+use cargo_metadata::Target;
 use itertools::Itertools;
 use std::path::PathBuf;
 
@@ -27,7 +27,7 @@ pub struct Arguments {
     pub(super) bin: Option<String>,
     /// Bundle this example, and not a binary
     #[arg(long, value_name = "NAME", conflicts_with = "bin")]
-    example: Option<String>,
+    pub(super) example: Option<String>,
     /// Print the Rust bundle, and write no file
     #[arg(long, conflicts_with = "output")]
     pub(super) stdout: bool,
@@ -81,17 +81,18 @@ impl Arguments {
             return workspace.choose(&self.solvers);
         }
         let has_solvers = !crates.is_empty();
+        let mut packages = workspace.members().into_iter().map(Listed::of).collect_vec();
+        let here = self.manifest_path.as_deref().unwrap_or(".".as_ref());
         if self.solvers.is_empty()
             && (self.manifest_path.is_some() || !has_solvers)
-            && let Some(current) = self.current_package(workspace)
+            && let Some(current) = selection::at_folder(&packages, here)
         {
-            return Ok(vec![Listed::of(current)]);
+            return Ok(vec![current]);
         }
         // Examples are mostly kept in a library, which is no solver.
         if has_solvers && self.example.is_none() {
             return workspace.choose(&self.solvers);
         }
-        let mut packages = workspace.members().into_iter().map(Listed::of).collect_vec();
         if self.example.is_some() && !self.solvers.is_empty() {
             return selection::choose(&packages, &self.solvers, None);
         }
@@ -99,18 +100,6 @@ impl Arguments {
         let wanted = if self.example.is_some() { "an example" } else { "a binary" };
         ensure!(!packages.is_empty(), "no package here has such {wanted} to bundle");
         selection::choose(&packages, &self.solvers, None)
-    }
-
-    /// The package of `--manifest-path`, or else of the nearest manifest, as Cargo chooses.
-    fn current_package<'a>(&self, workspace: &'a Workspace) -> Option<&'a Package> {
-        let here = std::env::current_dir().ok()?;
-        let nearest =
-            here.ancestors().map(|folder| folder.join("Cargo.toml")).find(|file| file.exists());
-        let manifest = self.manifest().or(nearest)?.canonicalize().ok()?;
-        let is_current = |package: &&Package| {
-            package.manifest_path.canonicalize().is_ok_and(|path| path == manifest)
-        };
-        workspace.members().into_iter().find(is_current)
     }
 
     fn asks_for(&self, target: &Target) -> bool {
@@ -141,9 +130,5 @@ impl Arguments {
 
     pub(super) fn names_destination(&self) -> bool {
         self.stdout || self.output.is_some()
-    }
-
-    pub(super) fn is_example(&self) -> bool {
-        self.example.is_some()
     }
 }

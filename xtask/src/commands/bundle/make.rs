@@ -39,7 +39,7 @@ impl<'a> Maker<'a> {
         let mut solver = self.workspace.solver(listed)?;
         solver.profile = self.judge.unwrap_or(solver.profile);
         let mut languages = Language::all_of(&solver);
-        if arguments.is_example() || arguments.bin.is_some() && !solver.kind.has_main() {
+        if arguments.example.is_some() || arguments.bin.is_some() && !solver.kind.has_main() {
             languages = vec![Language::Rust];
         } else if arguments.names_destination() {
             languages.truncate(1);

@@ -1,5 +1,6 @@
 //! The flags of `new`.
 
+use crate::judge::scoring::Objective;
 use crate::scaffold::Blueprint;
 use std::path::PathBuf;
 
@@ -52,6 +53,8 @@ impl Arguments {
         if self.judge.is_some() {
             blueprint.settings.judge.clone_from(&self.judge);
         }
+        let objective = |way: &str| if way == "min" { Objective::Min } else { Objective::Max };
+        blueprint.settings.objective = self.objective.as_deref().map(objective);
         if self.interactive {
             blueprint.make_interactive();
         }

@@ -3,7 +3,7 @@
 use super::arguments::Arguments;
 use super::{create, report};
 use crate::problem::numbered_cases::save_samples;
-use crate::scaffold::companion::{Listener, Payload};
+use crate::scaffold::companion::{self, Payload};
 use crate::scaffold::{Blueprint, known};
 use crate::system::ui;
 use crate::workspace::Workspace;
@@ -19,12 +19,9 @@ struct Arrivals {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let listener = Listener::start(arguments.port)?;
-    let address = listener.address;
-    ui::status("Listening", format!("on {address} for Competitive Companion; Ctrl-C stops"));
     let mut batches: HashMap<String, Arrivals> = HashMap::new();
     let mut failures = 0;
-    for (payload, reply) in listener.problems {
+    for (payload, reply) in companion::listen(arguments.port)? {
         let arrivals = batches.entry(payload.batch.id.clone()).or_default();
         arrivals.count += 1;
         let solver = import(&payload, arguments, &mut arrivals.created).inspect_err(ui::error);

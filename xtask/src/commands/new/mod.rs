@@ -89,7 +89,7 @@ fn fill_in(workspace: &Workspace, arguments: &Arguments, blueprint: &mut Bluepri
         blueprint.files.push(("src/main.rs", solution));
     }
     if let Some(path) = &arguments.package {
-        package::apply(workspace, path, arguments.objective.as_deref(), blueprint)?;
+        package::apply(workspace, path, blueprint)?;
     }
     if let Some(text) = &arguments.signature {
         function::apply(workspace, text, arguments.examples.as_deref(), blueprint)?;

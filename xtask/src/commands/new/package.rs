@@ -9,19 +9,14 @@ use crate::workspace::settings::Settings;
 use anyhow::{Result, ensure};
 use std::path::Path;
 
-pub fn apply(
-    workspace: &Workspace,
-    path: &Path,
-    objective: Option<&str>,
-    blueprint: &mut Blueprint,
-) -> Result<()> {
+pub fn apply(workspace: &Workspace, path: &Path, blueprint: &mut Blueprint) -> Result<()> {
     ensure!(path.exists(), "there is no folder or zip {}", ui::path(path));
     let folder = problem::find_package(path, tools::are_at)?;
     if tools::are_at(&folder) {
-        return tools::apply(workspace, &folder, objective, blueprint);
+        return tools::apply(workspace, &folder, blueprint);
     }
     ensure!(
-        objective.is_none(),
+        blueprint.settings.objective.is_none(),
         "--objective needs a heuristic contest's tools, with src/bin/vis.rs"
     );
     let problem = problem::read(&folder)?.ready()?;

@@ -27,12 +27,7 @@ fn has_sources(folder: &Path) -> bool {
 }
 
 /// Tools that do not build leave nothing behind, since the solver is made last.
-pub fn apply(
-    workspace: &Workspace,
-    tools: &Path,
-    objective: Option<&str>,
-    blueprint: &mut Blueprint,
-) -> Result<()> {
+pub fn apply(workspace: &Workspace, tools: &Path, blueprint: &mut Blueprint) -> Result<()> {
     ensure!(
         has_sources(tools),
         "these tools are prebuilt for Windows; download the source version from the problem's page, \
@@ -48,14 +43,13 @@ pub fn apply(
         blueprint.fixtures.push((case.input, format!("in/{}.txt", case.name).into()));
     }
     blueprint.fixtures.push((copy(workspace, tools)?, "tools".into()));
-    let command = HelperName::Command(command(workspace, blueprint, tools, is_interactive)?);
+    let command = HelperName::Command(command(workspace, blueprint, tools)?);
     let settings = &mut blueprint.settings;
     settings.interactive = is_interactive;
     let key = if is_interactive { &mut settings.tester } else { &mut settings.scorer };
     *key = Some(command);
-    settings.objective =
-        Some(if objective == Some("min") { Objective::Min } else { Objective::Max });
-    if objective.is_none() {
+    if settings.objective.is_none() {
+        settings.objective = Some(Objective::Max);
         let manifest = ui::path(&blueprint.folder(workspace).join("Cargo.toml"));
         blueprint.warnings.push(format!(
             "the tools do not say which way is better; if lower is, set objective = \"min\" in {manifest}"
@@ -96,15 +90,10 @@ fn copy(workspace: &Workspace, tools: &Path) -> Result<PathBuf> {
     Ok(copy)
 }
 
-fn command(
-    workspace: &Workspace,
-    blueprint: &Blueprint,
-    tools: &Path,
-    is_interactive: bool,
-) -> Result<Vec<String>> {
+fn command(workspace: &Workspace, blueprint: &Blueprint, tools: &Path) -> Result<Vec<String>> {
     let depth = blueprint.folder(workspace).strip_prefix(workspace.root())?.iter().count();
     let copy = format!("{}fixtures/{}/tools", "../".repeat(depth), blueprint.name);
-    if !is_interactive {
+    if !tools.join(TESTER).is_file() {
         let files = [INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER].map(String::from);
         return Ok([format!("{copy}/{VISUALISER}")].into_iter().chain(files).collect());
     }

@@ -38,7 +38,7 @@ impl SolverTest<'_> {
         let Self { tester, solver, report } = self;
         let DebugBuild { program, warnings } = self.build(Flavour::for_first_results(solver))?;
         if !warnings.is_empty() {
-            report.send(move |_| ui::pass_on(&warnings));
+            report.send(move |_| ui::eprint(&warnings));
         }
         // A solver for a score runs for as long as it may.
         if problem.is_scored() {

@@ -6,6 +6,7 @@ mod names;
 pub use case::{Case, CaseRules, Expected, plain_text};
 pub use names::{natural_order, shown_path};
 
+use crate::system::files;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::collections::{BTreeMap, HashSet};
@@ -36,7 +37,7 @@ pub fn find(folder: &Path) -> Result<FoundCases> {
 
 /// For a folder that is known to hold only inputs, such as `inB` of a heuristic contest.
 pub fn bare_inputs(folder: &Path) -> Vec<Case> {
-    let mut inputs = crate::system::files::below(folder);
+    let mut inputs = files::below(folder);
     inputs.retain(|file| file.parent() == Some(folder) && file.extension() == Some("txt".as_ref()));
     let name = |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     inputs.into_iter().map(|input| Case::new(name(&input), input, Expected::Missing)).collect()
@@ -55,25 +56,17 @@ impl Listing {
         for entry in fs::read_dir(folder)? {
             let entry = entry?;
             let name = shown_path(entry.file_name().as_ref());
-            if crate::system::files::is_hidden(&entry.file_name())
-                || NO_CASES.contains(&name.as_str())
-            {
+            if files::is_hidden(&entry.file_name()) || NO_CASES.contains(&name.as_str()) {
                 continue;
             }
-            if entry.path().is_dir() && prefix.matches('/').count() < DEEPEST_FOLDER {
-                self.add_subfolder(&entry.path(), &format!("{prefix}{name}"));
-            } else {
-                self.files.insert(format!("{prefix}{name}"), entry.path());
+            let (name, path) = (format!("{prefix}{name}"), entry.path());
+            if !path.is_dir() || prefix.matches('/').count() >= DEEPEST_FOLDER {
+                self.files.insert(name, path);
+            } else if self.add_folder(&path, &format!("{name}/")).is_err() {
+                self.unreadable_folders.push(Case::new(name, path, Expected::Missing));
             }
         }
         Ok(())
-    }
-
-    fn add_subfolder(&mut self, folder: &Path, name: &str) {
-        if self.add_folder(folder, &format!("{name}/")).is_err() {
-            let case = Case::new(name.into(), folder.into(), Expected::Missing);
-            self.unreadable_folders.push(case);
-        }
     }
 
     fn answers_to(&self, file: &str) -> Vec<PathBuf> {
@@ -123,7 +116,7 @@ mod tests {
     fn check(files: &str, wanted: &str) {
         let folder = tempfile::tempdir().unwrap();
         for file in files.split(' ') {
-            crate::system::files::save(&folder.path().join(file), b"").unwrap();
+            files::save(&folder.path().join(file), b"").unwrap();
         }
         let describe = |case: Case| match case.expected {
             Expected::Answer(paths) => {

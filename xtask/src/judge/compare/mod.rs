@@ -10,10 +10,12 @@ mod words;
 pub use json::JsonRules;
 pub use words::{Spacing, TextRules, Tolerance};
 
+use super::outcome::Outcome;
 use super::ruling::Ruling;
-use super::validator::{Protocol, Validator, ValidatorFiles};
+use super::validator::{CaseFiles, Protocol, Validator};
+use super::verdict::Fault;
 use anyhow::{Result, bail};
-use std::path::Path;
+use itertools::Itertools;
 
 #[derive(Clone, Debug)]
 pub enum Comparison {
@@ -29,38 +31,21 @@ impl Default for Comparison {
     }
 }
 
-#[derive(Debug, PartialEq)]
-pub enum Compared {
-    /// With a reason to doubt it, if there is one.
-    Right {
-        doubt: Option<String>,
-    },
-    /// With what the checker said.
-    Accepted {
-        message: String,
-    },
-    Wrong {
-        details: String,
-    },
-}
-
 impl Comparison {
-    pub fn compare(
-        &self,
-        input: &Path,
-        expected: &[u8],
-        actual: &[u8],
-        files: &ValidatorFiles,
-    ) -> Result<Compared> {
-        match self {
-            Self::Text(rules) => Ok(compare_text(*rules, expected, actual)),
+    /// Judges the output, unless there is no answer or the run has a fault of its own.
+    pub fn judge(&self, mut outcome: Outcome, files: &CaseFiles) -> Result<Outcome> {
+        let Some(expected) = files.answer.filter(|_| outcome.fault.is_none()) else {
+            return Ok(outcome);
+        };
+        let actual = &outcome.run.stdout;
+        let difference = match self {
+            Self::Text(rules) => text_difference(*rules, expected, &mut outcome),
             Self::Json(rules) => {
-                let difference = rules.difference(&std::fs::read(input)?, expected, actual)?;
-                let right = Compared::Right { doubt: None };
-                Ok(difference.map_or(right, |details| Compared::Wrong { details }))
+                rules.difference(&std::fs::read(&files.input)?, expected, actual)?
             }
-            Self::Checker(checker) => ask_checker(checker, input, expected, actual, files),
-        }
+            Self::Checker(checker) => ask_checker(checker, files, &mut outcome)?,
+        };
+        Ok(Outcome { fault: difference.map(Fault::wrong_answer), ..outcome })
     }
 }
 
@@ -69,31 +54,36 @@ pub fn is_same_text(one: &[u8], other: &[u8]) -> bool {
     text::compare(TextRules::DEFAULT, one, other).is_ok()
 }
 
-fn compare_text(rules: TextRules, expected: &[u8], actual: &[u8]) -> Compared {
-    match text::compare(rules, expected, actual) {
-        Ok(agreement) => Compared::Right {
-            doubt: agreement.unequal_integers.map(|(expected, actual)| {
-                format!("{actual} passes for the integer {expected} only through `tolerance`")
-            }),
-        },
+/// What is wrong with the output. One that is right may add a doubt to the outcome.
+fn text_difference(rules: TextRules, expected: &[u8], outcome: &mut Outcome) -> Option<String> {
+    match text::compare(rules, expected, &outcome.run.stdout) {
+        Ok(agreement) => {
+            let (expected, actual) = agreement.unequal_integers?;
+            let doubt =
+                format!("{actual} passes for the integer {expected} only through `tolerance`");
+            outcome.doubts.push(doubt);
+            None
+        }
         Err(difference) => {
-            let hint = hints::looser_setting(rules, expected, actual);
-            let lines: Vec<String> = std::iter::once(difference.to_string()).chain(hint).collect();
-            Compared::Wrong { details: lines.join("\n") }
+            let hint = hints::looser_setting(rules, expected, &outcome.run.stdout);
+            Some(std::iter::once(difference.to_string()).chain(hint).join("\n"))
         }
     }
 }
 
+/// Why it rejects the output. If it accepts that, the outcome gets its message.
 fn ask_checker(
     checker: &Validator,
-    input: &Path,
-    expected: &[u8],
-    actual: &[u8],
-    files: &ValidatorFiles,
-) -> Result<Compared> {
-    let on_the_answer = || checker.check(input, expected, expected, &ValidatorFiles::new()?);
-    let details = match checker.check(input, expected, actual, files)? {
-        Ruling::Accepted { message } => return Ok(Compared::Accepted { message }),
+    files: &CaseFiles,
+    outcome: &mut Outcome,
+) -> Result<Option<String>> {
+    let expected = files.answer.unwrap_or_default();
+    let on_the_answer = || checker.check(&CaseFiles::new(&files.input, files.answer)?, expected);
+    Ok(Some(match checker.check(files, &outcome.run.stdout)? {
+        Ruling::Accepted { message } => {
+            outcome.message = message;
+            return Ok(None);
+        }
         // Under Kattis no crash looks like a verdict, and an answer file need be no output.
         Ruling::Rejected { details } if checker.protocol == Protocol::Kattis => details,
         Ruling::Rejected { details } => match on_the_answer() {
@@ -106,6 +96,5 @@ fn ask_checker(
             }
             _ => details + "\nthe fault may be its own",
         },
-    };
-    Ok(Compared::Wrong { details })
+    }))
 }

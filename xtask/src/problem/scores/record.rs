@@ -99,16 +99,13 @@ impl Recorder {
         let (file, path) =
             create().with_context(|| format!("cannot write in {}", folder.display()))?;
         let mut recorder = Self { file, path };
-        recorder.write_line(serde_json::to_string(heading)?)?;
+        recorder.add(heading)?;
         Ok(recorder)
     }
 
-    pub fn add(&mut self, case: &CaseRecord) -> Result<()> {
-        self.write_line(serde_json::to_string(case)?)
-    }
-
-    fn write_line(&mut self, line: String) -> Result<()> {
-        let written = self.file.write_all((line + "\n").as_bytes());
+    /// After the heading, each line is a [`CaseRecord`].
+    pub fn add(&mut self, line: &impl Serialize) -> Result<()> {
+        let written = self.file.write_all((serde_json::to_string(line)? + "\n").as_bytes());
         written.with_context(|| format!("cannot write {}", self.path.display()))
     }
 }

@@ -11,12 +11,6 @@ use std::thread;
 /// The extension sends each problem to all of these.
 const PORTS: [u16; 7] = [10043, 10045, 10042, 6174, 4244, 1327, 27121];
 
-#[derive(Debug)]
-pub struct Listener {
-    pub address: SocketAddr,
-    pub problems: Receiver<(Payload, Reply)>,
-}
-
 /// The connection on which a problem's sender waits for an answer.
 #[derive(Debug)]
 pub struct Reply(TcpStream);
@@ -31,26 +25,25 @@ impl Reply {
     }
 }
 
-impl Listener {
-    /// Without `port`, takes the first free one that the extension tries.
-    pub fn start(port: Option<u16>) -> Result<Self> {
-        let ports = port.map_or(PORTS.to_vec(), |port| vec![port]);
-        let addresses: Vec<SocketAddr> =
-            ports.iter().map(|&port| (Ipv4Addr::LOCALHOST, port).into()).collect();
-        let socket = TcpListener::bind(addresses.as_slice())
-            .with_context(|| format!("cannot listen on port {}; try --port", ports[0]))?;
-        let address = socket.local_addr()?;
+/// Without `port`, takes the first free one that the extension tries.
+pub fn listen(port: Option<u16>) -> Result<Receiver<(Payload, Reply)>> {
+    let ports = port.map_or(PORTS.to_vec(), |port| vec![port]);
+    let addresses: Vec<SocketAddr> =
+        ports.iter().map(|&port| (Ipv4Addr::LOCALHOST, port).into()).collect();
+    let socket = TcpListener::bind(addresses.as_slice())
+        .with_context(|| format!("cannot listen on port {}; try --port", ports[0]))?;
+    let address = socket.local_addr()?;
+    ui::status("Listening", format!("on {address} for Competitive Companion; Ctrl-C stops"));
 
-        // Each connection has its own thread, so that a slow one holds up no other.
-        let (sender, problems) = mpsc::channel();
-        thread::spawn(move || {
-            for stream in socket.incoming().flatten() {
-                let sender = sender.clone();
-                thread::spawn(move || receive(stream, &sender));
-            }
-        });
-        Ok(Self { address, problems })
-    }
+    // Each connection has its own thread, so that a slow one holds up no other.
+    let (sender, problems) = mpsc::channel();
+    thread::spawn(move || {
+        for stream in socket.incoming().flatten() {
+            let sender = sender.clone();
+            thread::spawn(move || receive(stream, &sender));
+        }
+    });
+    Ok(problems)
 }
 
 fn receive(stream: TcpStream, problems: &Sender<(Payload, Reply)>) {

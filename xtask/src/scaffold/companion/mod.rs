@@ -4,5 +4,5 @@ mod http;
 mod listener;
 mod payload;
 
-pub use listener::Listener;
+pub use listener::listen;
 pub use payload::Payload;

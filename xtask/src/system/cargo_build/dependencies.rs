@@ -36,7 +36,8 @@ pub fn is_forced_lint(word: &str) -> bool {
     word.starts_with(FORCED_LINT)
 }
 
-/// No other command can change them while this value lives.
+/// No other command can change them while this value lives. So a thread that holds one must start no
+/// other build in the same folder, which would wait for it for ever.
 #[derive(Debug)]
 pub struct Dependencies<'a> {
     package: &'a Package,

@@ -21,7 +21,7 @@ pub struct CargoRun {
     pub(super) messages: Vec<u8>,
     /// Cargo's stderr, if it failed.
     pub(super) failure: Option<String>,
-    /// Keeps other commands from changing what was built.
+    /// Keeps every other build in its folder waiting, one by this thread too.
     pub(super) _lock: Option<File>,
 }
 

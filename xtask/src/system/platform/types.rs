@@ -75,7 +75,7 @@ pub enum Group {
     Terminal,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Restrictions {
     /// Windows and macOS fix the stack when the program is linked; see `stack_flags`.
     #[cfg_attr(windows, expect(dead_code))]

@@ -155,7 +155,7 @@ impl Job {
             None => Stdio::piped(),
         };
         let mut running = self.start(Streams { stdin, stdout, stderr: Stdio::piped() })?;
-        if let Some((file, pipe)) = to_feed.zip(running.take_stdin()) {
+        if let Some((file, pipe)) = to_feed.zip(running.supervisor.stdin.take()) {
             thread::spawn(move || feed(file, pipe));
         }
         running.finish()
@@ -220,13 +220,10 @@ pub struct Running {
 }
 
 impl Running {
-    pub fn take_stdin(&mut self) -> Option<ChildStdin> {
-        self.supervisor.stdin.take()
-    }
-
-    /// It reaches its end only when the program has ended, even if the program closes it.
-    pub fn take_stdout(&mut self) -> Option<ChildStdout> {
-        self.supervisor.stdout.take()
+    /// Its stdout reaches its end only when the program has ended, even if the program closes it.
+    pub fn take_pipes(&mut self) -> Result<(ChildStdin, ChildStdout)> {
+        let Child { stdin, stdout, .. } = &mut self.supervisor;
+        stdin.take().zip(stdout.take()).context("the program has no pipes")
     }
 
     pub fn has_ended(&mut self) -> bool {

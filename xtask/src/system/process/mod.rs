@@ -1,4 +1,5 @@
-//! Starts other programs so that each has a time limit, and none outlives xtask.
+//! Starts other programs so that each has a time limit, and none outlives xtask. Neither does what
+//! they start, unless their job is [sparing orphans](Job::sparing_orphans).
 //!
 //! ```text
 //! xtask ── supervisor ── the program, and whatever that starts

@@ -19,13 +19,6 @@ use std::time::{Duration, Instant};
 pub const FLAG: &str = "--repeat";
 /// A run that reads or prints more is no short one.
 const MOST_BYTES: usize = 256 << 10;
-/// Each run has the repeater's limits, as it has its folder and its variables.
-const INHERITED: Restrictions = Restrictions {
-    stack_bytes: None,
-    reserved_bytes: None,
-    group: Group::Terminal,
-    spares_orphans: false,
-};
 
 /// The further arguments and the input of one run.
 pub type Turn<'a> = (Vec<String>, &'a [u8]);
@@ -74,7 +67,9 @@ pub fn serve(program: &OsString, first_arguments: &[OsString]) -> Result<()> {
         let process = if is_loose {
             command.spawn()?.into()
         } else {
-            Process::start(&mut command, INHERITED)?
+            // It has the repeater's limits, as it has its folder and its variables.
+            let inherited = Restrictions { group: Group::Terminal, ..Restrictions::default() };
+            Process::start(&mut command, inherited)?
         };
         let started = Instant::now();
         // It holds the pipe open.
