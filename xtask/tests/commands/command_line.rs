@@ -166,17 +166,23 @@ fn our_submissions_are_repeatable_and_free_of_warnings() {
             assert!(!flags.is_empty() || source == bundle(&Scratch::new().target()));
             assert!(!source.contains("reference") && !source.contains("svg"));
             write(&folder.path().join("Main.rs"), source);
-            for edition in ["2021", "2024"] {
-                let flags = ["--edition", edition, "--emit=metadata", "Main.rs"];
-                Command::new("rustc")
-                    .current_dir(folder.path())
-                    .args(flags)
-                    .assert()
-                    .success()
-                    .stderr("");
-            }
+            let mut rustc = Command::new("rustc");
+            rustc.current_dir(folder.path()).args(["--edition=2021", "--emit=metadata", "Main.rs"]);
+            rustc.assert().success().stderr("");
         }
     }
+}
+
+/// judge-io declares C functions, which the two editions spell differently.
+#[test]
+fn a_submission_for_edition_2024_is_free_of_warnings() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut xtask = Command::new(xtask_program());
+    xtask.current_dir(repository()).args(["bundle", "dice", "--judge", "codeforces", "-o"]);
+    xtask.arg(folder.path().join("Main.rs")).assert().success();
+    let mut rustc = Command::new("rustc");
+    rustc.current_dir(folder.path()).args(["--edition=2024", "--emit=metadata", "Main.rs"]);
+    rustc.assert().success().stderr("");
 }
 
 #[test]

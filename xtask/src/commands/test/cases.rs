@@ -4,7 +4,7 @@ use super::options::SolverTest;
 use super::tally::Failure;
 use crate::judge::cases::{Case, Expected};
 use crate::judge::{Judge, Outcome, Verdict};
-use crate::submission::Entry;
+use crate::submission::{Entry, Language};
 use crate::system::{parallel, ui};
 use anyhow::Result;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -20,10 +20,18 @@ impl SolverTest<'_> {
         let side_by_side = self.tester.is_one_solver && judge.can_run_in_parallel();
         let workers = if side_by_side { parallel::cores().min(fitting_in_memory) } else { 1 };
         let (timed_out, mut passed) = (AtomicBool::new(false), Vec::new());
+        let run = |case: &Case| {
+            let mut outcome = self.run_fairly(judge, case, &timed_out)?;
+            let is_rust = entry.language != Language::Cpp;
+            if outcome.fault.is_none() && case.expected == Expected::WithinLimits && is_rust {
+                outcome.fault = self.overflow_on(judge, case)?;
+            }
+            Ok(outcome)
+        };
         parallel::in_order(
             cases,
             workers,
-            |case, results| drop(results.send((case, self.run_fairly(judge, case, &timed_out)))),
+            |case, results| drop(results.send((case, run(case)))),
             |(case, result)| match result {
                 Ok(outcome) => {
                     self.report_outcome(entry, judge, case, &outcome);

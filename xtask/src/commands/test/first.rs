@@ -4,7 +4,7 @@
 
 use super::options::SolverTest;
 use crate::judge::cases::{Case, Expected};
-use crate::judge::{Judge, Outcome, Verdict};
+use crate::judge::{Fault, Judge, Outcome, Verdict};
 use crate::problem::Problem;
 use crate::programs::debug_build::{self, DebugBuild, Flavour};
 use crate::programs::panic::Panic;
@@ -65,24 +65,25 @@ impl SolverTest<'_> {
         Ok(panics)
     }
 
-    /// Warns of each case that `judge` has passed, and on which a build with checks panics. `known`
-    /// are the panics among the first results.
-    pub fn warn_of_panics(self, judge: &Judge, passed: &[Case], known: &Panics) -> Result<()> {
-        for case in passed {
-            let mut panic = known.get(&case.name).cloned();
-            // Such an input is too large for first results, and may be there for an overflow.
-            if panic.is_none() && case.expected == Expected::WithinLimits {
-                let checked =
-                    diagnosis::with_checks(judge, self.build(Flavour::Optimised)?.program);
-                panic = self.panic_in(&checked.run_case(case)?);
-            }
-            if let Some(panic) = panic {
-                let name = &case.name;
+    /// Warns of each case that the bundle has passed, and that panicked among the first results.
+    pub fn warn_of_panics(self, passed: &[Case], panics: &Panics) {
+        for Case { name, .. } in passed {
+            if let Some(panic) = panics.get(name) {
                 self.report
                     .warn(format!("{name} passes only because a judge has no checks: {panic}"));
             }
         }
-        Ok(())
+    }
+
+    /// A case with no answer can show an overflow only as a panic of a build with checks. That is
+    /// what `stress` saved it for, so it counts as a crash.
+    pub fn overflow_on(self, judge: &Judge, case: &Case) -> Result<Option<Fault>> {
+        let checked = diagnosis::with_checks(judge, self.build(Flavour::Optimised)?.program);
+        let panic = self.panic_in(&checked.run_case(case)?);
+        Ok(panic.map(|panic| Fault {
+            verdict: Verdict::RuntimeError,
+            details: format!("with overflow checks it panics at {panic}"),
+        }))
     }
 
     fn build(self, flavour: Flavour) -> Result<DebugBuild> {

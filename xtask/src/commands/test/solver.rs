@@ -44,9 +44,11 @@ impl SolverTest<'_> {
                 bundle_is_ready.store(true, Ordering::Relaxed);
                 entry
             },
-            || {
-                let (problem, cases) = chosen.as_ref().ok().filter(|_| tester.is_one_solver)?;
-                self.show_first_results(problem, cases, bundle_is_ready).ok()
+            || match &chosen {
+                Ok((problem, cases)) if tester.is_one_solver => {
+                    self.show_first_results(problem, cases, bundle_is_ready).unwrap_or_default()
+                }
+                _ => Default::default(),
             },
         )?;
         let Some(first_entry) = self.reported(first_entry, languages[0]) else { return Ok(()) };
@@ -82,7 +84,7 @@ impl SolverTest<'_> {
             };
             let passed = self.judge_all(&entry, &judge, cases)?;
             if judged.is_empty() {
-                self.warn_of_panics(&judge, &passed, &panics.clone().unwrap_or_default())?;
+                self.warn_of_panics(&passed, &panics);
             }
             if solver.kind == SolverKind::LeetCode {
                 machine.beside_others(|| calls::judge_in_one_process(&judge, &passed, report))?;

@@ -2,6 +2,7 @@
 
 use super::scope::Scope;
 use crate::system::process::{Job, Limits, Program, Streams, temporary};
+use crate::system::tracker::Input;
 use crate::system::tracker::journal::Watcher;
 use crate::system::{files, platform, tracker, ui};
 use crate::workspace::Workspace;
@@ -29,6 +30,11 @@ pub fn run() -> Result<()> {
 /// In a round, has every solver of the scope watched. Once one has been saved, only the one that
 /// was saved last is judged, unless a library of the scope was saved later still.
 pub fn for_this_round<'a>(workspace: &Workspace, scope: Scope<'a>, since: SystemTime) -> Scope<'a> {
+    // Saving a solver again, unchanged, is how the user gets it back on the clipboard.
+    let sources = scope.solvers.iter().flat_map(|solver| files::below(solver.code()));
+    for source in sources.filter(|file| file.extension().is_some_and(|ending| ending == "rs")) {
+        tracker::depend_on(Input::Saving(source));
+    }
     if scope.lone_solver().is_some() {
         return scope;
     }
@@ -69,6 +75,9 @@ fn run_until_a_change(watcher: &mut Watcher, flag: &str) -> Result<()> {
         let ended = running.take_if(|round| round.has_ended());
         let look_started = Instant::now();
         if watcher.sees_change()? {
+            if running.is_some() {
+                ui::status("Cancelled", "by a newer change");
+            }
             return Ok(());
         }
         let pause = look_started.elapsed() * PAUSE_FACTOR;

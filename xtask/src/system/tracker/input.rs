@@ -13,6 +13,8 @@ use std::time::SystemTime;
 pub enum Input {
     /// A file's contents, or its absence.
     File(PathBuf),
+    /// When a file was last saved, even with the same contents. Only `--watch` asks for that.
+    Saving(PathBuf),
     /// Only whether something is at the path.
     Presence(PathBuf),
     /// The names in a folder: of its folders, and of its files that have this ending.
@@ -37,6 +39,7 @@ impl Input {
         match self {
             // Reading a named pipe could wait for ever.
             Self::File(path) => path.is_file().then(|| fs::read(path).ok()).hash(hasher),
+            Self::Saving(path) => platform::change_time(path).hash(hasher),
             Self::Presence(path) => path.exists().hash(hasher),
             Self::Names { folder, ending } => {
                 let mut entries = files::shown_in(folder);
@@ -54,9 +57,10 @@ impl Input {
 
     pub fn path(&self) -> Option<&Path> {
         match self {
-            Self::File(path) | Self::Presence(path) | Self::Names { folder: path, .. } => {
-                Some(path)
-            }
+            Self::File(path)
+            | Self::Saving(path)
+            | Self::Presence(path)
+            | Self::Names { folder: path, .. } => Some(path),
             Self::LockedVersions { lock_file, .. } => Some(lock_file),
             Self::Variable(_) => None,
         }

@@ -32,6 +32,18 @@ fn first_results_warn_and_only_the_bundle_decides() {
 }
 
 #[test]
+fn an_overflow_on_an_input_with_no_answer_fails() {
+    let (scratch, name) = (Scratch::new(), "wraps");
+    let main =
+        |kind| format!("fn main() {{ print!(\"{{}}\", std::hint::black_box(200{kind}) * 2) }}");
+    scratch.write("fixtures/wraps/limits/large.in", "");
+    scratch.solver(name, "", &main("u8"));
+    scratch.xtask(&["test", name]).expect(1, &["RE limits/large", "main.rs:1:", "overflow"]);
+    scratch.solver(name, "", &main("u32"));
+    scratch.xtask(&["test", name]).expect(0, &["AC limits/large"]);
+}
+
+#[test]
 fn a_verdict_is_listed_only_for_the_code_that_earned_it() {
     let (scratch, name) = (Scratch::new(), "earned");
     let verdict = || {
@@ -144,6 +156,8 @@ fn a_watched_contest_judges_and_copies_the_solver_that_was_saved() {
         wait_for(&format!("{name}.rs to the clipboard"));
         eventually(name, || scratch.read("clipboard").contains(&format!("\"{name}\"")));
     }
+    scratch.write("crates/heat9-a/src/main.rs", printing("heat9-a"));
+    eventually("a is copied again", || scratch.read("clipboard").contains("\"heat9-a\""));
     xtask.kill().unwrap();
     xtask.wait().unwrap();
     assert!(!scratch.read("log").contains("2 passed"));
