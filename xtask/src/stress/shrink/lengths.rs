@@ -96,11 +96,28 @@ impl Elements {
                 self.remove_columns(shrinker, count, width / cell_width, cell_width)?;
             }
         }
+        if count == 1 && self.width == Some(1) {
+            self.carry_lowest_over(shrinker)?;
+        }
         // If another length follows the list, it was misread when the width was measured.
         for width in COMMON_WIDTHS {
             if shrinker.improvements() == improvements && Some(width) != self.width {
                 self.remove_neighbours(shrinker, count, width)?;
             }
+        }
+        Ok(())
+    }
+
+    /// A choice of 0 often stands for 1, which a sum that only just overflows cannot spare. So this
+    /// adds it to the next element.
+    fn carry_lowest_over(self, shrinker: &mut Shrinker) -> Result<(), Stop> {
+        let first = self.length_index + 1;
+        if first + 1 < shrinker.len() && shrinker.choice(first) == 0 {
+            shrinker.attempt_edit(|choices| {
+                choices[self.length_index] = choices[self.length_index].saturating_sub(1);
+                choices.remove(first);
+                choices[first] = choices[first].saturating_add(1);
+            })?;
         }
         Ok(())
     }

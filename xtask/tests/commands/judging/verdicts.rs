@@ -177,5 +177,7 @@ fn a_crash_is_not_excused_by_a_second_run() {
     scratch.solver(name, "judge = \"codeforces\"", main);
     scratch.write("first-run", "");
     scratch.case(name, "once", scratch.path("first-run").to_str().unwrap(), "");
-    scratch.xtask(&["test", name]).expect(1, &["RE once"]);
+    // Beside another solver it has no first results, which would be its first run.
+    scratch.solver("steady", "", "fn main() {}");
+    scratch.xtask(&["test", name, "steady"]).expect(1, &["RE once"]);
 }
