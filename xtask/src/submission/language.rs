@@ -1,5 +1,6 @@
 //! The languages in which a solver is submitted.
 
+use crate::judge::Profile;
 use crate::workspace::Workspace;
 use crate::workspace::solver::{Solver, SolverKind};
 use std::path::PathBuf;
@@ -28,8 +29,12 @@ impl Language {
 
     /// Those of them that its judge takes, the one to send first.
     pub fn taken_from(solver: &Solver) -> Vec<Self> {
-        let mut languages = Self::all_of(solver);
-        let sends_rust = solver.profile.takes_rust && languages.contains(&Self::Rust);
+        Self::taken_among(Self::all_of(solver), &solver.profile)
+    }
+
+    /// Those of `languages` that the judge takes, the one to send first: a port before the `.js`.
+    pub fn taken_among(mut languages: Vec<Self>, judge: &Profile) -> Vec<Self> {
+        let sends_rust = judge.takes_rust && languages.contains(&Self::Rust);
         languages.retain(|language| (*language == Self::Rust) == sends_rust);
         languages.reverse();
         languages

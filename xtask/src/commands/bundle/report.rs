@@ -23,14 +23,13 @@ pub fn show(Made { solver, entries }: Made, arguments: &Arguments) -> Result<()>
         let printed = std::io::stdout().write_all(only.text.as_bytes());
         return printed.context("cannot print the bundle");
     }
-    let has_rust = written.iter().any(|file| file.language == Language::Rust);
-    let sends_rust = solver.profile.takes_rust && has_rust;
-    written.retain(|file| (file.language == Language::Rust) == sends_rust);
-    // A port comes before the `.js`.
-    written.reverse();
-    announce(&written, &solver);
+    let languages = written.iter().map(|file| file.language).collect();
+    let written_in = |language| written.iter().find(|file| file.language == language);
+    let taken = Language::taken_among(languages, &solver.profile);
+    let to_submit: Vec<_> = taken.into_iter().filter_map(written_in).collect();
+    announce(&to_submit, &solver);
     if arguments.copy {
-        written.first().context("there is nothing to copy")?.copy()?;
+        to_submit.first().context("there is nothing to copy")?.copy()?;
     }
     Ok(())
 }
@@ -69,7 +68,7 @@ fn show_entry(entry: &Entry, solver: &Solver, arguments: &Arguments) -> Result<(
 }
 
 /// Names the files that the judge takes.
-fn announce(to_submit: &[Submission], solver: &Solver) {
+fn announce(to_submit: &[&Submission], solver: &Solver) {
     let judge = &solver.profile;
     if to_submit.is_empty() && solver.settings.function.is_none() {
         let advice = "give it a `function` or a C++ `port` in its [package.metadata.solver]";
