@@ -170,9 +170,8 @@ impl Workspace {
         selection::here(&self.solvers())
     }
 
-    /// From now on, a problem's letter alone means that problem of this solver's contest.
-    pub fn remember_contest_of(&self, solver: Listed) -> Result<()> {
-        let Some((contest, _)) = solver.contest_and_letter() else { return Ok(()) };
+    /// From now on, a problem's letter alone means that problem of this contest.
+    pub fn remember_contest(&self, contest: &str) -> Result<()> {
         files::save(&self.last_contest_file(), contest.as_bytes())
     }
 

@@ -36,7 +36,10 @@ pub fn finish(created: &[Blueprint]) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let mut solvers = workspace.solvers();
     solvers.retain(|solver| created.iter().any(|blueprint| blueprint.name == solver.name));
-    solvers.iter().try_for_each(|&solver| workspace.remember_contest_of(solver))?;
+    if let Some((contest, _)) = solvers.iter().rev().find_map(|solver| solver.contest_and_letter())
+    {
+        workspace.remember_contest(contest)?;
+    }
     report::next_steps(&workspace, first);
     for &solver in solvers.iter().take(MOST_PREPARED) {
         // `test` will say what is wrong, if it still is by then.
