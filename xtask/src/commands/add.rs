@@ -24,7 +24,7 @@ pub fn run(Arguments { helper, solver }: &Arguments) -> Result<()> {
     );
     repository::warn_if_outdated(&workspace);
     let what = format!("the {} of {}", helper.name(), solver.name());
-    transaction::all_or_nothing(workspace.root(), || helper.add_to(&workspace, &solver))
+    transaction::all_or_nothing(workspace.root(), || helper.add_to(&solver))
         .with_context(|| format!("cannot add {what}"))?;
     let path = ui::path(&solver.folder().join(helper.file()));
     ui::result(ui::GOOD, "Created", format!("{path}, {what}"));

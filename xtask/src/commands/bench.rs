@@ -55,7 +55,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         ui::result(ui::GOOD, "Timing", &package.name);
         if is_solver(package) {
             let only = arguments.only.as_deref().unwrap_or_default();
-            bench_solver(&workspace, &workspace.solver(listed)?, only)?;
+            bench_solver(&workspace.solver(listed)?, only)?;
         } else {
             bench_library(&workspace, package, arguments.only.as_deref())?;
         }
@@ -73,9 +73,9 @@ fn bench_library(workspace: &Workspace, package: &Package, only: Option<&str>) -
     Ok(())
 }
 
-fn bench_solver(workspace: &Workspace, solver: &Solver, only: &str) -> Result<()> {
-    repository::warn_if_outdated(workspace);
-    let kit = Kit::build(workspace, solver, BuildProfile::Release)?;
+fn bench_solver(solver: &Solver, only: &str) -> Result<()> {
+    repository::warn_if_outdated(solver.workspace);
+    let kit = Kit::build(solver, BuildProfile::Release)?;
     let mut workloads = kit.as_ref().map(Kit::workloads).transpose()?.unwrap_or_default();
     workloads.retain(|workload| workload.name.contains(only));
     let Some(kit) = kit.filter(|_| !workloads.is_empty()) else {
@@ -87,17 +87,17 @@ fn bench_solver(workspace: &Workspace, solver: &Solver, only: &str) -> Result<()
         return Ok(());
     };
     let style = Style::default();
-    let builder = Builder::new(workspace, &style)?;
+    let builder = Builder::new(solver.workspace, &style)?;
     let limits = Limits { stack: Some(solver.stack_bytes()), ..LIMITS };
     let floor = Source { text: FLOOR_SOURCE, profile: &solver.profile, crate_flags: &[] };
-    let problem = problem::of(workspace, solver)?;
-    let judge = rules::judge(workspace, solver, &problem, builder.program(solver)?)?;
+    let problem = problem::of(solver)?;
+    let judge = rules::judge(solver, &problem, builder.program(solver)?)?;
     let judge = Judge { limits, ..judge };
     let floor = Program::new(builder.rustc.build("floor", &floor, solver.stack_bytes())?);
     ensure!(judge.rules.interactor.is_none(), "an interactive problem cannot be timed");
 
     // The inputs can be too large for a temporary folder that lies in memory.
-    let folder = workspace.temporary_folder()?;
+    let folder = solver.workspace.temporary_folder()?;
     let (input, answer) = (folder.join("bench.in"), folder.join("bench.out"));
     let headings = ["CPU time", "memory", "floor", "× floor", "reference", "× faster"];
     print_row("workload", headings.map(String::from), "");

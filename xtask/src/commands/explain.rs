@@ -31,12 +31,12 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let solver = workspace.choose_one(Some(&arguments.solver))?;
-    let input = plain_text(read_input(&workspace, &solver, &arguments.input)?);
+    let input = plain_text(read_input(&solver, &arguments.input)?);
     let is_scored = solver.settings.objective.is_some();
     let (path, picture) = if is_scored && !kit::mentions(solver.package, ".picture(") {
-        visualise(&workspace, &solver, arguments, &input)?
+        visualise(&solver, arguments, &input)?
     } else {
-        draw_with_kit(&workspace, &solver, arguments, &input)?
+        draw_with_kit(&solver, arguments, &input)?
     };
     files::save(&path, &picture)?;
     let bytes = ui::number(picture.len());
@@ -45,16 +45,15 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn draw_with_kit(
-    workspace: &Workspace,
     solver: &Solver,
     arguments: &Arguments,
     input: &[u8],
 ) -> Result<(PathBuf, Vec<u8>)> {
-    let usual_path = workspace.output("pictures").join(format!("{}.svg", solver.name()));
+    let usual_path = solver.workspace.output("pictures").join(format!("{}.svg", solver.name()));
     let path = arguments.output.clone().unwrap_or(usual_path);
     files::check_replaceable(&path, MARK)?;
-    repository::warn_if_outdated(workspace);
-    let kit = Kit::require(workspace, solver)?;
+    repository::warn_if_outdated(solver.workspace);
+    let kit = Kit::require(solver)?;
     ui::status("Drawing", solver.name());
     let output = kit.explain(input)?;
     let message = output.stderr_text();
@@ -66,20 +65,15 @@ fn draw_with_kit(
 }
 
 /// An illegal output is drawn too, since the picture may show what is wrong with it.
-fn visualise(
-    workspace: &Workspace,
-    solver: &Solver,
-    arguments: &Arguments,
-    input: &[u8],
-) -> Result<(PathBuf, Vec<u8>)> {
+fn visualise(solver: &Solver, arguments: &Arguments, input: &[u8]) -> Result<(PathBuf, Vec<u8>)> {
     if let Some(path) = &arguments.output {
         ensure!(!path.exists(), "{} exists; remove it, or choose another name", path.display());
     }
-    let problem = problem::of(workspace, solver)?;
-    let visualiser = scoring::visualiser(workspace, solver, &problem)?;
-    let program = Builder::new(workspace, &Style::default())?.program(solver)?;
+    let problem = problem::of(solver)?;
+    let visualiser = scoring::visualiser(solver, &problem)?;
+    let program = Builder::new(solver.workspace, &Style::default())?.program(solver)?;
     let case = arguments.input.file_stem().unwrap_or_default().display();
-    let outcome = rules::judge(workspace, solver, &problem, program)?.run(input, None)?;
+    let outcome = rules::judge(solver, &problem, program)?.run(input, None)?;
     if let Some(score) = &outcome.score {
         ui::result(ui::GOOD, "AC", format!("{case}, score {score}"));
     } else if let Some(fault) = &outcome.fault {
@@ -88,11 +82,11 @@ fn visualise(
     }
     let (file_name, picture) = visualiser.draw(input, &outcome.run.stdout)?;
     let usual_path =
-        workspace.output("pictures").join(format!("{}-{case}-{file_name}", solver.name()));
+        solver.workspace.output("pictures").join(format!("{}-{case}-{file_name}", solver.name()));
     Ok((arguments.output.clone().unwrap_or(usual_path), picture))
 }
 
-fn read_input(workspace: &Workspace, solver: &Solver, path: &Path) -> Result<Vec<u8>> {
+fn read_input(solver: &Solver, path: &Path) -> Result<Vec<u8>> {
     if path.as_os_str() == "-" {
         let mut input = Vec::new();
         std::io::stdin().read_to_end(&mut input).context("cannot read stdin")?;
@@ -102,7 +96,7 @@ fn read_input(workspace: &Workspace, solver: &Solver, path: &Path) -> Result<Vec
         return std::fs::read(path).with_context(|| format!("cannot read {}", path.display()));
     }
     // A heuristic contest's case 7 is named 0007.
-    let find = |name: &str| named_case::find(workspace, solver, None, name);
+    let find = |name: &str| named_case::find(solver, None, name);
     let name = path.to_string_lossy();
     let case = find(&name).or_else(|error| find(&format!("{name:0>4}")).map_err(|_| error));
     case.with_context(|| format!("{name} is no file"))?.read_input()

@@ -27,7 +27,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     // The first failure ends it, since the cause is mostly a login that all of them need.
     for package in packages {
-        fetch(&workspace, &workspace.solver(package)?)
+        fetch(&workspace.solver(package)?)
             .with_context(|| format!("cannot fetch the cases of {}", package.name))?;
     }
     Ok(())
@@ -40,7 +40,7 @@ pub(super) fn for_new_solvers(blueprints: &[Blueprint]) -> Result<()> {
         let solver = workspace.choose_one(Some(name))?;
         if solver.settings.url.is_some()
             && solver.profile.fetch.is_some()
-            && let Err(error) = fetch(&workspace, &solver)
+            && let Err(error) = fetch(&solver)
         {
             let again = format!("{} fetch {name}", ui::xtask());
             ui::warn(format!("{name} has no cases yet: {error:#}; `{again}` tries again"));
@@ -50,10 +50,10 @@ pub(super) fn for_new_solvers(blueprints: &[Blueprint]) -> Result<()> {
 }
 
 /// The command gets an empty folder, so it can do no harm to the fixtures.
-fn fetch(workspace: &Workspace, solver: &Solver) -> Result<()> {
-    let words = solver.profile.fetch.with_context(|| advice(workspace, solver))?;
-    let command = SiteCommand::new(FETCH, words, solver, workspace.root())?;
-    let folder = workspace.temporary_folder()?;
+fn fetch(solver: &Solver) -> Result<()> {
+    let words = solver.profile.fetch.with_context(|| advice(solver))?;
+    let command = SiteCommand::new(FETCH, words, solver, solver.workspace.root())?;
+    let folder = solver.workspace.temporary_folder()?;
     command.run(&folder)?;
     let mut fetched = Vec::new();
     for case in cases::find(&folder)?.cases {
@@ -61,23 +61,24 @@ fn fetch(workspace: &Workspace, solver: &Solver) -> Result<()> {
     }
     ensure!(!fetched.is_empty(), "the `fetch` command left no case, such as 1.in, in {{dir}}");
 
-    save_samples(workspace, &workspace.fixtures(solver.name()), fetched)
+    save_samples(solver.workspace, &solver.own_fixtures(), fetched)
 }
 
 /// Tells the user which lines to add.
-fn advice(workspace: &Workspace, solver: &Solver) -> String {
-    let (manifest, example) = (ui::path(&workspace.root().join("Cargo.toml")), FETCH.example);
+fn advice(solver: &Solver) -> String {
+    let (manifest, example) =
+        (ui::path(&solver.workspace.root().join("Cargo.toml")), FETCH.example);
     let (first_step, judge) = match &solver.settings.judge {
         Some(_) => (String::new(), solver.profile.name),
         None => (format!("give {} a `judge`, and ", solver.name()), "NAME"),
     };
     // The user may have set one under a name that is not this judge's.
     let mut tables =
-        workspace.metadata.workspace_metadata["judges"].as_object().into_iter().flatten();
+        solver.workspace.metadata.workspace_metadata["judges"].as_object().into_iter().flatten();
     let other = tables.find(|(_, table)| table.get("fetch").is_some());
     let other = other.map(|(name, _)| format!(" (there is one for `{name}`)")).unwrap_or_default();
     format!(
         "no `fetch` command is set{other}; {first_step}name a program that talks to the judge \
-         in {manifest}, such as:\n\n[workspace.metadata.judges.{judge}]\nfetch = {example}"
+         in {manifest}, such as:\n\n[solver.workspace.metadata.judges.{judge}]\nfetch = {example}"
     )
 }

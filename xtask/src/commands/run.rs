@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         None if solver.settings.files() != NamedFiles::default() => case_from_stdin(&workspace)?,
         None => return run_on_stdin(&solver, &build.program),
     };
-    run_on_case(&workspace, &solver, build.program, &case)
+    run_on_case(&solver, build.program, &case)
 }
 
 /// A named file must be whole before the solver starts.
@@ -73,7 +73,7 @@ fn solver_and_case<'a>(
         (&arguments.solver, &arguments.input, workspace.solver_here())
     {
         let solver = workspace.solver(here)?;
-        match find_case(workspace, &solver, word) {
+        match find_case(&solver, word) {
             Ok(case) => return Ok((solver, case)),
             Err(error) if workspace.choose(std::slice::from_ref(word)).is_err() => {
                 return Err(error);
@@ -82,12 +82,12 @@ fn solver_and_case<'a>(
         }
     }
     let solver = workspace.choose_one(arguments.solver.as_deref())?;
-    let case = find_case(workspace, &solver, arguments.input.as_deref().unwrap_or("-"))?;
+    let case = find_case(&solver, arguments.input.as_deref().unwrap_or("-"))?;
     Ok((solver, case))
 }
 
 /// `None` for `-`, which is stdin.
-fn find_case(workspace: &Workspace, solver: &Solver, input: &str) -> Result<Option<Case>> {
+fn find_case(solver: &Solver, input: &str) -> Result<Option<Case>> {
     if input == "-" {
         return Ok(None);
     }
@@ -96,11 +96,11 @@ fn find_case(workspace: &Workspace, solver: &Solver, input: &str) -> Result<Opti
     }
     // A pipe, such as `<(generator)`, can be read only once, and a panic has the input run again.
     if fs::metadata(input).is_ok_and(|found| !found.is_dir()) {
-        let copy = workspace.temporary_folder()?.join("input");
+        let copy = solver.workspace.temporary_folder()?.join("input");
         fs::write(&copy, fs::read(input).with_context(|| format!("cannot read {input}"))?)?;
         return Ok(Some(Case::of_file(&copy)));
     }
-    let case = named_case::find(workspace, solver, None, input);
+    let case = named_case::find(solver, None, input);
     case.map(Some).with_context(|| format!("there is no file {input}"))
 }
 
@@ -119,15 +119,10 @@ fn run_on_stdin(solver: &Solver, program: &Program) -> Result<()> {
     require_clean_exit(solver, &job.run_attached()?)
 }
 
-fn run_on_case(
-    workspace: &Workspace,
-    solver: &Solver,
-    program: Program,
-    case: &Case,
-) -> Result<()> {
-    let problem = &problem::of(workspace, solver)?;
+fn run_on_case(solver: &Solver, program: Program, case: &Case) -> Result<()> {
+    let problem = &problem::of(solver)?;
     if problem.is_interactive() {
-        return run_with_interactor(&rules::judge(workspace, solver, problem, program)?, case);
+        return run_with_interactor(&rules::judge(solver, problem, program)?, case);
     }
     let input = temporary::file(&case.read_input()?)?;
     ui::clear_progress();
@@ -150,7 +145,7 @@ fn run_on_case(
         let limits = diagnosis::checked_limits(problem.limits(solver));
         let again = folder.job(job(limits).isolated(), input.path());
         let stderr = again.variable(BACKTRACE_VARIABLE, "1").run()?.stderr_text().into_owned();
-        let panic = Panic::find(&stderr, workspace.root(), solver.folder());
+        let panic = Panic::find(&stderr, solver.workspace.root(), solver.folder());
         if let Some(panic) = panic.filter(|panic| panic.is_in_library) {
             show_usage(&run);
             bail!("{} panicked in a call at {panic}", solver.name());

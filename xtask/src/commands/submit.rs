@@ -29,7 +29,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let find_command = |words| SiteCommand::new(SUBMIT, words, &solver, workspace.root());
     let command = solver.profile.submit.map(find_command).transpose()?;
 
-    let Tested { verdict, file } = test::test_one(&workspace, &solver, &arguments.style)?;
+    let Tested { verdict, file } = test::test_one(&solver, &arguments.style)?;
     let file = file.context("nothing was submitted")?;
     match verdict {
         Ok(()) => {}

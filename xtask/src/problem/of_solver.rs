@@ -5,33 +5,32 @@ use super::formats::read;
 use crate::judge::Protocol;
 use crate::judge::cases::{self, Case};
 use crate::system::tracker;
-use crate::workspace::Workspace;
 use crate::workspace::settings::{HelperName, Settings};
 use crate::workspace::solver::Solver;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 
 /// Where the solver's cases are: a folder, a package, or a file that lists them.
-pub fn fixtures(workspace: &Workspace, solver: &Solver) -> PathBuf {
+pub fn fixtures(solver: &Solver) -> PathBuf {
     match &solver.settings.fixtures {
         Some(path) => solver.folder().join(path),
-        None => workspace.fixtures(solver.name()),
+        None => solver.own_fixtures(),
     }
 }
 
 /// The solver's own problem. What its metadata leaves open comes from its fixtures.
-pub fn of(workspace: &Workspace, solver: &Solver) -> Result<Problem> {
-    let stored = with_own_cases(&fixtures(workspace, solver), &workspace.fixtures(solver.name()))?;
+pub fn of(solver: &Solver) -> Result<Problem> {
+    let stored = with_own_cases(&fixtures(solver), &solver.own_fixtures())?;
     join(in_metadata(solver), stored).ready()
 }
 
 /// The problem at `--fixtures`, or else the solver's own.
-pub fn chosen(workspace: &Workspace, solver: &Solver, fixtures: Option<&Path>) -> Result<Problem> {
-    let Some(path) = fixtures else { return of(workspace, solver) };
+pub fn chosen(solver: &Solver, fixtures: Option<&Path>) -> Result<Problem> {
+    let Some(path) = fixtures else { return of(solver) };
     let mut found = read(path)?;
     if found.format.is_none() {
         // A plain folder has more cases of the solver's own problem.
-        let own = of(workspace, solver)?;
+        let own = of(solver)?;
         if own.is_scored() && found.cases.is_empty() {
             found.cases = cases::bare_inputs(path);
         }

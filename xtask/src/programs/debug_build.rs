@@ -71,8 +71,7 @@ pub fn build(
     features: &Features,
 ) -> Result<DebugBuild> {
     ui::progress("Compiling", solver.name());
-    let function =
-        (!solver.kind.has_main()).then(|| function::require(workspace, solver)).transpose()?;
+    let function = (!solver.kind.has_main()).then(|| function::require(solver)).transpose()?;
     let binary = function.as_ref().map_or_else(|| solver.binary(None), |it| Ok(it.library))?;
     let dependencies =
         plan(workspace, solver, flavour)?.dependencies(solver.package, binary, features)?;

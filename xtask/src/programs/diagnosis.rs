@@ -7,7 +7,6 @@ use crate::problem::numbered_cases::CaseText;
 use crate::system::cargo_build::Features;
 use crate::system::excerpt;
 use crate::system::process::{Limits, Program};
-use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::Result;
 use itertools::Itertools;
@@ -31,7 +30,6 @@ pub struct Diagnosis {
 
 #[derive(Debug)]
 pub struct Diagnoser<'a> {
-    pub workspace: &'a Workspace,
     pub solver: &'a Solver<'a>,
     pub judge: &'a Judge,
     pub features: &'a Features,
@@ -53,7 +51,8 @@ impl Diagnoser<'_> {
             && checked.as_ref().is_some_and(|checked| checked.fault.is_none());
         let checked_stderr =
             checked.as_ref().map(|checked| checked.run.stderr_text()).unwrap_or_default();
-        let panic = Panic::find(&checked_stderr, self.workspace.root(), self.solver.folder());
+        let panic =
+            Panic::find(&checked_stderr, self.solver.workspace.root(), self.solver.folder());
 
         // The second run wrote the user's own places. It stands in, unless it missed the crash.
         let names_the_bundle = judged_stderr.contains(&format!("{SOURCE_FILE}:"));
@@ -68,7 +67,7 @@ impl Diagnoser<'_> {
     }
 
     fn run_with_checks(&self, flavour: Flavour, case: &CaseText) -> Result<Outcome> {
-        let build = debug_build::build(self.workspace, self.solver, flavour, self.features)?;
+        let build = debug_build::build(self.solver.workspace, self.solver, flavour, self.features)?;
         with_checks(self.judge, build.program).run(&case.input, case.answer.as_deref())
     }
 }

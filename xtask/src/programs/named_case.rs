@@ -4,7 +4,6 @@ use super::kit;
 use crate::judge::cases::Case;
 use crate::problem;
 use crate::system::ui;
-use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::{Result, bail};
 use itertools::Itertools;
@@ -13,16 +12,11 @@ use std::path::Path;
 const MOST_SUGGESTED: usize = 8;
 
 /// Looks in `folder`, or else among the solver's fixtures and the cases that its kit generates.
-pub fn find(
-    workspace: &Workspace,
-    solver: &Solver,
-    folder: Option<&Path>,
-    name: &str,
-) -> Result<Case> {
-    let fixtures = problem::fixtures(workspace, solver);
-    let mut cases = problem::chosen(workspace, solver, folder)?.cases;
+pub fn find(solver: &Solver, folder: Option<&Path>, name: &str) -> Result<Case> {
+    let fixtures = problem::fixtures(solver);
+    let mut cases = problem::chosen(solver, folder)?.cases;
     if folder.is_none() && name.starts_with("generated/") {
-        cases.extend(kit::judged_cases(workspace, solver)?);
+        cases.extend(kit::judged_cases(solver)?);
     }
     let by_name = cases.iter().find(|case| case.name == name);
     let by_file = || cases.iter().filter(|case| case.input.ends_with(name)).exactly_one().ok();

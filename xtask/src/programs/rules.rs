@@ -6,28 +6,22 @@ use crate::function::leetcode;
 use crate::judge::{Comparison, JsonRules, Judge, JudgingRules, Tolerance};
 use crate::problem::{Judging, Problem};
 use crate::system::process::{Limits, Program};
-use crate::workspace::Workspace;
-use crate::workspace::solver::{Solver, SolverKind};
+use crate::workspace::solver::Solver;
 use anyhow::Result;
 
 /// Holds a build of the solver's Rust to the problem's limits and rules.
-pub fn judge(
-    workspace: &Workspace,
-    solver: &Solver,
-    problem: &Problem,
-    program: Program,
-) -> Result<Judge> {
-    let (limits, rules) = (problem.limits(solver), of_problem(workspace, solver, problem)?);
+pub fn judge(solver: &Solver, problem: &Problem, program: Program) -> Result<Judge> {
+    let (limits, rules) = (problem.limits(solver), of_problem(solver, problem)?);
     let judge = Judge { program, limits, rules, variables: Vec::new() };
-    if solver.kind.has_main() { Ok(judge) } else { for_function(workspace, solver, judge) }
+    if solver.kind.has_main() { Ok(judge) } else { for_function(solver, judge) }
 }
 
 /// For a program that calls a function: the `.js`, a port, or the Rust function itself.
-pub fn for_function(workspace: &Workspace, solver: &Solver, judge: Judge) -> Result<Judge> {
-    let signature = function::signature(workspace, solver)?;
+pub fn for_function(solver: &Solver, judge: Judge) -> Result<Judge> {
+    let signature = function::signature(solver)?;
     let comparison = match judge.rules.comparison {
-        Comparison::Text(mut text) if solver.kind != SolverKind::Program => {
-            if solver.kind == SolverKind::LeetCode {
+        Comparison::Text(mut text) if solver.kind.has_function() => {
+            if solver.kind.has_site_driver() {
                 text.tolerance
                     .get_or_insert(Tolerance { absolute: leetcode::TOLERANCE, relative: 0.0 });
             }
@@ -41,10 +35,10 @@ pub fn for_function(workspace: &Workspace, solver: &Solver, judge: Judge) -> Res
     Ok(Judge { rules, limits: Limits { reserved_memory: None, ..judge.limits }, ..judge })
 }
 
-fn of_problem(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<JudgingRules> {
+fn of_problem(solver: &Solver, problem: &Problem) -> Result<JudgingRules> {
     let (files, most_passes) = (problem.settings.files(), problem.most_passes);
     let mut rules = JudgingRules { files, most_passes, ..JudgingRules::default() };
-    let prepare = |role, source| HelperBuilder { workspace, solver, role }.validator(source);
+    let prepare = |role, source| HelperBuilder { solver, role }.validator(source);
     if let Some(Judging::Interactor { interactor, .. }) = &problem.judging {
         rules.interactor = Some(prepare(Role::Interactor, interactor)?);
     }
@@ -53,12 +47,8 @@ fn of_problem(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Resu
         Some(Judging::Checker(checker) | Judging::Interactor { checker: Some(checker), .. }) => {
             rules.comparison = Comparison::Checker(prepare(Role::Checker, checker)?);
         }
-        Some(Judging::Scorer(name)) => {
-            rules.scorer = Some(scoring::scorer(workspace, solver, name)?)
-        }
-        Some(Judging::Tester(name)) => {
-            rules.scorer = Some(scoring::tester(workspace, solver, name)?)
-        }
+        Some(Judging::Scorer(name)) => rules.scorer = Some(scoring::scorer(solver, name)?),
+        Some(Judging::Tester(name)) => rules.scorer = Some(scoring::tester(solver, name)?),
         _ => {}
     }
     Ok(rules)

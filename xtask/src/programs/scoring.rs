@@ -5,7 +5,6 @@ use super::helper::{HelperBuilder, Role};
 use crate::judge::scoring::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER, Scorer, ScorerKind};
 use crate::problem::{Judging, Problem};
 use crate::system::process::Program;
-use crate::workspace::Workspace;
 use crate::workspace::settings::HelperName;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, bail, ensure};
@@ -13,8 +12,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 /// One that does not say where its files go gets the input and then the output, as `vis` does.
-pub fn scorer(workspace: &Workspace, solver: &Solver, name: &HelperName) -> Result<Scorer> {
-    let mut program = prepare(HelperBuilder { workspace, solver, role: Role::Scorer }, name)?;
+pub fn scorer(solver: &Solver, name: &HelperName) -> Result<Scorer> {
+    let mut program = prepare(HelperBuilder { solver, role: Role::Scorer }, name)?;
     let names_output = |word: &OsString| word.to_string_lossy().contains(OUTPUT_PLACEHOLDER);
     if !program.arguments.iter().any(names_output) {
         program = program.argument(INPUT_PLACEHOLDER).argument(OUTPUT_PLACEHOLDER);
@@ -22,15 +21,15 @@ pub fn scorer(workspace: &Workspace, solver: &Solver, name: &HelperName) -> Resu
     Ok(Scorer { kind: ScorerKind::OfOutput, program, folder: solver.folder().into() })
 }
 
-pub fn tester(workspace: &Workspace, solver: &Solver, name: &HelperName) -> Result<Scorer> {
-    let program = prepare(HelperBuilder { workspace, solver, role: Role::Tester }, name)?;
+pub fn tester(solver: &Solver, name: &HelperName) -> Result<Scorer> {
+    let program = prepare(HelperBuilder { solver, role: Role::Tester }, name)?;
     Ok(Scorer { kind: ScorerKind::Tester, program, folder: solver.folder().into() })
 }
 
 /// The scorer, which draws as it scores, or else the `vis` beside the tester.
-pub fn visualiser(workspace: &Workspace, solver: &Solver, problem: &Problem) -> Result<Scorer> {
+pub fn visualiser(solver: &Solver, problem: &Problem) -> Result<Scorer> {
     let tester = match &problem.judging {
-        Some(Judging::Scorer(name)) => return scorer(workspace, solver, name),
+        Some(Judging::Scorer(name)) => return scorer(solver, name),
         Some(Judging::Tester(name)) => Path::new(split(Role::Tester, name)?.0),
         _ => bail!("{} names no `scorer` or `tester`", solver.name()),
     };
@@ -41,19 +40,19 @@ pub fn visualiser(workspace: &Workspace, solver: &Solver, problem: &Problem) -> 
         "there is no visualiser {} beside the tester",
         source.display()
     );
-    scorer(workspace, solver, &HelperName::File(source.display().to_string()))
+    scorer(solver, &HelperName::File(source.display().to_string()))
 }
 
 /// The first word may be whatever names a helper, or the source of one of the contest's tools.
 fn prepare(builder: HelperBuilder, name: &HelperName) -> Result<Program> {
-    let HelperBuilder { workspace, solver, role } = builder;
+    let HelperBuilder { solver, role } = builder;
     let folder = solver.folder();
     let (first, arguments) = split(role, name)?;
     let source = folder.join(first);
     let program = match contest_tools::around(&source).filter(|tools| *tools != folder) {
         Some(tools) => {
             let name = source.file_stem().unwrap_or_default().to_string_lossy();
-            Program::new(contest_tools::program(workspace, solver.name(), tools, &name)?)
+            Program::new(contest_tools::program(solver.workspace, solver.name(), tools, &name)?)
         }
         None => builder.prepare(&HelperName::File(first.clone()), folder, None)?.program,
     };

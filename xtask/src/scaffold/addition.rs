@@ -53,14 +53,14 @@ impl Addition {
     }
 
     /// Writes it for a solver that exists. Call it in a transaction.
-    pub fn add_to(self, workspace: &Workspace, solver: &Solver) -> Result<()> {
+    pub fn add_to(self, solver: &Solver) -> Result<()> {
         let manifest = self.extended_manifest(solver)?;
         let path = solver.folder().join(self.file());
         ensure!(path.symlink_metadata().is_err(), "{} exists already", ui::path(&path));
         let mut source = self.template().to_owned();
         if self == Self::Kit {
-            repository::add_kit_library(workspace.root())?;
-            if let Some(function) = function::find(workspace, solver)? {
+            repository::add_kit_library(solver.workspace.root())?;
+            if let Some(function) = function::find(solver)? {
                 source = starter::kit(&function.signature);
             }
         }

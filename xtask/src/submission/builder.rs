@@ -15,7 +15,7 @@ use crate::system::process::Program;
 use crate::system::tool::Tool;
 use crate::system::ui;
 use crate::workspace::Workspace;
-use crate::workspace::solver::{Solver, SolverKind};
+use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::Target;
 use itertools::Itertools;
@@ -59,7 +59,7 @@ impl<'a> Builder<'a> {
             entries.extend(entry.program.is_some().then_some(entry));
         }
         if entries.is_empty() {
-            ensure!(solver.kind != SolverKind::Function, "{} cannot be run", solver.name());
+            ensure!(solver.kind.has_bundle(), "{} cannot be run", solver.name());
             entries.push(self.entry(solver, Language::Rust)?);
         }
         let bundles = entries.iter().flat_map(|entry| &entry.bundle);
@@ -69,7 +69,7 @@ impl<'a> Builder<'a> {
 
     /// The program of the solver's own Rust: its bundle, or else its function on this machine.
     pub fn program(&self, solver: &Solver) -> Result<Program> {
-        if solver.kind != SolverKind::Function {
+        if solver.kind.has_bundle() {
             return self.compiled_bundle(solver)?.program.context("the bundle has no program");
         }
         let features = &self.style.features;
@@ -86,7 +86,7 @@ impl<'a> Builder<'a> {
 
     /// The function as WebAssembly in a `.js`, saved at `path`.
     pub fn javascript(&self, solver: &Solver, path: Option<PathBuf>) -> Result<Entry> {
-        let (settings, function) = (&solver.settings, function::require(self.workspace, solver)?);
+        let (settings, function) = (&solver.settings, function::require(solver)?);
         let name = std::iter::once(solver.name()).chain(settings.title.as_deref()).join(": ");
         let title = std::iter::once(&name).chain(&settings.url).join("\n");
         let work = || {
@@ -128,21 +128,21 @@ impl<'a> Builder<'a> {
         let mut entry = self.javascript(solver, Some(path))?;
         match (&entry.submission, Tool::node()) {
             (Some(file), Ok(node)) => {
-                let signature = &function::signature(self.workspace, solver)?;
+                let signature = &function::signature(solver)?;
                 let store = &self.workspace.store();
                 entry.program =
                     Some(node_program(&node, &file.text, signature, store, solver.name())?);
             }
             (_, node) => entry.missing.extend(node.err()),
         }
-        if entry.program.is_none() && solver.kind == SolverKind::Function {
+        if entry.program.is_none() && !solver.kind.has_bundle() {
             entry.program = Some(self.program(solver)?);
         }
         Ok(entry)
     }
 
     fn port(&self, solver: &Solver) -> Result<Entry> {
-        let (workspace, signature) = (self.workspace, function::signature(self.workspace, solver)?);
+        let (workspace, signature) = (self.workspace, function::signature(solver)?);
         let source = &solver.settings.port.as_ref().context("the solver has no port")?.source;
         let work = || {
             let port = PortSource::read(&solver.folder().join(source), workspace.root())?;

@@ -9,7 +9,6 @@ use crate::problem::Problem;
 use crate::programs::rules;
 use crate::system::process::Program;
 use crate::system::tool::Missing;
-use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::Result;
 use itertools::Itertools;
@@ -32,16 +31,11 @@ impl Entry {
     }
 
     /// Holds its program to the problem's limits and rules. `None` if it has no program.
-    pub fn judge(
-        &self,
-        workspace: &Workspace,
-        solver: &Solver,
-        problem: &Problem,
-    ) -> Result<Option<Judge>> {
+    pub fn judge(&self, solver: &Solver, problem: &Problem) -> Result<Option<Judge>> {
         let Some(program) = self.program.clone() else { return Ok(None) };
-        let mut judge = rules::judge(workspace, solver, problem, program)?;
+        let mut judge = rules::judge(solver, problem, program)?;
         if self.language != Language::Rust && solver.kind.has_main() {
-            judge = rules::for_function(workspace, solver, judge)?;
+            judge = rules::for_function(solver, judge)?;
         }
         Ok(Some(judge))
     }

@@ -134,7 +134,7 @@ impl Recipe<'_> {
         if !self.target.is_lib() {
             return Ok(None);
         }
-        Ok(Some(function::require(self.workspace, self.solver)?.signature))
+        Ok(Some(function::require(self.solver)?.signature))
     }
 
     fn wants_judge_crates(&self) -> bool {

@@ -13,9 +13,8 @@ use crate::system::cargo_build::Plan;
 use crate::system::process;
 use crate::system::tool::Tool;
 use crate::system::tracker::{self, Store};
-use crate::system::{files, transaction, ui};
-use crate::workspace::solver::Solver;
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use crate::system::{files, transaction};
+use anyhow::{Context, Result, anyhow, ensure};
 use cargo_compete::ContestProblem;
 use cargo_metadata::{Metadata, MetadataCommand, Package, PackageId};
 use itertools::Itertools;
@@ -119,10 +118,6 @@ impl Workspace {
         packages.map(Listed::of).chain(problems).collect()
     }
 
-    pub fn solver<'a>(&self, listed: Listed<'a>) -> Result<Solver<'a>> {
-        Solver::read(listed, &self.judges, self.root())
-    }
-
     /// The members that are neither solvers nor contests.
     pub fn libraries(&self) -> Vec<&Package> {
         let mut members = self.members();
@@ -142,23 +137,6 @@ impl Workspace {
                 None => error,
             }
         })
-    }
-
-    /// The solver that `pattern` names. With none, the one whose folder the user is in.
-    pub fn choose_one(&self, pattern: Option<&str>) -> Result<Solver<'_>> {
-        let Some(pattern) = pattern else {
-            let choices =
-                || format!("name one of the solvers:{}", selection::list(&self.solvers()));
-            return self.solver(self.solver_here().with_context(choices)?);
-        };
-        let chosen = self.choose(&[pattern.to_owned()])?;
-        let [only] = chosen[..] else {
-            bail!("`{pattern}` fits more than one solver:{}", selection::list(&chosen))
-        };
-        if listed::is_letter(pattern) && pattern != only.name {
-            ui::status("Taking", only.name);
-        }
-        self.solver(only)
     }
 
     pub fn solver_here(&self) -> Option<Listed<'_>> {

@@ -1,17 +1,18 @@
 //! A solver with its checked settings.
 
 use super::cargo_compete::ContestProblem;
-use super::listed::Listed;
+use super::listed::{self, Listed};
 use super::settings::Settings;
-use crate::judge::{Judges, Profile};
+use super::{Workspace, selection};
+use crate::judge::Profile;
 use crate::system::cargo_build::folder_of;
-use crate::system::files;
 use crate::system::process::Limits;
+use crate::system::{files, ui};
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Package, Target};
 use itertools::Itertools;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const TABLE_HEADER: &str = "[package.metadata.solver]";
 const OUTPUT_LIMIT: u64 = 64 << 20;
@@ -46,10 +47,32 @@ impl SolverKind {
             Self::Function | Self::LeetCode => false,
         }
     }
+
+    /// Whether a case can be a call, with its arguments and its answer in JSON.
+    pub fn has_function(self) -> bool {
+        match self {
+            Self::ProgramWithFunction | Self::Function | Self::LeetCode => true,
+            Self::Program => false,
+        }
+    }
+
+    /// Whether its Rust is submitted as one file.
+    pub fn has_bundle(self) -> bool {
+        match self {
+            Self::Program | Self::ProgramWithFunction | Self::LeetCode => true,
+            Self::Function => false,
+        }
+    }
+
+    /// Whether the judge adds a driver to its Rust, which makes all calls in one process.
+    pub fn has_site_driver(self) -> bool {
+        self.has_bundle() && !self.has_main()
+    }
 }
 
 #[derive(Debug)]
 pub struct Solver<'a> {
+    pub workspace: &'a Workspace,
     name: &'a str,
     pub package: &'a Package,
     pub compete: Option<&'a ContestProblem>,
@@ -58,24 +81,45 @@ pub struct Solver<'a> {
     pub profile: Profile,
 }
 
-impl<'a> Solver<'a> {
-    /// A package with no table gets the defaults. `root` is the workspace's.
-    pub(super) fn read(listed: Listed<'a>, judges: &Judges, root: &Path) -> Result<Self> {
-        let Listed { name, package, compete } = listed;
-        let place = || format!("in [package.metadata.solver] of {}", package.manifest_path);
+impl Workspace {
+    /// Reads its settings. A package with no table gets the defaults.
+    pub fn solver<'a>(
+        &'a self,
+        Listed { name, package, compete }: Listed<'a>,
+    ) -> Result<Solver<'a>> {
+        let place = || format!("in {TABLE_HEADER} of {}", package.manifest_path);
         let settings = match (compete, package.metadata.get("solver")) {
-            (Some(problem), _) => problem.settings(package, judges, root)?,
+            (Some(problem), _) => problem.settings(package, &self.judges, self.root())?,
             (None, Some(table)) => Settings::parse(table).with_context(place)?,
             (None, None) => Settings::default(),
         };
         let profile = match &settings.judge {
-            Some(name) => judges.named(name).with_context(place)?,
+            Some(name) => self.judges.named(name).with_context(place)?,
             None => Profile::for_edition(package.edition.as_str().parse()?),
         };
         let kind = SolverKind::of(package, &settings);
-        Ok(Self { name, package, compete, kind, settings, profile })
+        Ok(Solver { workspace: self, name, package, compete, kind, settings, profile })
     }
 
+    /// The solver that `pattern` names. With none, the one whose folder the user is in.
+    pub fn choose_one(&self, pattern: Option<&str>) -> Result<Solver<'_>> {
+        let Some(pattern) = pattern else {
+            let choices =
+                || format!("name one of the solvers:{}", selection::list(&self.solvers()));
+            return self.solver(self.solver_here().with_context(choices)?);
+        };
+        let chosen = self.choose(&[pattern.to_owned()])?;
+        let [only] = chosen[..] else {
+            bail!("`{pattern}` fits more than one solver:{}", selection::list(&chosen))
+        };
+        if listed::is_letter(pattern) && pattern != only.name {
+            ui::status("Taking", only.name);
+        }
+        self.solver(only)
+    }
+}
+
+impl<'a> Solver<'a> {
     pub fn name(&self) -> &'a str {
         self.name
     }
@@ -86,6 +130,11 @@ impl<'a> Solver<'a> {
 
     pub fn folder(&self) -> &'a Path {
         folder_of(self.package)
+    }
+
+    /// `fixtures/NAME`, where its new cases are saved.
+    pub fn own_fixtures(&self) -> PathBuf {
+        self.workspace.fixtures(self.name)
     }
 
     /// Whether `word` is in its `src`, in a comment or not.
@@ -117,7 +166,7 @@ impl<'a> Solver<'a> {
 
     /// The binary called `name`, or else what is usually bundled.
     pub fn bundled_target(&self, name: Option<&str>) -> Result<&'a Target> {
-        if name.is_some() || self.kind != SolverKind::LeetCode {
+        if name.is_some() || !self.kind.has_site_driver() {
             return self.binary(name);
         }
         let library = self.package.targets.iter().find(|target| target.is_lib());

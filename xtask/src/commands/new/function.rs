@@ -61,7 +61,7 @@ pub fn add_examples_to_existing(
     let solver = workspace
         .choose_one(Some(name))
         .context("--examples needs a solver that exists, or --signature to make one")?;
-    let function = function::require(workspace, &solver)?;
+    let function = function::require(&solver)?;
     let mut examples = read_examples(file, &function.signature)?;
     // What the user has decided stands.
     if solver.settings.any_order.is_some() || solver.settings.checker.is_some() {
@@ -74,7 +74,7 @@ pub fn add_examples_to_existing(
         }
         report_order(examples.any_order);
         examples.warnings.iter().for_each(ui::warn);
-        save_samples(workspace, &workspace.fixtures(solver.name()), samples(&examples))
+        save_samples(workspace, &solver.own_fixtures(), samples(&examples))
     })
 }
 

@@ -79,7 +79,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let past_runs = scores::past_runs(&solver)?;
     let bests = Bests::of(&past_runs, objective);
     match (arguments.list, &past_runs[..]) {
-        (false, _) => return score(&workspace, &solver, arguments, &past_runs, &bests),
+        (false, _) => return score(&solver, arguments, &past_runs, &bests),
         (true, []) => ui::status("Found", format!("no run of {} yet", solver.name())),
         (true, runs) => summary::list(runs, &bests, &scores::folder(&solver)),
     }
@@ -87,7 +87,6 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 fn score(
-    workspace: &Workspace,
     solver: &Solver,
     arguments: &Arguments,
     past_runs: &[RunRecord],
@@ -96,16 +95,16 @@ fn score(
     if let Some(number) = arguments.against {
         ensure!(number.get() <= past_runs.len(), "there is no run {number}; --list shows the runs");
     }
-    let problem = problem::chosen(workspace, solver, arguments.fixtures.as_deref())?;
-    let folder = arguments.fixtures.clone().unwrap_or(problem::fixtures(workspace, solver));
+    let problem = problem::chosen(solver, arguments.fixtures.as_deref())?;
+    let folder = arguments.fixtures.clone().unwrap_or(problem::fixtures(solver));
     let cases = chosen_cases(&problem, &arguments.cases, &ui::path(&folder))?;
     let numbers = arguments.by.map(|place| groups::numbers_at(&cases, place)).transpose()?;
-    let entry = Builder::new(workspace, &arguments.style)?.submitted(solver)?.remove(0);
-    let judge = entry.judge(workspace, solver, &problem)?.context("there is nothing to run")?;
+    let entry = Builder::new(solver.workspace, &arguments.style)?.submitted(solver)?.remove(0);
+    let judge = entry.judge(solver, &problem)?.context("there is nothing to run")?;
 
     let judge =
         arguments.time_limit.applied_to(Judge { variables: arguments.env.clone(), ..judge });
-    let outputs = workspace.output("scores").join(solver.name());
+    let outputs = solver.workspace.output("scores").join(solver.name());
     let mut heading = heading(solver, arguments, cases.len());
     let jobs = arguments.jobs.map_or(parallel::cores(), usize::from).min(cases.len());
 

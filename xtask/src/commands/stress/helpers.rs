@@ -8,7 +8,6 @@ use crate::programs::kit::{BuildProfile, Kit};
 use crate::stress::{Generator, Reference};
 use crate::system::process::Limits;
 use crate::system::ui;
-use crate::workspace::Workspace;
 use crate::workspace::settings::HelperName;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result};
@@ -37,25 +36,19 @@ pub struct Helpers {
 }
 
 impl Helpers {
-    pub fn prepare(
-        workspace: &Workspace,
-        solver: &Solver,
-        problem: &Problem,
-        flags: &HelperFlags,
-    ) -> Result<Self> {
+    pub fn prepare(solver: &Solver, problem: &Problem, flags: &HelperFlags) -> Result<Self> {
         let prepare = |role, flag: &Option<String>, key: &Option<HelperName>| {
             let (name, folder) = match (flag, key) {
                 (Some(flag), _) => (&HelperName::File(flag.clone()), folder_of(flag, solver)),
                 (None, Some(key)) => (key, solver.folder()),
                 (None, None) => return Ok(None),
             };
-            HelperBuilder { workspace, solver, role }.prepare(name, folder, None).map(Some)
+            HelperBuilder { solver, role }.prepare(name, folder, None).map(Some)
         };
         let generator = prepare(Role::Generator, &flags.generator, &solver.settings.generator)?;
         let reference = prepare(Role::Reference, &flags.reference, &solver.settings.reference)?;
         let needs_kit = generator.is_none() || reference.is_none() && needs_answers(problem);
-        let kit =
-            if needs_kit { Kit::build(workspace, solver, BuildProfile::Checked)? } else { None };
+        let kit = if needs_kit { Kit::build(solver, BuildProfile::Checked)? } else { None };
         Ok(Self { generator, reference, kit })
     }
 

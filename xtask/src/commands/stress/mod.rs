@@ -16,7 +16,7 @@ use crate::submission::{Builder, Entry, Language, Style, Submission};
 use crate::system::process::Limits;
 use crate::system::{parallel, ui};
 use crate::workspace::Workspace;
-use crate::workspace::solver::{Solver, SolverKind};
+use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, bail, ensure};
 use helpers::{HelperFlags, Helpers};
 use std::hash::{BuildHasher, RandomState};
@@ -46,7 +46,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = &Workspace::open(None)?;
     let solver = &workspace.choose_one(arguments.solver.as_deref())?;
-    let problem = &problem::of(workspace, solver)?;
+    let problem = &problem::of(solver)?;
     ensure!(
         !problem.lacks_interactor(),
         "this interactive problem has no interactor; `{} add interactor {}` starts one",
@@ -55,18 +55,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     );
     Submission::remove_outdated(workspace, solver.listed())?;
     repository::warn_if_outdated(workspace);
-    let helpers = Helpers::prepare(workspace, solver, problem, &arguments.helpers)?;
+    let helpers = Helpers::prepare(solver, problem, &arguments.helpers)?;
     let generator = &helpers.generator(solver)?;
     let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
     let features = &Default::default();
     let (entries, checked_build) = parallel::join(
-        || entries(workspace, solver, generator, seed),
+        || entries(solver, generator, seed),
         || debug_build::build(workspace, solver, Flavour::Optimised, features),
     )?;
     let (entries, checked_build) = (entries?, checked_build?);
 
     for entry in entries {
-        let judge = entry.judge(workspace, solver, problem)?.context("there is nothing to run")?;
+        let judge = entry.judge(solver, problem)?.context("there is nothing to run")?;
         let judge = arguments.time_limit.applied_to(judge);
         let (program, limits) = (checked_build.program.clone(), checked_limits(judge.limits));
         let mut search = Search {
@@ -85,10 +85,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             failure = search.try_largest_inputs()?;
         }
         if let Some(failure) = failure {
-            let diagnoser =
-                Diagnoser { workspace, solver, judge: &search.examiner.judge, features };
+            let diagnoser = Diagnoser { solver, judge: &search.examiner.judge, features };
             let diagnoser = (entry.language != Language::Cpp).then_some(&diagnoser);
-            show_and_shrink(&search, failure, diagnoser, &workspace.fixtures(solver.name()))?;
+            show_and_shrink(&search, failure, diagnoser, &solver.own_fixtures())?;
             bail!("{} fails on this input", solver.name());
         }
         findings::print_limits_kept(&search);
@@ -97,18 +96,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 }
 
 /// What is submitted, unless that is a function and the generator writes for the solver's `main`.
-fn entries(
-    workspace: &Workspace,
-    solver: &Solver,
-    generator: &Generator,
-    seed: u64,
-) -> Result<Vec<Entry>> {
+fn entries(solver: &Solver, generator: &Generator, seed: u64) -> Result<Vec<Entry>> {
     let style = Style::default();
-    let builder = Builder::new(workspace, &style)?;
+    let builder = Builder::new(solver.workspace, &style)?;
     if solver.kind.has_main() && Language::taken_from(solver) != [Language::Rust] {
         let input = generator.generate(seed, 1, Limits::HELPER, None)?;
-        let signature = function::signature(workspace, solver)?;
-        if solver.kind == SolverKind::Program || parse_arguments(&input.text, &signature).is_err() {
+        let signature = function::signature(solver)?;
+        if !solver.kind.has_function() || parse_arguments(&input.text, &signature).is_err() {
             ui::warn(format!(
                 "only the binary is run, since the inputs are no calls of `{signature}`"
             ));

@@ -5,14 +5,14 @@ use crate::function::{Signature, Type, Value, parse_arguments};
 use crate::judge::Judge;
 use crate::judge::cases::{Case, Expected};
 use crate::submission::{Entry, Language, Submission};
-use crate::workspace::solver::{Solver, SolverKind};
+use crate::workspace::solver::Solver;
 use anyhow::Result;
 use itertools::Itertools;
 
 /// A solver with a `main` may have cases that only that can take. For any other, an input that
 /// does not fit is left in, to be reported as an error.
 pub fn among(cases: &[Case], solver: &Solver, signature: &Signature, report: &Report) -> Vec<Case> {
-    if solver.kind == SolverKind::Program {
+    if !solver.kind.has_function() {
         return Vec::new();
     }
     let is_call = |case: &Case| {

@@ -35,7 +35,7 @@ impl SolverTest<'_> {
         }
         let text = CaseText { input, answer: case.read_answer().unwrap_or_default() };
         let features = &tester.arguments.style.features;
-        let diagnoser = Diagnoser { workspace: tester.workspace, solver, judge, features };
+        let diagnoser = Diagnoser { solver, judge, features };
         let diagnosis = tester.machine.beside_others(|| diagnoser.diagnose(&text, outcome));
         if !diagnosis.stderr.is_empty() {
             report.section("stderr", diagnosis.stderr);

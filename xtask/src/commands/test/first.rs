@@ -35,7 +35,7 @@ impl SolverTest<'_> {
         cases: &[Case],
         bundle_is_ready: &AtomicBool,
     ) -> Result<Panics> {
-        let Self { tester, solver, report } = self;
+        let Self { solver, report, .. } = self;
         let DebugBuild { program, warnings } = self.build(Flavour::for_first_results(solver))?;
         if !warnings.is_empty() {
             report.send(move |_| ui::eprint(&warnings));
@@ -44,7 +44,7 @@ impl SolverTest<'_> {
         if problem.is_scored() {
             return Ok(Panics::new());
         }
-        let judge = rules::judge(tester.workspace, solver, problem, program.clone())?;
+        let judge = rules::judge(solver, problem, program.clone())?;
         let mut judge = diagnosis::with_checks(&judge, program);
         judge.limits.time = TIME_FOR_ONE;
 

@@ -50,7 +50,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     };
     let mut tally = test_all(&workspace, &scope, arguments)?;
     tally.finish().context("nothing was copied")?;
-    let file = file_to_submit(&workspace, &workspace.solver(listed)?, &mut tally);
+    let file = file_to_submit(&workspace.solver(listed)?, &mut tally);
     file.context("nothing was copied")?.copy()
 }
 
@@ -61,12 +61,12 @@ pub struct Tested {
     pub file: Result<Submission>,
 }
 
-pub fn test_one(workspace: &Workspace, solver: &Solver, style: &Style) -> Result<Tested> {
+pub fn test_one(solver: &Solver, style: &Style) -> Result<Tested> {
     let mut arguments = Arguments::default();
     arguments.style = style.clone();
     let scope = Scope { solvers: vec![solver.listed()], ..Scope::default() };
-    let mut tally = test_all(workspace, &scope, &arguments)?;
-    Ok(Tested { verdict: tally.finish(), file: file_to_submit(workspace, solver, &mut tally) })
+    let mut tally = test_all(solver.workspace, &scope, &arguments)?;
+    Ok(Tested { verdict: tally.finish(), file: file_to_submit(solver, &mut tally) })
 }
 
 fn test_all(workspace: &Workspace, scope: &Scope, arguments: &Arguments) -> Result<Tally> {
@@ -136,13 +136,16 @@ fn take_part(
 }
 
 /// The file that was judged, and that the solver's judge takes.
-fn file_to_submit(workspace: &Workspace, solver: &Solver, tally: &mut Tally) -> Result<Submission> {
+fn file_to_submit(solver: &Solver, tally: &mut Tally) -> Result<Submission> {
     let judged = &tally.of(solver.name()).submissions;
     let written_in = |language| judged.iter().find(|file| file.language == language);
     let file = Language::taken_from(solver).into_iter().find_map(written_in);
     let file =
         file.with_context(|| format!("no file that {} takes was judged", solver.profile.name))?;
     let name = solver.name();
-    ensure!(file.is_current(workspace)?, "the sources of {name} changed while it was judged");
+    ensure!(
+        file.is_current(solver.workspace)?,
+        "the sources of {name} changed while it was judged"
+    );
     Ok(file.clone())
 }

@@ -14,10 +14,10 @@ use std::ops::RangeInclusive;
 impl SolverTest<'_> {
     /// Does nothing for a solver whose port has no range.
     pub fn check_range(self, judged: &[(Entry, Judge)]) -> Result<()> {
-        let Self { tester, solver, report } = self;
+        let Self { solver, report, .. } = self;
         let Some(port) = &solver.settings.port else { return Ok(()) };
         let Some(range) = port.range() else { return Ok(()) };
-        let signature = function::signature(tester.workspace, solver)?;
+        let signature = function::signature(solver)?;
         ensure!(
             matches!(signature.parameter_types().collect_vec()[..], [Type::I32 | Type::I64]),
             "the port's `from` and `to` need a function of one integer, not `{signature}`"

@@ -10,7 +10,6 @@ use crate::programs::{function, kit, named_case};
 use crate::submission::{Entry, Language, Submission};
 use crate::system::{parallel, tracker, ui};
 use crate::workspace::listed::Listed;
-use crate::workspace::solver::SolverKind;
 use anyhow::Result;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -34,7 +33,7 @@ pub fn test(tester: &Tester, listed: Listed, report: &Report) {
 impl SolverTest<'_> {
     fn judge_entries(self) -> Result<()> {
         let Self { tester, solver, report } = self;
-        let Tester { workspace, machine, arguments, .. } = tester;
+        let Tester { machine, arguments, .. } = tester;
         let chosen = self.chosen_cases();
         let languages = Language::all_of(solver);
         let bundle_is_ready = &AtomicBool::new(false);
@@ -67,14 +66,14 @@ impl SolverTest<'_> {
         self.introduce(&problem);
         let (mut judged, mut function_calls) = (Vec::new(), None);
         for entry in std::iter::once(first_entry).chain(later_entries) {
-            let judge = machine.beside_others(|| entry.judge(workspace, solver, &problem))?;
+            let judge = machine.beside_others(|| entry.judge(solver, &problem))?;
             let Some(judge) = judge.map(|judge| arguments.time_limit.applied_to(judge)) else {
                 continue;
             };
             let cases = match entry.language {
                 Language::Rust => &all_cases,
                 _ => {
-                    let signature = function::signature(workspace, solver)?;
+                    let signature = function::signature(solver)?;
                     let cases = function_calls.get_or_insert_with(|| {
                         calls::among(&all_cases, solver, &signature, report)
                     });
@@ -86,12 +85,12 @@ impl SolverTest<'_> {
             if judged.is_empty() {
                 self.warn_of_panics(&passed, &panics);
             }
-            if solver.kind == SolverKind::LeetCode {
+            if solver.kind.has_site_driver() {
                 machine.beside_others(|| calls::judge_in_one_process(&judge, &passed, report))?;
             }
             // The kit takes long to build, so its cases come after the first verdicts.
             if judged.is_empty() && !arguments.picks_cases() {
-                let generated = machine.beside_others(|| kit::judged_cases(workspace, solver))?;
+                let generated = machine.beside_others(|| kit::judged_cases(solver))?;
                 self.judge_all(&entry, &judge, &generated)?;
                 function_calls.as_mut().unwrap_or(&mut all_cases).extend(generated);
             }
@@ -144,9 +143,9 @@ impl SolverTest<'_> {
     fn chosen_cases(self) -> Result<(Problem, Vec<Case>)> {
         let Self { tester, solver, .. } = self;
         let folder = tester.arguments.fixtures.as_deref();
-        let problem = problem::chosen(tester.workspace, solver, folder)?;
+        let problem = problem::chosen(solver, folder)?;
         let cases = match &tester.arguments.case {
-            Some(name) => vec![named_case::find(tester.workspace, solver, folder, name)?],
+            Some(name) => vec![named_case::find(solver, folder, name)?],
             None => problem.cases.clone(),
         };
         Ok((problem, cases))
@@ -162,7 +161,7 @@ impl SolverTest<'_> {
         }
         problem.warnings.iter().for_each(|warning| report.warn(warning.clone()));
         if problem.cases.is_empty() {
-            let own_folder = problem::fixtures(tester.workspace, solver);
+            let own_folder = problem::fixtures(solver);
             let advice = if problem.is_interactive() {
                 "add NAME.in, which the interactor reads"
             } else if own_folder.is_file() {

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 const HEADER_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
 pub(super) fn compile(
-    HelperBuilder { workspace, solver, role }: HelperBuilder,
+    HelperBuilder { solver, role }: HelperBuilder,
     sources: &[PathBuf],
     package: Option<&PackageBuild>,
 ) -> Result<PathBuf> {
@@ -29,7 +29,7 @@ pub(super) fn compile(
     let compiler = Tool::cpp_compiler(&["g++", "clang++", "c++"])?;
     let header_folders = header_folders(solver, &sources[0], &build.include);
     let key = Key::new((solver.name(), role), (&compiler, build, sources, &header_folders));
-    workspace.store().file(&key.with_suffix(EXE_SUFFIX), |program| {
+    solver.workspace.store().file(&key.with_suffix(EXE_SUFFIX), |program| {
         let mut linker = compiler.command();
         for (index, source) in sources.iter().enumerate() {
             let object = program.with_file_name(format!("{index}.o"));

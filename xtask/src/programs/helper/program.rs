@@ -3,7 +3,6 @@
 use crate::system::process::{self, Job, Limits, Program};
 use crate::system::tool::find_program;
 use crate::system::tracker;
-use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
@@ -31,7 +30,6 @@ impl fmt::Display for Role {
 /// Makes one of a solver's helpers ready to run.
 #[derive(Clone, Copy, Debug)]
 pub struct HelperBuilder<'a> {
-    pub workspace: &'a Workspace,
     pub solver: &'a Solver<'a>,
     pub role: Role,
 }

@@ -9,7 +9,6 @@ use crate::system::process::Limits;
 use crate::system::tool::Tool;
 use crate::system::tracker::{self, Key};
 use crate::system::{platform, ui};
-use crate::workspace::solver::SolverKind;
 use anyhow::Result;
 use cargo_metadata::DependencyKind;
 use std::env::consts::EXE_SUFFIX;
@@ -20,7 +19,7 @@ use std::path::{Path, PathBuf};
 const IO_PACKAGE: &str = "judge-io";
 
 pub fn compile(builder: HelperBuilder, source: &Path) -> Result<PathBuf> {
-    let HelperBuilder { workspace, solver, role } = builder;
+    let HelperBuilder { solver, role } = builder;
     let rustc = Tool::rustc(None)?;
     let mut command = rustc.command();
     command.args(["-O", "-Cstrip=symbols", "--crate-name=helper", "--edition"]);
@@ -31,7 +30,7 @@ pub fn compile(builder: HelperBuilder, source: &Path) -> Result<PathBuf> {
 
     let wrapped = in_leetcode_wrapping(builder, source)?;
     let key = Key::new((solver.name(), role), (&rustc, format!("{command:?}"), source, &wrapped));
-    workspace.store().file(&key.with_suffix(EXE_SUFFIX), |program| {
+    solver.workspace.store().file(&key.with_suffix(EXE_SUFFIX), |program| {
         ui::progress("Compiling", ui::path(source));
         let makefile = program.with_extension("d");
         let copy = program.with_file_name(source.file_name().unwrap_or_default());
@@ -54,12 +53,12 @@ pub fn compile(builder: HelperBuilder, source: &Path) -> Result<PathBuf> {
 
 /// On LeetCode, a reference with no `main` is a second solution in the site's form.
 fn in_leetcode_wrapping(builder: HelperBuilder, source: &Path) -> Result<Option<String>> {
-    let HelperBuilder { workspace, solver, role } = builder;
-    if role != Role::Reference || solver.kind != SolverKind::LeetCode {
+    let HelperBuilder { solver, role } = builder;
+    if role != Role::Reference || !solver.kind.has_site_driver() {
         return Ok(None);
     }
     let text = tracker::read_to_string(source)?;
-    let signature = function::require(workspace, solver)?.signature;
+    let signature = function::require(solver)?.signature;
     let text = text.trim_start_matches('\u{feff}');
     Ok((!text.contains("fn main(")).then(|| wrapping::program(text, &signature)))
 }
@@ -67,7 +66,7 @@ fn in_leetcode_wrapping(builder: HelperBuilder, source: &Path) -> Result<Option<
 /// Builds the libraries that the helper may use, and gives the flags that tell rustc of them. They
 /// stay as they are while the build is held.
 fn library_flags(builder: HelperBuilder, source: &Path) -> Result<(Vec<String>, CargoRun)> {
-    let HelperBuilder { workspace, solver, .. } = builder;
+    let HelperBuilder { solver, .. } = builder;
     let text = String::from_utf8_lossy(&fs::read(source)?).into_owned();
     let has_other_files = text.contains("mod ") || text.contains("include!");
     let is_used = |name: &str| has_other_files || text.contains(&name.replace('-', "_"));
@@ -87,7 +86,7 @@ fn library_flags(builder: HelperBuilder, source: &Path) -> Result<(Vec<String>, 
     let lacks_io = own.dependencies.iter().all(|dependency| dependency.name != IO_PACKAGE);
     if lacks_io
         && is_used(IO_PACKAGE)
-        && workspace.members().iter().any(|member| member.name == IO_PACKAGE)
+        && solver.workspace.members().iter().any(|member| member.name == IO_PACKAGE)
     {
         libraries.push((IO_PACKAGE, IO_PACKAGE, None));
         arguments.push(format!("--package={IO_PACKAGE}"));
@@ -99,7 +98,7 @@ fn library_flags(builder: HelperBuilder, source: &Path) -> Result<(Vec<String>, 
     }
 
     arguments.dedup();
-    let plan = debug_build::optimised_plan(workspace, solver);
+    let plan = debug_build::optimised_plan(solver.workspace, solver);
     // An edit of the solution must not have its checker compiled again.
     let build = plan.build_depending_on("build", &arguments, |package, is_program| {
         !is_program && (own_library.is_some() || *package != own.id)

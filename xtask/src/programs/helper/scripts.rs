@@ -13,7 +13,7 @@ use std::process::Command;
 /// It is built in a copy of its folder, and runs there.
 pub(super) fn build(builder: HelperBuilder, source: &Path) -> Result<Helper> {
     let key = Key::new((builder.solver.name(), builder.role), source);
-    let folder = builder.workspace.store().file(&key, |copy| {
+    let folder = builder.solver.workspace.store().file(&key, |copy| {
         tracker::depend_on_files_below(source, "");
         files::copy(source, copy)?;
         let script = copy.join("build");

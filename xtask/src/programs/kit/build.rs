@@ -2,7 +2,6 @@
 
 use crate::system::process::Limits;
 use crate::system::{platform, ui};
-use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result};
 use cargo_metadata::Target;
@@ -16,12 +15,7 @@ pub enum BuildProfile {
     Release,
 }
 
-pub fn compile(
-    workspace: &Workspace,
-    solver: &Solver,
-    target: &Target,
-    profile: BuildProfile,
-) -> Result<PathBuf> {
+pub fn compile(solver: &Solver, target: &Target, profile: BuildProfile) -> Result<PathBuf> {
     ui::progress("Compiling", &target.name);
     // The settings are those of our `test` profile, which `cargo rustc` cannot be given by name:
     // it would build the kit's tests.
@@ -36,7 +30,7 @@ pub fn compile(
     arguments.extend(["--", "-Cdebuginfo=0", "-Cstrip=symbols"].map(String::from));
     arguments.extend(Limits::HELPER.stack.into_iter().flat_map(platform::stack_flags));
 
-    let plan = workspace.plan(profile).settings(settings);
+    let plan = solver.workspace.plan(profile).settings(settings);
     let build = plan.build("rustc", &arguments)?.require_success(&target.name)?;
-    workspace.private_copy(build.executable(&target.name).context("Cargo made no program")?)
+    solver.workspace.private_copy(build.executable(&target.name).context("Cargo made no program")?)
 }

@@ -14,7 +14,6 @@ use crate::judge::require_success;
 use crate::system::process::{Exit, Job, Limits, Program, Run, temporary};
 use crate::system::tracker::{Key, fingerprint};
 use crate::system::ui;
-use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, anyhow, ensure};
 use itertools::Itertools;
@@ -37,19 +36,15 @@ pub struct Kit {
 
 impl Kit {
     /// `None` for a solver that has no kit.
-    pub fn build(
-        workspace: &Workspace,
-        solver: &Solver,
-        profile: BuildProfile,
-    ) -> Result<Option<Self>> {
+    pub fn build(solver: &Solver, profile: BuildProfile) -> Result<Option<Self>> {
         let Some(target) = source::target(solver.package) else { return Ok(None) };
-        let program = build::compile(workspace, solver, target, profile)?;
+        let program = build::compile(solver, target, profile)?;
         Ok(Some(Self { program, source: target.src_path.clone().into() }))
     }
 
     /// For a command that cannot do without.
-    pub fn require(workspace: &Workspace, solver: &Solver) -> Result<Self> {
-        Self::build(workspace, solver, BuildProfile::Checked)?.with_context(|| {
+    pub fn require(solver: &Solver) -> Result<Self> {
+        Self::build(solver, BuildProfile::Checked)?.with_context(|| {
             format!("{0} has no kit; `{1} add kit {0}` starts one", solver.name(), ui::xtask())
         })
     }
@@ -157,11 +152,11 @@ pub fn lacks_part(run: &Run) -> bool {
 }
 
 /// The cases that the solver's kit adds to `test`. They are made again only when the kit changes.
-pub fn judged_cases(workspace: &Workspace, solver: &Solver) -> Result<Vec<Case>> {
+pub fn judged_cases(solver: &Solver) -> Result<Vec<Case>> {
     if !mentions(solver.package, "workloads") {
         return Ok(Vec::new());
     }
-    let kit = Kit::require(workspace, solver)?;
+    let kit = Kit::require(solver)?;
     let kit_contents = fingerprint(fs::read(&kit.program)?);
     let mut cases = Vec::new();
     for (index, workload) in kit.workloads()?.iter().enumerate() {
@@ -169,7 +164,8 @@ pub fn judged_cases(workspace: &Workspace, solver: &Solver) -> Result<Vec<Case>>
             continue;
         }
         let key = Key::new((solver.name(), "generated", index), (&kit_contents, &workload.name));
-        let folder = workspace
+        let folder = solver
+            .workspace
             .store()
             .file(&key, |folder| write_judged_case(&kit, workload, folder))
             .with_context(|| format!("cannot make the case generated/{}", workload.name))?;
