@@ -7,8 +7,8 @@
 //! ```
 //!
 //! The supervisor and the cleaner are xtask itself, started again with a private flag. Each waits
-//! for a file lock that xtask holds. The system frees that lock however xtask ends, even when it
-//! is killed.
+//! for something that xtask holds, a file lock or a pipe. The system frees both however xtask ends,
+//! even when it is killed.
 
 mod clock;
 mod delegated;

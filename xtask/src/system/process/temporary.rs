@@ -1,13 +1,14 @@
 //! Temporary folders that are removed however xtask ends.
 //!
-//! Each has a lock file that xtask holds, and a cleaner process that waits for that lock. If the
-//! cleaner is killed too, the next command removes the folder.
+//! Each has a cleaner process, which waits for xtask to close its stdin. If the cleaner is killed
+//! too, the next command finds the folder's lock file free, and removes the folder.
 
 use crate::system::{platform, undo_log};
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::Write;
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, PipeWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::{Mutex, PoisonError};
@@ -21,8 +22,20 @@ const LOCK_FILE: &str = "lock";
 /// A younger folder may belong to a command that has not yet taken its lock.
 const ABANDONED_AFTER: Duration = Duration::from_secs(10);
 
-/// This command's folder in each parent folder, with its lock.
-static OWN_FOLDERS: Mutex<BTreeMap<PathBuf, (File, TempDir)>> = Mutex::new(BTreeMap::new());
+/// This command's folder in each parent folder.
+static OWN_FOLDERS: Mutex<BTreeMap<PathBuf, OwnFolder>> = Mutex::new(BTreeMap::new());
+
+struct OwnFolder {
+    path: PathBuf,
+    _lock: File,
+    _lifeline: PipeWriter,
+}
+
+impl Drop for OwnFolder {
+    fn drop(&mut self) {
+        let _ = fs::remove_dir_all(&self.path);
+    }
+}
 
 /// Sends all that the `tempfile` crate makes into this command's own folder.
 pub fn set_up() -> Result<()> {
@@ -39,7 +52,7 @@ pub fn remove_all() {
 /// The same for one folder from [`own_folder_in`].
 pub fn remove_own(folder: &Path) {
     let mut own_folders = OWN_FOLDERS.lock().unwrap_or_else(PoisonError::into_inner);
-    own_folders.retain(|_, (_, own)| own.path() != folder);
+    own_folders.retain(|_, own| own.path != folder);
 }
 
 /// Whether the path lies in a temporary folder of xtask's.
@@ -66,7 +79,7 @@ pub fn own_folder_in(parent: &Path) -> Result<PathBuf> {
             .with_context(|| format!("cannot make a temporary folder in {}", parent.display()))?;
         own_folders.insert(parent.to_owned(), made);
     }
-    Ok(own_folders[parent].1.path().to_owned())
+    Ok(own_folders[parent].path.clone())
 }
 
 /// The folders in `parent` of every command that is running, or was killed a moment ago.
@@ -78,23 +91,27 @@ pub fn all_folders_in(parent: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-fn make_in(parent: &Path) -> Result<(File, TempDir)> {
+fn make_in(parent: &Path) -> Result<OwnFolder> {
     fs::create_dir_all(parent)?;
     for folder in all_folders_in(parent).iter().filter(|folder| is_abandoned(folder)) {
         let _ = fs::remove_dir_all(folder);
     }
-    let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(parent)?;
-    let lock = File::create(folder.path().join(LOCK_FILE))?;
-    lock.lock()?;
-    // A unit test is a different program, which cannot act as the cleaner.
+    let name = format!("{PREFIX}{:x}", RandomState::new().hash_one(0));
+    let path = std::path::absolute(parent.join(name))?;
+    let (cleaner_stdin, lifeline) = io::pipe()?;
+    // The cleaner starts first, so the folder is never without one. A unit test is a different
+    // program, which cannot act as the cleaner.
     if !cfg!(test) {
         let mut cleaner = platform::own_command()?;
-        cleaner.arg(CLEANER_FLAG).arg(folder.path()).current_dir(parent);
-        cleaner.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        cleaner.arg(CLEANER_FLAG).arg(&path).current_dir(parent);
+        cleaner.stdin(cleaner_stdin).stdout(Stdio::null()).stderr(Stdio::null());
         platform::detach(&mut cleaner);
         cleaner.spawn()?;
     }
-    Ok((lock, folder))
+    fs::create_dir(&path)?;
+    let lock = File::create(path.join(LOCK_FILE))?;
+    lock.lock()?;
+    Ok(OwnFolder { path, _lock: lock, _lifeline: lifeline })
 }
 
 fn is_abandoned(folder: &Path) -> bool {
@@ -109,7 +126,7 @@ pub(super) fn clean(folder: &Path) -> Result<()> {
     platform::survive_termination_signals();
     let is_ours = folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX));
     anyhow::ensure!(is_ours, "{} is no temporary folder of xtask's", folder.display());
-    File::open(folder.join(LOCK_FILE))?.lock_shared()?;
+    io::copy(&mut io::stdin(), &mut io::sink())?;
     // A killed xtask may have been in a transaction.
     undo_log::undo_from(folder, 0);
     // Programs that are being killed may still be writing here.

@@ -31,6 +31,14 @@ fn start_sleeper(scratch: &Scratch, name: &str, limit_ms: u32) -> (Child, Vec<St
     fs::create_dir_all(scratch.path("tmp")).unwrap();
     let mut command = scratch.command(&["test", name, "--bundles-only"]);
     command.env("TMPDIR", scratch.path("tmp")).process_group(0);
+    // SAFETY: the hook makes only a system call.
+    unsafe {
+        // A shell's background job ignores Ctrl-C, and hands that down.
+        command.pre_exec(|| {
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            Ok(())
+        })
+    };
     let xtask = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     eventually("the program starts", || scratch.read("pids").ends_with('\n'));
     (xtask, scratch.read("pids").split_whitespace().map(String::from).collect())
@@ -67,6 +75,15 @@ fn nothing_outlives_xtask_however_it_ends() {
         end(xtask.id() as i32, parent_of(&pids[0]));
         assert_nothing_is_left(&scratch, xtask, &pids);
     }
+}
+
+/// As when xtask is killed while it makes or removes the folder, so that no lock file is in it.
+#[test]
+fn the_cleaner_removes_a_folder_in_any_state() {
+    let scratch = Scratch::new();
+    scratch.write(".xtask-temporary-half/staged", "");
+    scratch.xtask(&["--clean-up", ".xtask-temporary-half"]).expect(0, &[]);
+    assert!(!scratch.path(".xtask-temporary-half").exists());
 }
 
 #[test]
