@@ -64,7 +64,7 @@ impl Source<'_> {
     #[inline]
     fn start_line(&mut self) {
         // There is no line to finish before the first read, or after std's `read_line`.
-        if self.line == 0 || self.follows_std && self.position == 0 {
+        if self.line == 0 || self.follows_std() {
             return;
         }
         if let [b'\n', ..] = self.view() {

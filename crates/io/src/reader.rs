@@ -10,7 +10,7 @@ use std::cell::{OnceCell, RefMut};
 /// order mark is skipped and Ctrl-Z ends the input. A number may have a plus sign, leading zeros,
 /// or U+2212 for its minus. A number may take 4 KiB, and a word or a line 32 MiB.
 pub struct Reader<'a> {
-    /// `None` for standard input. A thread has one source for that, so `input!` works inside `run`.
+    /// `None` for standard input. That has one source, so `input!` works inside `run`.
     own: Option<Source<'a>>,
     /// That source, from a call of `buffered` until the next read, so that no other reader can
     /// change the bytes that were handed out.
@@ -61,8 +61,8 @@ impl<'a> Reader<'a> {
 
     /// Waits until [`buffered`](Self::buffered) holds at least `bytes`, or the input has ended.
     ///
-    /// In [`with_stdin`](crate::with_stdin), that may keep the rest of the input from other threads
-    /// and from `std::io::stdin()`, as [`run`](crate::run) does.
+    /// In [`with_stdin`](crate::with_stdin), that may keep the rest of the input from
+    /// `std::io::stdin()`, as [`run`](crate::run) does.
     #[inline]
     pub fn wait_for(&mut self, bytes: usize) {
         self.with(|source| source.gather(bytes));

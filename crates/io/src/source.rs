@@ -8,20 +8,13 @@
 #![allow(unsafe_code)]
 
 use crate::system;
-use std::cell::{RefCell, RefMut};
+use std::cell::{Cell, RefCell, RefMut};
 use std::io::{self, BufRead};
 use std::mem::take;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Ctrl-Z, which ends a text file on Windows. It also stands for the end of the stream.
 pub const END: u8 = 0x1a;
-
-// Where the last `input!` left off. std's lock orders their uses.
-static LINE: AtomicUsize = AtomicUsize::new(0);
-static UNREAD: AtomicUsize = AtomicUsize::new(0);
-
-/// What `UNREAD` holds once a thread has taken the input into a buffer of its own.
-const TAKEN: usize = usize::MAX;
 
 /// A stream with a buffer that can grow.
 pub trait Refill {
@@ -29,7 +22,6 @@ pub trait Refill {
     fn refill(&mut self, kept: usize) -> io::Result<&[u8]>;
 }
 
-#[derive(Default)]
 pub struct Source<'a> {
     /// With no stream of its own, it reads from `stdin`.
     own: Option<Box<dyn Refill + 'a>>,
@@ -37,15 +29,18 @@ pub struct Source<'a> {
     /// What the stream last showed, and how much of that has been read.
     text: &'a [u8],
     pub position: usize,
+    /// How much the last `input!` left in std's buffer, less what has been read since.
+    left: usize,
     /// The number of the line that is being read, or 0 before the stream is first asked.
     pub line: usize,
-    /// Whether `std::io::stdin()` read on between our last read and `text`.
-    pub follows_std: bool,
     /// How the stream ended. It is not asked again, since a terminal would wait even then.
     pub end: Option<io::Result<()>>,
 }
 
 impl<'a> Source<'a> {
+    const EMPTY: Self =
+        Self { own: None, stdin: None, text: &[], position: 0, left: 0, line: 0, end: None };
+
     /// The bytes that have arrived and are not yet read.
     #[inline]
     pub fn view(&self) -> &[u8] {
@@ -57,7 +52,7 @@ impl<'a> Source<'a> {
     pub fn peek(&mut self) -> u8 {
         while self.view().is_empty() && self.end.is_none() {
             system::flush_before_read();
-            (self.line, self.follows_std) = (self.line.max(1), false);
+            self.line = self.line.max(1);
             self.fill();
         }
         *self.view().first().unwrap_or(&END)
@@ -68,6 +63,7 @@ impl<'a> Source<'a> {
     fn fill(&mut self) {
         let read = take(&mut self.position);
         let kept = take(&mut self.text).len() - read;
+        self.left = self.left.saturating_sub(read);
         let result = if let Some(stdin) = &mut self.stdin {
             stdin.consume(read);
             stdin.fill_buf()
@@ -107,27 +103,46 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// Whether `std::io::stdin()` has read on since our last read.
+    pub fn follows_std(&mut self) -> bool {
+        self.position == 0 && self.left > 0 && self.peek() != END && self.text.len() != self.left
+    }
+
+    /// Leaves the unread bytes to std, and gives its lock.
+    #[inline]
+    fn leave_std(&mut self) -> Option<io::StdinLock<'static>> {
+        let mut lock = self.stdin.take()?;
+        self.left = take(&mut self.text).len() - self.position;
+        lock.consume(take(&mut self.position));
+        Some(lock)
+    }
+
     /// Reads standard input through a larger buffer than std's from now on, and frees std's lock.
-    /// Another thread that reads then gets an error, and does not wait for ever.
     pub fn take_over(&mut self) {
-        if let Some(mut stdin) = self.stdin.take() {
-            self.text = &[];
-            stdin.consume(take(&mut self.position));
-            UNREAD.store(TAKEN, Relaxed);
-            self.own = Some(crate::buffer::buffered(io::stdin()));
+        if let Some(_lock) = self.leave_std() {
+            IS_TAKEN.store(true, Ordering::Release);
+            (self.own, self.left) = (Some(crate::buffer::buffered(io::stdin())), 0);
         }
     }
 
     pub fn new(stream: impl io::Read + 'a) -> Self {
-        Self { own: Some(crate::buffer::buffered(stream)), ..Self::default() }
+        Self { own: Some(crate::buffer::buffered(stream)), ..Self::EMPTY }
     }
 }
 
-/// This thread's source for standard input. To read from it, hold a [`Lock`].
+thread_local!(static HOLDS_LOCK: Cell<bool> = const { Cell::new(false) });
+
+/// Set while a thread holds our lock without std's. Another that reads then gets an error, and does
+/// not wait for ever.
+static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+
+/// The source of standard input. The caller holds a [`Lock`].
 #[inline]
 pub fn stdin() -> RefMut<'static, Source<'static>> {
-    thread_local!(static SOURCE: &'static RefCell<Source<'static>> = Box::leak(Box::default()));
-    let source = SOURCE.with(|source| source.try_borrow_mut());
+    static mut SOURCE: RefCell<Source> = RefCell::new(Source::EMPTY);
+    assert!(HOLDS_LOCK.get());
+    // SAFETY: only one thread holds the lock.
+    let source = unsafe { &*std::ptr::addr_of!(SOURCE) }.try_borrow_mut();
     source.unwrap_or_else(|_| system::fail("cannot read between `buffered` and `skip`"))
 }
 
@@ -135,37 +150,35 @@ pub fn stdin() -> RefMut<'static, Source<'static>> {
 pub struct Lock(bool);
 
 /// Takes std's lock, and goes on where the last `input!` left off.
-#[inline]
+#[inline(always)]
 pub fn lock_stdin() -> Lock {
-    let mut source = stdin();
-    if source.own.is_some() || source.stdin.is_some() {
+    if HOLDS_LOCK.replace(true) {
         return Lock(false);
     }
-    source.stdin = Some(io::stdin().lock());
-    source.line = LINE.load(Relaxed);
-    let unread = UNREAD.load(Relaxed);
-    if unread == TAKEN {
+    let mut lock = io::stdin().lock();
+    if IS_TAKEN.load(Ordering::Acquire) {
         system::fail("cannot read on another thread while `run` runs");
     }
-    // A short rest is likely the end of a reply. If std has read that since, the fill waits.
-    if (1..32).contains(&unread) {
-        system::flush_before_read();
+    let mut source = stdin();
+    // A shorter rest may be the end of a reply that std has read since, so `peek` must flush first.
+    if source.left >= 32 {
+        // SAFETY: as in `fill`, which meets any error again.
+        source.text = unsafe { &*(lock.fill_buf().unwrap_or(&[]) as *const _) };
     }
-    if unread > 0 {
-        source.fill();
+    match source.own {
+        None => source.stdin = Some(lock),
+        Some(_) => IS_TAKEN.store(true, Ordering::Release),
     }
-    source.follows_std = source.text.len() != unread;
     Lock(true)
 }
 
-/// Leaves the unread bytes to std, and gives up its lock.
 impl Drop for Lock {
-    #[inline]
+    #[inline(always)]
     fn drop(&mut self) {
-        let Some(mut source) = self.0.then(stdin) else { return };
-        let Some(mut stdin) = source.stdin.take() else { return };
-        LINE.store(source.line, Relaxed);
-        UNREAD.store(take(&mut source.text).len() - source.position, Relaxed);
-        stdin.consume(take(&mut source.position));
+        if self.0 {
+            let _lock = stdin().leave_std();
+            HOLDS_LOCK.set(false);
+            IS_TAKEN.store(false, Ordering::Release);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The one buffer of standard output.
 //!
-//! None of the user's code runs while it is locked, so a macro's arguments may do anything, and no
-//! thread holds it for longer than a write takes.
+//! Its lock is reentrant, as std's is, so a `Display` may itself print. No guard is handed out, so
+//! no thread holds it for longer than a `println!` takes.
 //!
 //! xtask tells that a program uses it by the symbols of `flush_if_due`, `print` and
 //! `Writer::stdout`, so those are never inlined.
@@ -9,11 +9,11 @@
 #![allow(unsafe_code)]
 
 use crate::system::{self, IS_ENDING};
-use std::cell::RefCell;
+use std::cell::Cell;
 use std::fmt::{self, Write};
 use std::io::{self, IsTerminal};
-use std::mem::ManuallyDrop;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{LockResult, MutexGuard};
 use std::{panic, ptr, thread};
 
 pub const CAPACITY: usize = 1 << 16;
@@ -53,25 +53,44 @@ impl Stdout {
     }
 }
 
+thread_local!(static HOLDS_LOCK: Cell<bool> = const { Cell::new(false) });
+
+struct Lock(#[allow(dead_code)] LockResult<MutexGuard<'static, ()>>);
+
 /// A program's only thread takes no lock, which would cost twice as much as writing a number.
-/// `work` must neither print nor start a thread.
 #[inline]
+fn lock() -> Option<Lock> {
+    let is_needed = !system::is_only_thread() && !HOLDS_LOCK.replace(true);
+    is_needed.then(|| Lock(system::PRINTING.lock()))
+}
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        HOLDS_LOCK.set(false);
+    }
+}
+
+/// `work` must neither print nor start a thread.
+#[inline(always)]
 pub(crate) fn with(work: impl FnOnce(&mut Stdout)) {
     static mut STDOUT: Stdout =
         Stdout { text: Vec::new(), limit: 0, is_awaited: system::input_would_wait };
-    let _lock = (!system::is_only_thread()).then(|| system::PRINTING.lock());
+    let _lock = lock();
     // SAFETY: it is used only here, under the lock or while there is no other thread.
     work(unsafe { &mut *ptr::addr_of_mut!(STDOUT) });
 }
 
-#[inline]
+#[inline(always)]
 pub fn append(text: &[u8]) {
-    with(|stdout| {
-        stdout.text.extend_from_slice(text);
-        if stdout.text.len() > stdout.limit {
-            stdout.flush_if_due(text);
-        }
-    });
+    with(
+        #[inline(always)]
+        |stdout| {
+            stdout.text.extend_from_slice(text);
+            if stdout.text.len() > stdout.limit {
+                stdout.flush_if_due(text);
+            }
+        },
+    );
 }
 
 pub fn flush() {
@@ -97,31 +116,22 @@ fn start() {
     }
 }
 
-thread_local! {
-    /// A call's text gathers here, so that threads do not cut into each other's lines. It is never
-    /// dropped, so that the destructors of other thread-locals can print.
-    static DRAFT: ManuallyDrop<RefCell<String>> =
-        const { ManuallyDrop::new(RefCell::new(String::new())) };
-}
+/// Borrows the buffer for one piece at a time, since a `Display` may print between two.
+struct Pieces;
 
-/// Borrows [`DRAFT`] for one piece at a time, since a `Display` may print between two.
-struct Draft;
-
-impl Write for Draft {
+impl Write for Pieces {
     fn write_str(&mut self, piece: &str) -> fmt::Result {
-        DRAFT.with(|draft| draft.borrow_mut().write_str(piece))
+        append(piece.as_bytes());
+        Ok(())
     }
 }
 
+/// It keeps the lock for the whole text, so that threads do not cut into each other's lines.
 #[inline(never)]
 pub fn print(text: fmt::Arguments, ends_line: bool) {
-    Draft.write_fmt(text).unwrap();
-    DRAFT.with(|draft| {
-        let mut draft = draft.borrow_mut();
-        if ends_line {
-            draft.push('\n');
-        }
-        append(draft.as_bytes());
-        draft.clear();
-    });
+    let _lock = lock();
+    Pieces.write_fmt(text).unwrap();
+    if ends_line {
+        append(b"\n");
+    }
 }

@@ -10,7 +10,7 @@ use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Mutex, OnceLock, TryLockError};
 
 extern "C" {
     pub fn atexit(callback: extern "C" fn()) -> i32;
@@ -123,7 +123,7 @@ extern "system" fn on_event(_: usize, event: u32, _: usize) {
 extern "system" fn on_end(fiber_local: usize) {
     let Some(flush) = FLUSH.get().filter(|_| !IS_ENDING.load(Relaxed)) else { return };
     // At the process's end the other threads have been killed, and will never return the lock.
-    if PRINTING.try_lock().is_ok() {
+    if !matches!(PRINTING.try_lock(), Err(TryLockError::WouldBlock)) {
         IS_ENDING.fetch_or(fiber_local == 0, Relaxed);
         flush();
     } else if fiber_local == 0 {

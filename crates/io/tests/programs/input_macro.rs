@@ -19,6 +19,10 @@ pub fn be(name: &str) -> ExitCode {
         "threads" => read_on_three_threads(),
         "by-turns" => read_by_turns(),
         "thread-in-run" => return judge_io::run(read_on_another_thread),
+        "threads-after-run" => {
+            judge_io::run_interactive(|input, _| input.read::<i32>().map(drop));
+            read_on_three_threads();
+        }
         "held" => return judge_io::run(read_while_the_buffer_is_held),
         _ => panic!("there is no program {name}"),
     }
@@ -179,6 +183,8 @@ fn read_on_three_threads() {
 
 fn it_goes_on_where_another_thread_stopped() {
     assert_eq!(typed("threads", "1 2 3 4\n"), printed("1 2 3 4\n"));
+    let blanks = " ".repeat(100_000);
+    assert_eq!(piped("threads-after-run", &format!("0 1 2{blanks}3 4")), printed("1 2 3 4\n"));
 }
 
 fn read_by_turns_with_std() {
