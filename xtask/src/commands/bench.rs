@@ -97,14 +97,12 @@ fn bench_solver(solver: &Solver, only: &str) -> Result<()> {
     ensure!(judge.rules.interactor.is_none(), "an interactive problem cannot be timed");
 
     // The inputs can be too large for a temporary folder that lies in memory.
-    let folder = solver.workspace.temporary_folder()?;
-    let (input, answer) = (folder.join("bench.in"), folder.join("bench.out"));
+    let input = solver.workspace.temporary_folder()?.join("bench.in");
     let headings = ["CPU time", "memory", "floor", "× floor", "reference", "× faster"];
     print_row("workload", headings.map(String::from), "");
     let mut times_ms = HashMap::new();
     for workload in &workloads {
-        kit.write_case(workload, &input, &answer)?;
-        let answer = std::fs::read(&answer)?;
+        let answer = kit.write_case(workload, &input)?;
         let racer = |name, program, answer| Racer { name, program, answer, usages: Vec::new() };
         let program = kit.variant_program(workload).unwrap_or(judge.program.clone());
         let mut own = racer("solver", program, Some(&answer[..]));

@@ -9,9 +9,8 @@ use crate::submission::{Builder, Style};
 use crate::system::{files, ui};
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
-use anyhow::{Context, Result, bail, ensure};
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use anyhow::{Result, ensure};
+use std::path::PathBuf;
 
 /// The first line of every picture that `judge-kit` draws.
 const MARK: &str = "<!-- Drawn by `cargo xtask explain`. -->";
@@ -31,7 +30,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let solver = workspace.choose_one(Some(&arguments.solver))?;
-    let input = plain_text(read_input(&solver, &arguments.input)?);
+    let input = plain_text(named_case::input(&solver, &arguments.input)?.read_input()?);
     let is_scored = solver.settings.objective.is_some();
     let (path, picture) = if is_scored && !kit::mentions(solver.package, ".picture(") {
         visualise(&solver, arguments, &input)?
@@ -55,13 +54,7 @@ fn draw_with_kit(
     repository::warn_if_outdated(solver.workspace);
     let kit = Kit::require(solver)?;
     ui::status("Drawing", solver.name());
-    let output = kit.explain(input)?;
-    let message = output.stderr_text();
-    if !output.succeeded() {
-        bail!("{}", message.trim().trim_start_matches("error: "));
-    }
-    message.lines().for_each(|line| ui::warn(line.trim_start_matches("warning: ")));
-    Ok((path, output.stdout))
+    Ok((path, kit.explain(input)?))
 }
 
 /// An illegal output is drawn too, since the picture may show what is wrong with it.
@@ -84,20 +77,4 @@ fn visualise(solver: &Solver, arguments: &Arguments, input: &[u8]) -> Result<(Pa
     let usual_path =
         solver.workspace.output("pictures").join(format!("{}-{case}-{file_name}", solver.name()));
     Ok((arguments.output.clone().unwrap_or(usual_path), picture))
-}
-
-fn read_input(solver: &Solver, path: &Path) -> Result<Vec<u8>> {
-    if path.as_os_str() == "-" {
-        let mut input = Vec::new();
-        std::io::stdin().read_to_end(&mut input).context("cannot read stdin")?;
-        return Ok(input);
-    }
-    if path.exists() {
-        return std::fs::read(path).with_context(|| format!("cannot read {}", path.display()));
-    }
-    // A heuristic contest's case 7 is named 0007.
-    let find = |name: &str| named_case::find(solver, None, name);
-    let name = path.to_string_lossy();
-    let case = find(&name).or_else(|error| find(&format!("{name:0>4}")).map_err(|_| error));
-    case.with_context(|| format!("{name} is no file"))?.read_input()
 }

@@ -15,8 +15,12 @@ pub struct TimeLimit {
 
 impl TimeLimit {
     pub fn applied_to(self, mut judge: Judge) -> Judge {
-        judge.limits.time = self.milliseconds.map_or(judge.limits.time, Duration::from_millis);
+        judge.limits.time = self.or(judge.limits.time);
         judge
+    }
+
+    pub fn or(self, usual: Duration) -> Duration {
+        self.milliseconds.map_or(usual, Duration::from_millis)
     }
 }
 

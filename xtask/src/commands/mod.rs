@@ -5,6 +5,7 @@ pub mod bench;
 pub mod bundle;
 pub mod completions;
 pub mod explain;
+mod failure;
 pub mod fetch;
 mod flags;
 pub mod init;

@@ -12,8 +12,7 @@ use crate::system::process::{Exit, Job, Limits, Program, Run, temporary};
 use crate::system::ui;
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
-use anyhow::{Context, Result, bail, ensure};
-use std::fs;
+use anyhow::{Result, bail, ensure};
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
@@ -28,7 +27,7 @@ const PANIC_STATUS: Exit = Exit::Code(101);
 pub struct Arguments {
     /// A package name, or part of one [default: the solver whose folder you are in]
     solver: Option<String>,
-    /// A file, or the name of a case [default: stdin]
+    /// A file, or the name or the number of a case [default: stdin]
     input: Option<String>,
     /// Build it optimised, and without the checks
     #[arg(long, short)]
@@ -48,60 +47,33 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     let case = match case {
         Some(case) => case,
-        None if solver.settings.files() != NamedFiles::default() => case_from_stdin(&workspace)?,
+        // A named file must be whole before the solver starts.
+        None if solver.settings.files() != NamedFiles::default() => {
+            named_case::input(&solver, Path::new("-"))?
+        }
         None => return run_on_stdin(&solver, &build.program),
     };
     run_on_case(&solver, build.program, &case)
 }
 
-/// A named file must be whole before the solver starts.
-fn case_from_stdin(workspace: &Workspace) -> Result<Case> {
-    if io::stdin().is_terminal() {
-        ui::status("Reading", "the input; type it, and end it with Ctrl-D");
-    }
-    let copy = workspace.temporary_folder()?.join("input");
-    io::copy(&mut io::stdin(), &mut fs::File::create(&copy)?)?;
-    Ok(Case::of_file(&copy))
-}
-
+/// There is no case for stdin, which the solver reads as it is typed.
 fn solver_and_case<'a>(
     workspace: &'a Workspace,
-    arguments: &Arguments,
+    Arguments { solver, input, .. }: &Arguments,
 ) -> Result<(Solver<'a>, Option<Case>)> {
+    let with_case = |solver: Solver<'a>, input: &Option<String>| {
+        let input = input.as_ref().filter(|input| *input != "-");
+        let case = input.map(|input| named_case::input(&solver, input.as_ref())).transpose()?;
+        Ok((solver, case))
+    };
     // Inside a solver's folder, a lone word is INPUT if it can be.
-    if let (Some(word), None, Some(here)) =
-        (&arguments.solver, &arguments.input, workspace.solver_here())
-    {
-        let solver = workspace.solver(here)?;
-        match find_case(&solver, word) {
-            Ok(case) => return Ok((solver, case)),
-            Err(error) if workspace.choose(std::slice::from_ref(word)).is_err() => {
-                return Err(error);
-            }
-            Err(_) => {}
+    if let (Some(word), None, Some(here)) = (solver, input, workspace.solver_here()) {
+        let as_input = with_case(workspace.solver(here)?, solver);
+        if as_input.is_ok() || workspace.choose(std::slice::from_ref(word)).is_err() {
+            return as_input;
         }
     }
-    let solver = workspace.choose_one(arguments.solver.as_deref())?;
-    let case = find_case(&solver, arguments.input.as_deref().unwrap_or("-"))?;
-    Ok((solver, case))
-}
-
-/// `None` for `-`, which is stdin.
-fn find_case(solver: &Solver, input: &str) -> Result<Option<Case>> {
-    if input == "-" {
-        return Ok(None);
-    }
-    if Path::new(input).is_file() {
-        return Ok(Some(Case::of_file(input.as_ref())));
-    }
-    // A pipe, such as `<(generator)`, can be read only once, and a panic has the input run again.
-    if fs::metadata(input).is_ok_and(|found| !found.is_dir()) {
-        let copy = solver.workspace.temporary_folder()?.join("input");
-        fs::write(&copy, fs::read(input).with_context(|| format!("cannot read {input}"))?)?;
-        return Ok(Some(Case::of_file(&copy)));
-    }
-    let case = named_case::find(solver, None, input);
-    case.map(Some).with_context(|| format!("there is no file {input}"))
+    with_case(workspace.choose_one(solver.as_deref())?, input)
 }
 
 fn attended_limits(solver: &Solver) -> Limits {
@@ -144,8 +116,7 @@ fn run_on_case(solver: &Solver, program: Program, case: &Case) -> Result<()> {
         let folder = folder()?;
         let limits = diagnosis::checked_limits(problem.limits(solver));
         let again = folder.job(job(limits).isolated(), input.path());
-        let stderr = again.variable(BACKTRACE_VARIABLE, "1").run()?.stderr_text().into_owned();
-        let panic = Panic::find(&stderr, solver.workspace.root(), solver.folder());
+        let panic = Panic::in_run(&again.variable(BACKTRACE_VARIABLE, "1").run()?, solver);
         if let Some(panic) = panic.filter(|panic| panic.is_in_library) {
             show_usage(&run);
             bail!("{} panicked in a call at {panic}", solver.name());

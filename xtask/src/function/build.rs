@@ -10,6 +10,7 @@ use super::{harness, javascript};
 use crate::system::cargo_build::{
     self, Dependencies, Features, GENERATED_ENDING, Plan, TargetRun, is_forced_lint,
 };
+use crate::system::files::has_extension;
 use crate::system::tool::{Tool, WASM_TARGET};
 use crate::system::tracker::{self, Key, Store};
 use anyhow::{Context, Result};
@@ -186,8 +187,7 @@ impl<'a> Function<'a> {
         let folder = cargo_build::folder_of(self.package);
         let mut text = read_source(&self.root_file)?;
         for file in files {
-            let is_rust = file.extension().is_some_and(|ending| ending == "rs");
-            if is_rust && file.starts_with(folder) && *file != self.root_file {
+            if has_extension(file, "rs") && file.starts_with(folder) && *file != self.root_file {
                 text += &format!("\n---- {} ----\n{}", relative(file, folder), read_source(file)?);
             }
         }

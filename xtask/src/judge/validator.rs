@@ -21,8 +21,6 @@ pub enum Protocol {
 #[derive(Clone, Debug)]
 pub struct Validator {
     pub program: Program,
-    /// Where it runs.
-    pub folder: PathBuf,
     pub protocol: Protocol,
     /// Arguments that follow those of the protocol.
     pub flags: Vec<String>,
@@ -79,8 +77,7 @@ impl Validator {
             Protocol::Testlib => vec![input, files.output(), answer],
             Protocol::Kattis => vec![input, answer, files.feedback_folder()],
         };
-        let job = Job::new(&self.program, Limits::HELPER).folder(&self.folder);
-        Ok(job.arguments(arguments).arguments(&self.flags))
+        Ok(Job::new(&self.program, Limits::HELPER).arguments(arguments).arguments(&self.flags))
     }
 
     /// testlib takes the first word that is none of its two options for a report file, and
@@ -92,7 +89,7 @@ impl Validator {
             return Ok(());
         };
         anyhow::ensure!(
-            !self.folder.join(word).is_file() && !self.is_built_on_testlib(),
+            !self.program.folder.join(word).is_file() && !self.is_built_on_testlib(),
             "testlib would take `{word}` in `validator-flags` for a report file, and overwrite it; \
              its only flags are --testset and --group, and a Kattis validator needs \
              `protocol = \"kattis\"`"
@@ -103,7 +100,7 @@ impl Validator {
     /// Known by the usage text in a compiled program, or by the library's name in a script.
     fn is_built_on_testlib(&self) -> bool {
         let mentions = |file: &Path, words: &str| {
-            let bytes = fs::read(self.folder.join(file)).unwrap_or_default();
+            let bytes = fs::read(self.program.folder.join(file)).unwrap_or_default();
             String::from_utf8_lossy(&bytes).contains(words)
         };
         let mut scripts = self.program.arguments.iter().map(Path::new);

@@ -12,6 +12,7 @@ use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipFileHeaderRecord};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 
 const MOST_GIB: u64 = 2;
 const MOST_FILES: usize = 100_000;
@@ -114,23 +115,15 @@ fn copy_links(mut links: Vec<(PathBuf, PathBuf)>, size: &mut UnpackedSize) -> Re
     };
     while let Some(index) = links.iter().position(|(_, target)| is_ready(target, &links)) {
         let (link, target) = links.swap_remove(index);
-        count(&target, size)?;
+        for entry in WalkDir::new(&target) {
+            size.add_file(entry?.metadata()?.len())?;
+        }
         files::copy(&target, &link)?;
     }
     match links.first() {
         Some((link, _)) => bail!("the link {} leads to no file of the zip", link.display()),
         None => Ok(()),
     }
-}
-
-fn count(path: &Path, size: &mut UnpackedSize) -> Result<()> {
-    size.add_file(path.metadata()?.len())?;
-    if path.is_dir() {
-        for entry in fs::read_dir(path)? {
-            count(&entry?.path(), size)?;
-        }
-    }
-    Ok(())
 }
 
 /// The path that `name` leads to, if that is below where it starts.

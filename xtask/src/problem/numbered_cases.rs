@@ -49,6 +49,22 @@ pub struct SavedCase {
     text: CaseText,
 }
 
+impl SavedCase {
+    /// Saves another case in its place, but leaves it alone if it was there before or has been
+    /// edited since. Wherever xtask is killed, one of the two is left whole.
+    pub fn replace(&self, stem: &'static str, text: CaseText) -> Result<Self> {
+        let is_ours = self.is_new && CaseText::read(&self.input_file).as_ref() == Some(&self.text);
+        let folder = self.input_file.with_file_name("");
+        transaction::all_or_nothing(&folder, || {
+            if is_ours {
+                transaction::remove(&self.input_file)?;
+                transaction::remove(&answer_file(&self.input_file))?;
+            }
+            NumberedCases::open(&folder, stem).add(text)
+        })
+    }
+}
+
 #[derive(Debug)]
 pub struct NumberedCases {
     folder: PathBuf,
@@ -104,21 +120,6 @@ impl NumberedCases {
             .with_context(|| format!("cannot write {}", input_file.display()))?;
         self.known.insert(key, input_file.clone());
         Ok(SavedCase { input_file, is_new: true, text })
-    }
-
-    /// Saves a case in place of `old`, but leaves `old` alone if it was there before or has been
-    /// edited since. Wherever xtask is killed, one of the two is left whole.
-    pub fn replace(self, old: &SavedCase, text: CaseText) -> Result<SavedCase> {
-        let is_ours = old.is_new && CaseText::read(&old.input_file).as_ref() == Some(&old.text);
-        transaction::all_or_nothing(&self.folder, || {
-            for file in [old.input_file.clone(), answer_file(&old.input_file)] {
-                if is_ours && file.exists() {
-                    transaction::protect(&file)?;
-                    fs::remove_file(file)?;
-                }
-            }
-            Self::open(&self.folder, self.stem).add(text)
-        })
     }
 }
 
@@ -188,14 +189,14 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let open = || NumberedCases::open(folder.path(), "s");
         let first = open().add(case("long")).unwrap();
-        open().replace(&first, case("a")).unwrap();
+        first.replace("s", case("a")).unwrap();
         assert_eq!(listing(folder.path()), "s-1.in=a s-1.out=A");
 
         let found_again = open().add(case("a")).unwrap();
-        let second = open().replace(&found_again, case("b")).unwrap();
+        let second = found_again.replace("s", case("b")).unwrap();
         fs::write(&second.input_file, "edited").unwrap();
-        let third = open().replace(&second, case("c")).unwrap();
-        assert!(!open().replace(&third, case("a")).unwrap().is_new);
+        let third = second.replace("s", case("c")).unwrap();
+        assert!(!third.replace("s", case("a")).unwrap().is_new);
         assert_eq!(listing(folder.path()), "s-1.in=a s-1.out=A s-2.in=edited s-2.out=B");
     }
 }

@@ -1,14 +1,12 @@
 //! Runs a failing input once more with checks on, to find the line at fault.
 
 use super::debug_build::{self, Flavour};
-use super::panic::{self, Panic};
 use crate::judge::{Judge, Outcome, SOURCE_FILE, Verdict};
 use crate::problem::numbered_cases::CaseText;
 use crate::system::cargo_build::Features;
 use crate::system::excerpt;
 use crate::system::process::{Limits, Program};
 use crate::workspace::solver::Solver;
-use anyhow::Result;
 use itertools::Itertools;
 use std::time::Duration;
 
@@ -19,67 +17,42 @@ const CHECKED_BUILD_FACTOR: u32 = 4;
 /// For printing a backtrace.
 const EXTRA_TIME: Duration = Duration::from_secs(2);
 
-#[derive(Debug)]
-pub struct Diagnosis {
-    /// The end of what the solver wrote to stderr. No place in it points into the bundle.
-    pub stderr: String,
-    pub panic: Option<Panic>,
-    /// Whether the checked build gives the right answer, where the judged one did not.
-    pub passes_with_checks: bool,
+/// `None` after a broken limit, of which checks tell nothing, or if it cannot be run.
+pub fn run_again(
+    solver: &Solver,
+    features: &Features,
+    judge: &Judge,
+    case: &CaseText,
+    failed: &Outcome,
+) -> Option<Outcome> {
+    let flavour = match failed.verdict() {
+        Some(Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) => return None,
+        _ if failed.run.time <= SHORT_RUN => Flavour::Quick { debug_assertions: true },
+        _ => Flavour::Optimised,
+    };
+    let build = debug_build::build(solver.workspace, solver, flavour, features).ok()?;
+    with_checks(judge, build.program).run(&case.input, case.answer.as_deref()).ok()
 }
 
-#[derive(Debug)]
-pub struct Diagnoser<'a> {
-    pub solver: &'a Solver<'a>,
-    pub judge: &'a Judge,
-    pub features: &'a Features,
-}
-
-impl Diagnoser<'_> {
-    pub fn diagnose(&self, case: &CaseText, outcome: &Outcome) -> Diagnosis {
-        let verdict = outcome.verdict();
-        let judged_stderr = outcome.run.stderr_text();
-        let checked = match verdict {
-            Some(Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit) => None,
-            _ if outcome.run.time <= SHORT_RUN => {
-                self.run_with_checks(Flavour::Quick { debug_assertions: true }, case).ok()
-            }
-            _ => self.run_with_checks(Flavour::Optimised, case).ok(),
-        };
-        let passes_with_checks = verdict.is_some()
-            && (case.answer.is_some() || self.judge.rules.interactor.is_some())
-            && checked.as_ref().is_some_and(|checked| checked.fault.is_none());
-        let checked_stderr =
-            checked.as_ref().map(|checked| checked.run.stderr_text()).unwrap_or_default();
-        let panic =
-            Panic::find(&checked_stderr, self.solver.workspace.root(), self.solver.folder());
-
-        // The second run wrote the user's own places. It stands in, unless it missed the crash.
-        let names_the_bundle = judged_stderr.contains(&format!("{SOURCE_FILE}:"));
-        let is_stand_in = !checked_stderr.is_empty()
-            && (panic.is_some() || verdict != Some(Verdict::RuntimeError));
-        let stderr = if names_the_bundle && is_stand_in {
-            panic::without_backtrace(&checked_stderr).to_owned()
-        } else {
-            without_bundle_places(&judged_stderr)
-        };
-        Diagnosis { stderr: excerpt::end(stderr.as_bytes()), panic, passes_with_checks }
-    }
-
-    fn run_with_checks(&self, flavour: Flavour, case: &CaseText) -> Result<Outcome> {
-        let build = debug_build::build(self.solver.workspace, self.solver, flavour, self.features)?;
-        with_checks(self.judge, build.program).run(&case.input, case.answer.as_deref())
-    }
+/// The end of what the solver wrote to stderr. No place in it points into the bundle.
+pub fn stderr(failed: &Outcome, checked: Option<&Outcome>) -> String {
+    let judged = failed.run.stderr_text();
+    let checked = checked.map(|checked| checked.run.stderr_text()).unwrap_or_default();
+    // The second run wrote the user's own places. It stands in, unless it missed the crash.
+    let has_missed =
+        failed.verdict() == Some(Verdict::RuntimeError) && !checked.contains(" panicked at ");
+    let names_the_bundle = judged.contains(&format!("{SOURCE_FILE}:"));
+    let text =
+        if names_the_bundle && !checked.is_empty() && !has_missed { checked } else { judged };
+    let without_backtrace = text.split("stack backtrace:").next().unwrap_or_default();
+    excerpt::end(without_bundle_places(without_backtrace).as_bytes())
 }
 
 /// The same rules for a build with checks, which is given more of everything.
 pub fn with_checks(judge: &Judge, program: Program) -> Judge {
-    Judge {
-        program,
-        limits: checked_limits(judge.limits),
-        variables: vec![("RUST_BACKTRACE".into(), "1".into())],
-        rules: judge.rules.clone(),
-    }
+    let mut judge = Judge { program, limits: checked_limits(judge.limits), ..judge.clone() };
+    judge.variables.push(("RUST_BACKTRACE".into(), "1".into()));
+    judge
 }
 
 pub fn checked_limits(judged: Limits) -> Limits {
@@ -94,7 +67,7 @@ pub fn checked_limits(judged: Limits) -> Limits {
 }
 
 /// Drops each `Main.rs:12:5` that `dbg!` or a panic wrote, and the advice on backtraces.
-pub fn without_bundle_places(stderr: &str) -> String {
+fn without_bundle_places(stderr: &str) -> String {
     let without_place = |line: &str| {
         let Some((before, after)) = line.split_once(&format!("{SOURCE_FILE}:")) else {
             return line.to_owned();

@@ -14,13 +14,8 @@ pub fn may_exist(package: &Package) -> bool {
     let may_hold_unscanned_tests =
         |target: &Target| target.is_test() || !target.src_path.starts_with(folder);
     let has_doctests = package.targets.iter().any(|target| target.is_lib() && target.doctest);
-    let is_source =
-        |file: &&std::path::PathBuf| file.extension().is_some_and(|ending| ending == "rs");
     package.targets.iter().any(may_hold_unscanned_tests)
-        || files::below(folder)
-            .iter()
-            .filter(is_source)
-            .any(|file| may_hold_tests(file, has_doctests))
+        || files::rust_below(folder).iter().any(|file| may_hold_tests(file, has_doctests))
 }
 
 fn may_hold_tests(file: &Path, has_doctests: bool) -> bool {

@@ -1,6 +1,8 @@
 //! Finds the user's own line in what a panicking solver wrote.
 
 use crate::system::excerpt;
+use crate::system::process::Run;
+use crate::workspace::solver::Solver;
 use std::fmt;
 use std::path::Path;
 
@@ -14,6 +16,10 @@ pub struct Panic {
 }
 
 impl Panic {
+    pub fn in_run(run: &Run, solver: &Solver) -> Option<Self> {
+        Self::find(&run.stderr_text(), solver.workspace.root(), solver.folder())
+    }
+
     /// `stderr` should hold a backtrace. Places are given from the workspace's `root`.
     pub fn find(stderr: &str, root: &Path, solver_folder: &Path) -> Option<Self> {
         let mut lines = stderr.lines();
@@ -33,11 +39,6 @@ impl fmt::Display for Panic {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "{}: {}", self.place, excerpt::escape(self.message.as_bytes()))
     }
-}
-
-/// Cuts the text where the backtrace begins.
-pub fn without_backtrace(stderr: &str) -> &str {
-    stderr.split("stack backtrace:").next().unwrap_or(stderr)
 }
 
 #[cfg(all(test, unix))]

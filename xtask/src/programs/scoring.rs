@@ -18,12 +18,12 @@ pub fn scorer(solver: &Solver, name: &HelperName) -> Result<Scorer> {
     if !program.arguments.iter().any(names_output) {
         program = program.argument(INPUT_PLACEHOLDER).argument(OUTPUT_PLACEHOLDER);
     }
-    Ok(Scorer { kind: ScorerKind::OfOutput, program, folder: solver.folder().into() })
+    Ok(Scorer { kind: ScorerKind::OfOutput, program })
 }
 
 pub fn tester(solver: &Solver, name: &HelperName) -> Result<Scorer> {
     let program = prepare(HelperBuilder { solver, role: Role::Tester }, name)?;
-    Ok(Scorer { kind: ScorerKind::Tester, program, folder: solver.folder().into() })
+    Ok(Scorer { kind: ScorerKind::Tester, program })
 }
 
 /// The scorer, which draws as it scores, or else the `vis` beside the tester.
@@ -54,9 +54,9 @@ fn prepare(builder: HelperBuilder, name: &HelperName) -> Result<Program> {
             let name = source.file_stem().unwrap_or_default().to_string_lossy();
             Program::new(contest_tools::program(solver.workspace, solver.name(), tools, &name)?)
         }
-        None => builder.prepare(&HelperName::File(first.clone()), folder, None)?.program,
+        None => builder.prepare(&HelperName::File(first.clone()), folder, None)?,
     };
-    Ok(arguments.iter().fold(program, Program::argument))
+    Ok(arguments.iter().fold(program.in_folder(folder), Program::argument))
 }
 
 /// The program, and its arguments.

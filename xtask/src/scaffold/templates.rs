@@ -114,9 +114,9 @@ fn hash(source: &str) -> String {
 fn has_other_sources(root_file: &std::path::Path) -> bool {
     let folder = root_file.parent().unwrap_or(root_file);
     tracker::depend_on_names_below(folder, ".rs");
-    files::shown_in(folder).into_iter().any(|path| {
-        path != root_file && (path.is_dir() || path.extension().is_some_and(|end| end == "rs"))
-    })
+    files::shown_in(folder)
+        .into_iter()
+        .any(|path| path != root_file && (path.is_dir() || files::has_extension(&path, "rs")))
 }
 
 #[cfg(test)]

@@ -1,9 +1,8 @@
 //! The generator, which is a part of the solver's kit or a program of its own.
 
 use crate::judge::{cases, require_success};
-use crate::programs::helper::Helper;
-use crate::programs::kit::{Generated, Kit, Request};
-use crate::system::process::Limits;
+use crate::programs::kit::{Generated, Kit, generate_request};
+use crate::system::process::{Job, Limits, Program};
 use anyhow::Result;
 use std::ops::Range;
 
@@ -15,10 +14,10 @@ pub const GROWING_CASES: u64 = 70;
 const TINY_BYTES: usize = 1000;
 
 #[derive(Debug)]
-pub enum Generator<'a> {
-    Kit(&'a Kit),
+pub enum Generator {
+    Kit(Kit),
     /// It gets a seed as its last argument, and prints an input.
-    Outside(Helper),
+    Outside(Program),
 }
 
 #[derive(Debug)]
@@ -33,14 +32,14 @@ pub struct SmallInput {
     pub is_tiny: bool,
 }
 
-impl Generator<'_> {
+impl Generator {
     /// What it prints for these cases, as far as one batch gets.
     pub fn run_ahead(&self, seed: u64, cases: Range<u64>) -> Result<Vec<Vec<u8>>> {
         match self {
             Self::Kit(kit) => kit.generate_many(cases.map(|case| request(seed, case))),
-            Self::Outside(helper) => {
+            Self::Outside(program) => {
                 let turns = cases.map(|case| (vec![outside_seed(seed, case)], &[][..]));
-                let runs = helper.job(Limits::HELPER).watched_loosely().run_each(turns)?;
+                let runs = Job::new(program, Limits::HELPER).watched_loosely().run_each(turns)?;
                 Ok(runs.into_iter().map(|run| run.stdout).collect())
             }
         }
@@ -69,9 +68,9 @@ impl Generator<'_> {
 
     fn run(&self, seed: u64, case: u64, limits: Limits) -> Result<Vec<u8>> {
         match self {
-            Self::Kit(kit) => kit.ask(&request(seed, case), b"", limits),
-            Self::Outside(helper) => {
-                let run = helper.job(limits).arguments([outside_seed(seed, case)]).run()?;
+            Self::Kit(kit) => kit.generate(&request(seed, case), limits),
+            Self::Outside(program) => {
+                let run = Job::new(program, limits).arguments([outside_seed(seed, case)]).run()?;
                 require_success("the generator", &run)?;
                 Ok(run.stdout)
             }
@@ -88,7 +87,7 @@ fn step(case: u64) -> u64 {
     ((case - 1) % CASES_PER_CYCLE + 1).min(GROWING_CASES)
 }
 
-fn request(seed: u64, case: u64) -> Request {
+fn request(seed: u64, case: u64) -> String {
     let growth = step(case) as f64 / GROWING_CASES as f64;
-    Request::generate(seed.rotate_left(32) ^ case, growth)
+    generate_request(seed.rotate_left(32) ^ case, growth)
 }

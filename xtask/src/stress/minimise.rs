@@ -13,7 +13,7 @@ use crate::programs::kit::{Generated, Kit, Replay};
 use crate::system::process::Limits;
 use crate::system::ui;
 use anyhow::Result;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 const STEM: &str = "stress";
@@ -29,7 +29,6 @@ pub struct Best<'a> {
     pub counterexample: Counterexample,
     pub saved: SavedCase,
     search: &'a Search<'a>,
-    folder: PathBuf,
     deadline: Instant,
 }
 
@@ -44,13 +43,7 @@ impl<'a> Best<'a> {
         let is_unjudged = case.answer.is_none() && fault.verdict != Verdict::WrongAnswer;
         let folder = if is_unjudged { fixtures.join(LIMITS_FOLDER) } else { fixtures.to_owned() };
         let saved = NumberedCases::open(&folder, STEM).add(case.clone())?;
-        Ok(Self {
-            counterexample,
-            saved,
-            search,
-            folder,
-            deadline: Instant::now() + TIME_TO_MINIMISE,
-        })
+        Ok(Self { counterexample, saved, search, deadline: Instant::now() + TIME_TO_MINIMISE })
     }
 
     /// A large input that breaks a limit is left as it is, since a smaller one would only just do so.
@@ -136,8 +129,7 @@ impl<'a> Best<'a> {
         else {
             return Ok(false);
         };
-        let cases = NumberedCases::open(&self.folder, STEM);
-        self.saved = cases.replace(&self.saved, found.case.clone()).map_err(Stop::Error)?;
+        self.saved = self.saved.replace(STEM, found.case.clone()).map_err(Stop::Error)?;
         self.counterexample = found;
         Ok(true)
     }

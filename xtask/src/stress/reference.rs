@@ -2,16 +2,15 @@
 
 use super::generator::SmallInput;
 use crate::judge::{NamedFiles, require_success};
-use crate::programs::helper::Helper;
 use crate::programs::kit;
-use crate::system::process::{Job, Limits, Run, temporary};
+use crate::system::process::{Job, Limits, Program, Run, temporary};
 use crate::system::ui;
 use anyhow::Result;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Reference {
     /// It reads stdin and prints the answer, like a solver, or uses the problem's named files.
-    pub helper: Helper,
+    pub program: Program,
     pub files: NamedFiles,
     pub is_in_kit: bool,
     pub limits: Limits,
@@ -27,7 +26,7 @@ impl Reference {
     /// `None` if each run needs a folder of its own.
     pub fn repeatable_job(&self) -> Option<Job> {
         (self.files == NamedFiles::default())
-            .then(|| self.helper.job(self.limits).watched_loosely())
+            .then(|| Job::new(&self.program, self.limits).watched_loosely())
     }
 
     /// `ready` is its run on this input, if that has been made already. A crash on a tiny input is
@@ -61,7 +60,7 @@ impl Reference {
     fn run(&self, input: &[u8], limits: Limits) -> Result<Run> {
         let input = temporary::file(input)?;
         let folder = self.files.folder_for(input.path(), None)?;
-        let mut job = self.helper.job(limits).input(input.path());
+        let mut job = Job::new(&self.program, limits).input(input.path());
         if self.files != NamedFiles::default() {
             job = job.moved_to(folder.path());
         }

@@ -32,7 +32,7 @@ const BRIEF_TRY: Limits =
 
 #[derive(Debug)]
 pub struct Search<'a> {
-    pub generator: &'a Generator<'a>,
+    pub generator: &'a Generator,
     pub reference: Option<Reference>,
     pub examiner: Examiner,
     pub seed: u64,

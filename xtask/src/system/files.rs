@@ -1,26 +1,27 @@
 //! Listing files, and writing them without losing any of the user's.
 
-use super::platform;
-use anyhow::{Context, Result, bail};
+use super::{platform, ui};
+use anyhow::{Context, Result, ensure};
+use itertools::Itertools;
 use serde::de::DeserializeOwned;
 use std::cmp::Reverse;
 use std::ffi::OsStr;
 use std::fs;
-use std::io::Write;
+use std::io::{IsTerminal, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use walkdir::{DirEntry, WalkDir};
 
 /// Refuses a path that holds anything but an earlier output, known by `mark` near its top.
 pub fn check_replaceable(path: &Path, mark: &str) -> Result<()> {
     let is_ours = |bytes: Vec<u8>| {
         bytes.is_empty() || String::from_utf8_lossy(&bytes).lines().take(4).any(|line| line == mark)
     };
-    if path.exists() && !(path.is_file() && fs::read(path).is_ok_and(is_ours)) {
-        bail!(
-            "{} exists and was not made by this command; remove it, or choose another name",
-            path.display()
-        );
-    }
+    ensure!(
+        !path.exists() || path.is_file() && fs::read(path).is_ok_and(is_ours),
+        "{} exists and was not made by this command; remove it, or choose another name",
+        path.display()
+    );
     Ok(())
 }
 
@@ -51,22 +52,37 @@ pub fn modified(path: &Path) -> Option<SystemTime> {
 
 /// Copies a file, or a folder with all that is in it. A link becomes a copy of what it leads to.
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
-    let describe = || format!("cannot copy {}", from.display());
-    if !from.is_dir() {
+    let describe = |path: &Path| format!("cannot copy {}", path.display());
+    for entry in WalkDir::new(from).follow_links(true) {
+        let source = entry.with_context(|| describe(from))?.into_path();
+        let copy: PathBuf = to.join(source.strip_prefix(from)?).components().collect();
+        if source.is_dir() {
+            fs::create_dir_all(copy)?;
+            continue;
+        }
         // Reading a named pipe could wait for ever.
-        anyhow::ensure!(from.is_file(), "{}: it is no file, or a link to none", describe());
-        fs::create_dir_all(to.parent().unwrap_or(to))?;
-        return fs::copy(from, to).map(drop).with_context(describe);
-    }
-    let real = fs::canonicalize(from)?;
-    let is_same = |parent: &Path| fs::canonicalize(parent).is_ok_and(|parent| parent == real);
-    anyhow::ensure!(!from.ancestors().skip(1).any(is_same), "{}: it holds itself", describe());
-    fs::create_dir_all(to)?;
-    for entry in fs::read_dir(from).with_context(describe)? {
-        let name = entry?.file_name();
-        copy(&from.join(&name), &to.join(&name))?;
+        ensure!(source.is_file(), "{}: it is no file", describe(&source));
+        fs::create_dir_all(copy.parent().unwrap_or(to))?;
+        fs::copy(&source, copy).with_context(|| describe(&source))?;
     }
     Ok(())
+}
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension() == Some(extension.as_ref())
+}
+
+/// All that the user gives as `path`, where `-` is stdin. `what` is such as "the input".
+pub fn read_or_stdin(path: &Path, what: &str) -> std::io::Result<Vec<u8>> {
+    if path != Path::new("-") {
+        return fs::read(path);
+    }
+    if std::io::stdin().is_terminal() {
+        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+        ui::status("Reading", format!("{what}; type or paste, then press {end}"));
+    }
+    let mut bytes = Vec::new();
+    std::io::stdin().read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// Also what systems leave among the user's files, as WSL does beside each one from a download.
@@ -77,17 +93,10 @@ pub fn is_hidden(name: &OsStr) -> bool {
 
 /// What is directly in a folder, in order, without what systems hide there.
 pub fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut paths = Vec::new();
-    for entry in
-        fs::read_dir(folder).with_context(|| format!("cannot read {}", folder.display()))?
-    {
-        let entry = entry?;
-        if !is_hidden(&entry.file_name()) {
-            paths.push(entry.path());
-        }
-    }
-    paths.sort();
-    Ok(paths)
+    let entries = fs::read_dir(folder).and_then(|entries| entries.collect::<Result<Vec<_>, _>>());
+    let entries = entries.with_context(|| format!("cannot read {}", folder.display()))?;
+    let visible = entries.into_iter().filter(|entry| !is_hidden(&entry.file_name()));
+    Ok(visible.map(|entry| entry.path()).sorted().collect())
 }
 
 /// The same, and empty for what is no folder or cannot be read.
@@ -109,26 +118,26 @@ pub fn among_latest(all: &Path, name: &str, kept: usize) -> PathBuf {
 
 /// Every file at or below `path`, in order, without hidden files and Cargo's build folders.
 pub fn below(path: &Path) -> Vec<PathBuf> {
-    let mut files = vec![path.to_owned()];
-    files.extend(folders_below(path).iter().flat_map(|folder| shown_in(folder)));
-    files.retain(|path| path.is_file());
-    files.sort();
-    files
+    walk(path).filter(|path| path.is_file()).collect()
 }
 
-/// Likewise, every folder.
+/// Those of them that are Rust.
+pub fn rust_below(path: &Path) -> Vec<PathBuf> {
+    below(path).into_iter().filter(|file| has_extension(file, "rs")).collect()
+}
+
+/// Likewise, every folder. Each comes before those in it.
 pub fn folders_below(path: &Path) -> Vec<PathBuf> {
-    /// Keeps a link to a parent folder from being followed for ever.
-    const DEEPEST: usize = 12;
-    let mut folders = Vec::new();
-    let mut unvisited = vec![(path.to_owned(), 0)];
-    while let Some((path, depth)) = unvisited.pop() {
-        if depth < DEEPEST && path.is_dir() && !is_build_folder(&path) {
-            unvisited.extend(shown_in(&path).into_iter().map(|entry| (entry, depth + 1)));
-            folders.push(path);
-        }
-    }
-    folders
+    walk(path).filter(|path| path.is_dir()).collect()
+}
+
+fn walk(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let is_shown = |entry: &DirEntry| {
+        let is_built = entry.file_type().is_dir() && is_build_folder(entry.path());
+        !is_built && (entry.depth() == 0 || !is_hidden(entry.file_name()))
+    };
+    let entries = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    entries.filter_entry(is_shown).flatten().map(DirEntry::into_path)
 }
 
 fn is_build_folder(folder: &Path) -> bool {

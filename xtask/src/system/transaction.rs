@@ -56,6 +56,12 @@ pub fn save(path: &Path, contents: &[u8]) -> Result<()> {
     fs::rename(staged, &path).with_context(|| format!("cannot write {}", path.display()))
 }
 
+/// Removes a file, if it is there.
+pub fn remove(path: &Path) -> Result<()> {
+    protect(path)?;
+    if path.exists() { Ok(fs::remove_file(path)?) } else { Ok(()) }
+}
+
 /// For a file that is about to be written in some other way, such as `Cargo.lock` by Cargo.
 pub fn protect(path: &Path) -> Result<()> {
     let backup = staging_path()?;

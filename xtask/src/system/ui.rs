@@ -46,6 +46,17 @@ pub fn table<const COLUMNS: usize>(rows: &[[String; COLUMNS]]) {
     }
 }
 
+/// Names to choose from, each on a line of its own after a message.
+pub fn choices(names: impl IntoIterator<Item = impl Display>) -> String {
+    const MOST_LISTED: usize = 12;
+    let mut names = names.into_iter();
+    let listed = names.by_ref().take(MOST_LISTED).map(|name| format!("\n  {name}")).join("");
+    match names.count() {
+        0 => listed,
+        more => format!("{listed}\n  … and {more} more"),
+    }
+}
+
 pub fn has_colour() -> bool {
     anstream::AutoStream::choice(&std::io::stderr()) != anstream::ColorChoice::Never
 }

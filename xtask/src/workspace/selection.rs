@@ -6,7 +6,6 @@ use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
-const MOST_LISTED: usize = 12;
 const MOST_SUGGESTED: usize = 5;
 
 /// The solvers that `patterns` name, or all of them. `last_contest` is the one that `new` made last.
@@ -122,16 +121,7 @@ fn real(path: &Path) -> PathBuf {
 
 /// Their names, each on a line of its own after a message.
 pub fn list(solvers: &[Listed]) -> String {
-    list_names(&solvers.iter().map(|solver| solver.name).collect_vec())
-}
-
-fn list_names(names: &[&str]) -> String {
-    let mut text: String =
-        names.iter().take(MOST_LISTED).map(|name| format!("\n  {name}")).collect();
-    if names.len() > MOST_LISTED {
-        text += &format!("\n  … and {} more", names.len() - MOST_LISTED);
-    }
-    text
+    ui::choices(solvers.iter().map(|solver| solver.name))
 }
 
 pub fn is_path(pattern: &str) -> bool {
@@ -153,13 +143,13 @@ fn names_meant<'a>(names: &[&'a str], pattern: &str) -> Result<Vec<&'a str>> {
     match &containing[..] {
         [_] => Ok(containing),
         [] if names.len() <= MOST_SUGGESTED => {
-            bail!("no solver is named like `{pattern}`; the choices are:{}", list_names(names))
+            bail!("no solver is named like `{pattern}`; the choices are:{}", ui::choices(names))
         }
         [] => {
-            let nearest = list_names(&nearest(names, &part));
+            let nearest = ui::choices(nearest(names, &part));
             bail!("no solver is named like `{pattern}`; the nearest are:{nearest}")
         }
-        several => bail!("`{pattern}` fits more than one solver:{}", list_names(several)),
+        several => bail!("`{pattern}` fits more than one solver:{}", ui::choices(several)),
     }
 }
 

@@ -137,6 +137,13 @@ impl<'a> Solver<'a> {
         self.workspace.fixtures(self.name)
     }
 
+    /// The end of a message that says that it lacks a kit or an interactor. Under cargo-compete
+    /// there is no place for either.
+    pub fn advice_to_add(&self, what: &str) -> String {
+        let advice = format!("; `{} add {what} {}` starts one", ui::xtask(), self.name);
+        if self.compete.is_some() { String::new() } else { advice }
+    }
+
     /// Whether `word` is in its `src`, in a comment or not.
     pub fn mentions(&self, word: &str) -> bool {
         let sources =

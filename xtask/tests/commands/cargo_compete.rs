@@ -50,6 +50,8 @@ fn a_solution_is_judged_beside_unfinished_ones() {
         scratch.xtask(&["test", "src/bin/a.rs"]).expect(1, &["WA sample1", "AC far"]);
     }
     scratch.xtask(&["run", "zzz001-a", "sample1"]).expect(0, &["false 0.3334"]);
+    let stress = scratch.xtask(&["stress", "a"]).expect(1, &["--generator"]);
+    assert!(!stress.text.contains("add kit"), "{}", stress.text);
     for choice in [&["a"][..], &["--bin", "zzz001-a"]] {
         scratch.xtask(&[&["bundle"], choice].concat()).expect(0, &["zzz001-a.rs as Rust 2024"]);
     }

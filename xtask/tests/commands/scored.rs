@@ -98,6 +98,8 @@ fn runs_are_held_against_the_bests_and_no_failure_is_a_best() {
         1,
         &["AC 0001 60 100.00%", "WA 0002 - 0.00%", "RE 0003", "boom", "Total 80", "2 of 4"],
     );
+    score(&["--cases", "3", "--no-save"]).expect(1, &["RE 0003", "src/main.rs:8:20: boom"]);
+    score(&["--by", "0"]).expect(2, &["counting starts from 1"]);
     score(&["--env", "FACTOR=0"]).expect(1, &["Total 0", "4 of 4"]);
     score(&["--cases", "0-1", "--against", "1", "--by", "1"]).expect(
         0,

@@ -1,11 +1,12 @@
-//! The flags of `bundle`, and the packages and targets that they choose.
+//! The flags of `bundle`, and the packages, targets and languages that they choose.
 
-use crate::submission::Style;
+use crate::submission::{Language, Style};
+use crate::system::ui;
 use crate::workspace::Workspace;
 use crate::workspace::listed::Listed;
 use crate::workspace::selection;
 use crate::workspace::solver::Solver;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Target;
 use itertools::Itertools;
 use std::path::PathBuf;
@@ -52,19 +53,13 @@ impl Arguments {
 
     pub(super) fn packages<'a>(&self, workspace: &'a Workspace) -> Result<Vec<Listed<'a>>> {
         let packages = self.all_packages(workspace)?;
-        let takes_one = self.stdout || self.copy || self.output.is_some() || self.bin.is_some();
-        if packages.len() > 1 && (takes_one || self.example.is_some()) {
-            if let Some(here) = workspace.solver_here().filter(|_| self.solvers.is_empty()) {
-                return Ok(vec![here]);
-            }
-            let flags = if takes_one {
-                "--stdout, --output, --copy and --bin take"
-            } else {
-                "--example takes"
-            };
-            bail!("{flags} one solver; name one of:{}", selection::list(&packages));
+        if packages.len() < 2 || !(self.copy || self.names_destination() || self.names_target()) {
+            return Ok(packages);
         }
-        Ok(packages)
+        let here = workspace.solver_here().filter(|_| self.solvers.is_empty());
+        let rule = "--example, --stdout, --output, --copy and --bin take one solver";
+        let choices = selection::list(&packages);
+        Ok(vec![here.with_context(|| format!("{rule}; name one of:{choices}"))?])
     }
 
     fn all_packages<'a>(&self, workspace: &'a Workspace) -> Result<Vec<Listed<'a>>> {
@@ -76,8 +71,7 @@ impl Arguments {
         {
             return Ok(vec![*named]);
         }
-        let takes_binaries = !binaries.is_empty() && self.bin.is_none() && self.example.is_none();
-        if takes_binaries {
+        if !binaries.is_empty() && !self.names_target() {
             return workspace.choose(&self.solvers);
         }
         let has_solvers = !crates.is_empty();
@@ -116,16 +110,22 @@ impl Arguments {
             return Ok(example);
         }
         let examples = targets.iter().filter(|target| target.is_example());
-        let choices = examples.map(|example| format!("\n  {}", example.name)).join("");
+        let choices = ui::choices(examples.map(|example| &example.name));
         let advice = if choices.is_empty() { "" } else { "; the choices are:" };
         bail!("{} has no example `{name}`{advice}{choices}", solver.name());
     }
 
-    /// The name of the package's submission, without its ending.
-    pub(super) fn file_stem<'a>(&'a self, solver: &Solver<'a>) -> &'a str {
-        let exists = || solver.package.targets.iter().any(|target| self.asks_for(target));
-        let named = self.example.as_deref().or(self.bin.as_deref());
-        named.filter(|_| exists()).unwrap_or(solver.name())
+    /// Those of the solver's languages that the flags leave.
+    pub(super) fn languages(&self, solver: &Solver) -> Vec<Language> {
+        if self.example.is_some() || self.bin.is_some() && !solver.kind.has_main() {
+            return vec![Language::Rust];
+        }
+        let most = if self.names_destination() { 1 } else { usize::MAX };
+        Language::all_of(solver).into_iter().take(most).collect()
+    }
+
+    pub(super) fn names_target(&self) -> bool {
+        self.bin.is_some() || self.example.is_some()
     }
 
     pub(super) fn names_destination(&self) -> bool {

@@ -38,15 +38,9 @@ impl<'a> Maker<'a> {
         Submission::remove_outdated(self.workspace, listed)?;
         let mut solver = self.workspace.solver(listed)?;
         solver.profile = self.judge.unwrap_or(solver.profile);
-        let mut languages = Language::all_of(&solver);
-        if arguments.example.is_some() || arguments.bin.is_some() && !solver.kind.has_main() {
-            languages = vec![Language::Rust];
-        } else if arguments.names_destination() {
-            languages.truncate(1);
-        }
         let mut entries = Vec::new();
         parallel::in_order(
-            &languages,
+            &arguments.languages(&solver),
             parallel::cores(),
             |&language, made| drop(made.send(self.entry(&solver, language))),
             |entry| entries.push(entry),
@@ -62,8 +56,9 @@ impl<'a> Maker<'a> {
         };
         match language {
             Language::Rust => {
-                let path = destination(arguments.file_stem(solver));
-                builder.bundle(solver, arguments.target(solver)?, path)
+                let target = arguments.target(solver)?;
+                let name = if arguments.names_target() { &target.name } else { solver.name() };
+                builder.bundle(solver, target, destination(name))
             }
             Language::JavaScript => builder.javascript(solver, destination(solver.name())),
             Language::Cpp => builder.entry(solver, language),

@@ -34,8 +34,8 @@ pub struct Arguments {
     #[arg(long, value_name = "PATH", conflicts_with_all = ["listen", "interactive", "signature", "examples"])]
     pub package: Option<PathBuf>,
     /// For a heuristic contest: whether the highest or the lowest score is best [default: max]
-    #[arg(long, value_parser = ["max", "min"], requires = "package")]
-    pub objective: Option<String>,
+    #[arg(long, requires = "package")]
+    pub objective: Option<Objective>,
     /// Take problems and their samples from Competitive Companion, until Ctrl-C
     #[arg(long)]
     pub listen: bool,
@@ -53,8 +53,7 @@ impl Arguments {
         if self.judge.is_some() {
             blueprint.settings.judge.clone_from(&self.judge);
         }
-        let objective = |way: &str| if way == "min" { Objective::Min } else { Objective::Max };
-        blueprint.settings.objective = self.objective.as_deref().map(objective);
+        blueprint.settings.objective = self.objective;
         if self.interactive {
             blueprint.make_interactive();
         }

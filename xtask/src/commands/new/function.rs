@@ -7,10 +7,9 @@ use crate::judge::cases;
 use crate::problem::numbered_cases::{CaseText, save_samples};
 use crate::programs::function;
 use crate::scaffold::Blueprint;
-use crate::system::{transaction, ui};
+use crate::system::{files, transaction, ui};
 use crate::workspace::Workspace;
 use anyhow::{Context, Result, bail, ensure};
-use std::io::{IsTerminal, Read};
 use std::path::Path;
 
 const LEETCODE: &str = "leetcode";
@@ -81,23 +80,13 @@ pub fn add_examples_to_existing(
 /// `-` is stdin.
 fn read_examples(file: &Path, signature: &Signature) -> Result<Examples> {
     let read = || -> Result<Examples> {
-        let bytes = if file == Path::new("-") { read_paste()? } else { std::fs::read(file)? };
+        let bytes = files::read_or_stdin(file, "the examples")?;
         let text = String::from_utf8(cases::plain_text(bytes)).context("save them as UTF-8")?;
         crate::function::read_examples(&text, signature)
     };
     read().with_context(|| {
         format!("cannot read the examples in {}, so nothing was written", file.display())
     })
-}
-
-fn read_paste() -> Result<Vec<u8>> {
-    if std::io::stdin().is_terminal() {
-        let end = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
-        ui::status("Reading", format!("the examples; paste them, then press {end}"));
-    }
-    let mut bytes = Vec::new();
-    std::io::stdin().read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 fn samples(examples: &Examples) -> Vec<CaseText> {

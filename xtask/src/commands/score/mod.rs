@@ -7,14 +7,14 @@ mod runner;
 mod scoreboard;
 mod summary;
 
+use super::failure::Explainer;
 use super::flags::TimeLimit;
 use crate::judge::Judge;
 use crate::judge::cases::{Case, Expected};
 use crate::problem::scores::{self, Bests, Recorder, RunHeading, RunRecord};
 use crate::problem::{self, Problem};
 use crate::submission::{Builder, Style};
-use crate::system::process::{self};
-use crate::system::{parallel, ui};
+use crate::system::{parallel, process, ui};
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, ensure};
@@ -40,7 +40,7 @@ pub struct Arguments {
     #[arg(long, value_name = "DIR")]
     fixtures: Option<PathBuf>,
     /// How many cases run at once [default: one for each processor]
-    #[arg(long, short, value_name = "N")]
+    #[arg(long, short, value_name = "N", value_parser = from_one)]
     jobs: Option<NonZeroUsize>,
     /// Give the solver this variable; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = parse_variable)]
@@ -55,10 +55,10 @@ pub struct Arguments {
     #[arg(long)]
     json: bool,
     /// Compare each case with the run that has this number in --list
-    #[arg(long, value_name = "N", conflicts_with = "list")]
+    #[arg(long, value_name = "N", value_parser = from_one, conflicts_with = "list")]
     against: Option<NonZeroUsize>,
     /// Group the cases by the K-th number of their inputs, counted from 1
-    #[arg(long, value_name = "K", conflicts_with = "list")]
+    #[arg(long, value_name = "K", value_parser = from_one, conflicts_with = "list")]
     by: Option<NonZeroUsize>,
     /// Run nothing, and show the past runs against today's bests
     #[arg(long, conflicts_with_all = ["cases", "fixtures", "jobs", "env", "comment", "no_save", "json"])]
@@ -108,6 +108,7 @@ fn score(
     let mut heading = heading(solver, arguments, cases.len());
     let jobs = arguments.jobs.map_or(parallel::cores(), usize::from).min(cases.len());
 
+    let features = &arguments.style.features;
     let mut board = Scoreboard::start(bests, cases.len(), arguments.json);
     // Started by the first case that ends, so that a wrong setup leaves no record.
     let mut recorder = None;
@@ -129,7 +130,7 @@ fn score(
             if let Some(recorder) = &mut recorder {
                 recorder.add(&ended.record)?;
             }
-            board.add(ended)
+            board.add(ended, Explainer { solver, features, entry: &entry, judge: &judge })
         },
     )?;
     board.print_fact("Outputs", &ui::path(&outputs.join("out")));
@@ -179,6 +180,10 @@ fn commit(solver: &Solver) -> Option<String> {
     git.args(["describe", "--always", "--dirty", "--exclude=*"]).current_dir(solver.folder());
     let run = process::output(&git).ok()?;
     run.succeeded().then(|| run.stdout_text().trim().to_owned())
+}
+
+fn from_one(text: &str) -> Result<NonZeroUsize> {
+    text.parse().ok().context("give a whole number; counting starts from 1")
 }
 
 fn parse_variable(text: &str) -> Result<(String, String)> {

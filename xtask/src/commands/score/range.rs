@@ -1,5 +1,6 @@
 //! The cases that `--cases` picks.
 
+use crate::judge::cases::number_in;
 use anyhow::{Context, Result, ensure};
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -10,9 +11,7 @@ pub struct CaseRange(RangeInclusive<u64>);
 
 impl CaseRange {
     pub fn holds(&self, case_name: &str) -> bool {
-        let mut numbers = case_name.rsplit(|character: char| !character.is_ascii_digit());
-        let last_number = numbers.find(|digits| !digits.is_empty());
-        last_number.and_then(|digits| digits.parse().ok()).is_some_and(|n| self.0.contains(&n))
+        number_in(case_name).is_some_and(|number| self.0.contains(&number))
     }
 }
 

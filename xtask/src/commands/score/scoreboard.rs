@@ -2,7 +2,11 @@
 
 use super::runner::ScoredCase;
 use super::summary::{self, Summary};
+use crate::commands::failure::Explainer;
+use crate::judge::Outcome;
+use crate::problem::numbered_cases::CaseText;
 use crate::problem::scores::{Bests, CaseRecord};
+use crate::system::process::Run;
 use crate::system::ui;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
@@ -35,27 +39,44 @@ impl<'a> Scoreboard<'a> {
 
     pub fn add(
         &mut self,
-        ScoredCase { record, details, stderr, lost_share }: ScoredCase,
+        ScoredCase { record, trial }: ScoredCase,
+        explainer: Explainer,
     ) -> Result<()> {
         self.failures += usize::from(record.score.is_none());
-        let is_explained = record.score.is_none() && self.failures <= MOST_EXPLAINED;
         if self.is_json {
             ui::print(serde_json::to_string(&record)?);
         } else {
             self.print_row(&record);
         }
-        if is_explained && self.is_json {
-            ui::warn(format!("{} on {}: {details}", record.verdict, record.case));
-        } else if is_explained {
-            ui::details(&details);
-            if !stderr.is_empty() {
-                ui::section("stderr", &stderr);
-            }
+        if record.score.is_none() && self.failures <= MOST_EXPLAINED {
+            self.explain(&record, &trial, explainer);
         }
         self.cases.push(record);
-        self.lost_shares.extend(lost_share);
+        self.lost_shares.extend(trial.ok().and_then(|(_, outcome)| lost_share(&outcome.run)));
         self.show_progress();
         Ok(())
+    }
+
+    fn explain(
+        &self,
+        record: &CaseRecord,
+        trial: &Result<(CaseText, Outcome)>,
+        explainer: Explainer,
+    ) {
+        let details = match trial {
+            Ok((_, outcome)) => outcome.fault.iter().map(|fault| &fault.details).join(""),
+            Err(error) => format!("{error:#}"),
+        };
+        if self.is_json {
+            return ui::warn(format!("{} on {}: {details}", record.verdict, record.case));
+        }
+        ui::details(&details);
+        if let Ok((case, outcome)) = trial {
+            explainer
+                .sections(case, outcome)
+                .iter()
+                .for_each(|(label, text)| ui::section(label, text));
+        }
     }
 
     pub fn print_summary(&self, jobs: usize) {
@@ -116,6 +137,14 @@ impl<'a> Scoreboard<'a> {
             100.0 * most
         ));
     }
+}
+
+/// The share of its time on the clock in which it waited for a processor, if that may matter. Only
+/// a solver that takes much of its limit can be running against the clock.
+fn lost_share(run: &Run) -> Option<f64> {
+    const NOTICEABLE: f64 = 0.05;
+    let share = 1.0 - run.time.div_duration_f64(run.elapsed);
+    (run.elapsed > run.limits.time / 4 && share > NOTICEABLE).then_some(share)
 }
 
 fn row([case, score, ratio, time, memory]: [&str; 5]) -> String {

@@ -3,11 +3,10 @@
 
 use crate::judge::NamedFiles;
 use crate::problem::Problem;
-use crate::programs::helper::{Helper, HelperBuilder, Role};
+use crate::programs::helper::{HelperBuilder, Role};
 use crate::programs::kit::{BuildProfile, Kit};
 use crate::stress::{Generator, Reference};
 use crate::system::process::Limits;
-use crate::system::ui;
 use crate::workspace::settings::HelperName;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result};
@@ -27,59 +26,39 @@ pub struct HelperFlags {
     pub generator: Option<String>,
 }
 
-#[derive(Debug)]
-pub struct Helpers {
-    generator: Option<Helper>,
-    reference: Option<Helper>,
-    /// Built only if it is needed.
-    kit: Option<Kit>,
-}
-
-impl Helpers {
-    pub fn prepare(solver: &Solver, problem: &Problem, flags: &HelperFlags) -> Result<Self> {
-        let prepare = |role, flag: &Option<String>, key: &Option<HelperName>| {
-            let (name, folder) = match (flag, key) {
-                (Some(flag), _) => (&HelperName::File(flag.clone()), folder_of(flag, solver)),
-                (None, Some(key)) => (key, solver.folder()),
-                (None, None) => return Ok(None),
-            };
-            HelperBuilder { solver, role }.prepare(name, folder, None).map(Some)
+/// `time_limit` is the solver's. The kit is built only if it is needed.
+pub fn prepare(
+    solver: &Solver,
+    problem: &Problem,
+    flags: &HelperFlags,
+    time_limit: Duration,
+) -> Result<(Generator, Option<Reference>)> {
+    let prepare = |role, flag: &Option<String>, key: &Option<HelperName>| {
+        let (name, folder) = match (flag, key) {
+            (Some(flag), _) => (&HelperName::File(flag.clone()), folder_of(flag, solver)),
+            (None, Some(key)) => (key, solver.folder()),
+            (None, None) => return Ok(None),
         };
-        let generator = prepare(Role::Generator, &flags.generator, &solver.settings.generator)?;
-        let reference = prepare(Role::Reference, &flags.reference, &solver.settings.reference)?;
-        let needs_kit = generator.is_none() || reference.is_none() && needs_answers(problem);
-        let kit = if needs_kit { Kit::build(solver, BuildProfile::Checked)? } else { None };
-        Ok(Self { generator, reference, kit })
-    }
+        HelperBuilder { solver, role }.prepare(name, folder, None).map(Some)
+    };
+    let generator = prepare(Role::Generator, &flags.generator, &solver.settings.generator)?;
+    let reference = prepare(Role::Reference, &flags.reference, &solver.settings.reference)?;
+    let is_in_kit = reference.is_none() && needs_answers(problem);
+    let needs_kit = generator.is_none() || is_in_kit;
+    let kit = if needs_kit { Kit::build(solver, BuildProfile::Checked)? } else { None };
 
-    pub fn generator(&self, solver: &Solver) -> Result<Generator<'_>> {
-        let outside = self.generator.clone().map(Generator::Outside);
-        outside.or(self.kit.as_ref().map(Generator::Kit)).with_context(|| {
-            format!(
-                "{0} has no generator and no kit; name one with --generator, or write one after `{1} add kit {0}`",
-                solver.name(), ui::xtask()
-            )
-        })
-    }
-
-    pub fn reference(&self, problem: &Problem, solver_limits: Limits) -> Option<Reference> {
-        let (helper, files) = match &self.reference {
-            Some(helper) => (helper.clone(), problem.settings.files()),
-            None => {
-                let program =
-                    self.kit.as_ref().filter(|_| needs_answers(problem))?.reference_program();
-                (Helper { program, folder: ".".into() }, NamedFiles::default())
-            }
-        };
-        let limits = Limits { time: solver_limits.time.max(REFERENCE_TIME), ..Limits::HELPER };
-        Some(Reference {
-            helper,
-            files,
-            is_in_kit: self.reference.is_none(),
-            limits,
-            ceiling: u64::MAX,
-        })
-    }
+    let reference = reference.or(kit.as_ref().filter(|_| is_in_kit).map(Kit::reference_program));
+    let reference = reference.map(|program| Reference {
+        program,
+        files: if is_in_kit { NamedFiles::default() } else { problem.settings.files() },
+        is_in_kit,
+        limits: Limits { time: time_limit.max(REFERENCE_TIME), ..Limits::HELPER },
+        ceiling: u64::MAX,
+    });
+    let generator = generator.map(Generator::Outside).or(kit.map(Generator::Kit));
+    let (name, advice) = (solver.name(), solver.advice_to_add("kit"));
+    let lack = format!("{name} has no generator, which --generator names, and no kit{advice}");
+    Ok((generator.context(lack)?, reference))
 }
 
 pub fn needs_answers(problem: &Problem) -> bool {

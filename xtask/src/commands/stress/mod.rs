@@ -3,13 +3,12 @@
 mod findings;
 mod helpers;
 
+use super::failure::{self, Explainer};
 use super::flags::TimeLimit;
 use crate::function::parse_arguments;
-use crate::judge::Judge;
 use crate::problem;
 use crate::programs::debug_build::{self, Flavour};
-use crate::programs::diagnosis::{Diagnoser, checked_limits};
-use crate::programs::function;
+use crate::programs::{diagnosis, function};
 use crate::scaffold::repository;
 use crate::stress::{Best, Counterexample, Coverage, Examiner, FailingInput, Generator, Search};
 use crate::submission::{Builder, Entry, Language, Style, Submission};
@@ -18,9 +17,8 @@ use crate::system::{parallel, ui};
 use crate::workspace::Workspace;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, bail, ensure};
-use helpers::{HelperFlags, Helpers};
+use helpers::HelperFlags;
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
 
 /// Look for an input on which the solver is wrong, crashes, overflows or breaks a limit.
 ///
@@ -47,16 +45,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = &Workspace::open(None)?;
     let solver = &workspace.choose_one(arguments.solver.as_deref())?;
     let problem = &problem::of(solver)?;
-    ensure!(
-        !problem.lacks_interactor(),
-        "this interactive problem has no interactor; `{} add interactor {}` starts one",
-        ui::xtask(),
-        solver.name()
-    );
+    let advice = solver.advice_to_add("interactor");
+    ensure!(!problem.lacks_interactor(), "this interactive problem has no interactor{advice}");
     Submission::remove_outdated(workspace, solver.listed())?;
     repository::warn_if_outdated(workspace);
-    let helpers = Helpers::prepare(solver, problem, &arguments.helpers)?;
-    let generator = &helpers.generator(solver)?;
+    let time_limit = arguments.time_limit.or(problem.limits(solver).time);
+    let (generator, reference) =
+        &helpers::prepare(solver, problem, &arguments.helpers, time_limit)?;
     let seed = arguments.seed.unwrap_or_else(|| RandomState::new().hash_one(0) % 1_000_000);
     let features = &Default::default();
     let (entries, checked_build) = parallel::join(
@@ -68,11 +63,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for entry in entries {
         let judge = entry.judge(solver, problem)?.context("there is nothing to run")?;
         let judge = arguments.time_limit.applied_to(judge);
-        let (program, limits) = (checked_build.program.clone(), checked_limits(judge.limits));
+        let checked = diagnosis::with_checks(&judge, checked_build.program.clone());
         let mut search = Search {
             generator,
-            reference: helpers.reference(problem, judge.limits),
-            examiner: Examiner { checked: Judge { program, limits, ..judge.clone() }, judge },
+            reference: reference.clone(),
+            examiner: Examiner { judge: judge.clone(), checked },
             seed,
             command: command_line(solver, arguments, seed),
             coverage: Coverage::default(),
@@ -85,9 +80,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
             failure = search.try_largest_inputs()?;
         }
         if let Some(failure) = failure {
-            let diagnoser = Diagnoser { solver, judge: &search.examiner.judge, features };
-            let diagnoser = (entry.language != Language::Cpp).then_some(&diagnoser);
-            show_and_shrink(&search, failure, diagnoser, &solver.own_fixtures())?;
+            let explainer = Explainer { solver, features, entry: &entry, judge: &judge };
+            show_and_shrink(&search, failure, explainer)?;
             bail!("{} fails on this input", solver.name());
         }
         findings::print_limits_kept(&search);
@@ -115,8 +109,7 @@ fn entries(solver: &Solver, generator: &Generator, seed: u64) -> Result<Vec<Entr
 fn show_and_shrink(
     search: &Search,
     (origin, first): (FailingInput, Counterexample),
-    diagnoser: Option<&Diagnoser>,
-    fixtures: &Path,
+    explainer: Explainer,
 ) -> Result<()> {
     let subject = match &origin {
         FailingInput::Case(input) => format!("on case {}", input.case),
@@ -125,12 +118,18 @@ fn show_and_shrink(
         }
     };
     let replay_command = search.replay_command(origin.last_case());
-    let (first_input, judge) = (first.case.input.clone(), &search.examiner.judge);
-    let mut best = Best::save(search, first, fixtures)?;
-    findings::print_failure(&best.counterexample, &subject, judge, diagnoser);
+    let show = |Counterexample { case, fault, outcome }: &Counterexample, subject: &str| {
+        ui::result(ui::BAD, &fault.verdict.to_string(), subject);
+        ui::details(&failure::shown(&case.input));
+        ui::section("fault", &fault.details);
+        explainer.sections(case, outcome).iter().for_each(|(label, text)| ui::section(label, text));
+    };
+    let first_input = first.case.input.clone();
+    let mut best = Best::save(search, first, &explainer.solver.own_fixtures())?;
+    show(&best.counterexample, &subject);
     best.minimise(origin)?;
     if best.counterexample.case.input != first_input {
-        findings::print_failure(&best.counterexample, "on this input", judge, diagnoser);
+        show(&best.counterexample, "on this input");
     }
     let remark = if best.saved.is_new { "" } else { " (it was there already)" };
     ui::result(ui::GOOD, "Saved", format!("{}{remark}", ui::path(&best.saved.input_file)));

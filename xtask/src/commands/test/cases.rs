@@ -2,8 +2,10 @@
 
 use super::options::SolverTest;
 use super::tally::Failure;
+use crate::commands::failure::{self, Explainer};
 use crate::judge::cases::{Case, Expected};
 use crate::judge::{Judge, Outcome, Verdict};
+use crate::problem::numbered_cases::CaseText;
 use crate::submission::{Entry, Language};
 use crate::system::{parallel, ui};
 use anyhow::Result;
@@ -19,6 +21,10 @@ impl SolverTest<'_> {
         // Several solvers keep the cores busy already.
         let side_by_side = self.tester.is_one_solver && judge.can_run_in_parallel();
         let workers = if side_by_side { parallel::cores().min(fitting_in_memory) } else { 1 };
+        // The workers' reads are not tracked, and a verdict holds only for these very cases.
+        let generated = self.solver.workspace.scratch("");
+        let fixtures = cases.iter().filter(|case| !case.input.starts_with(&generated));
+        fixtures.for_each(Case::depend_on_files);
         let (timed_out, mut passed) = (AtomicBool::new(false), Vec::new());
         let run = |case: &Case| {
             let mut outcome = self.run_fairly(judge, case, &timed_out)?;
@@ -86,5 +92,39 @@ impl SolverTest<'_> {
         for doubt in &outcome.doubts {
             report.warn(format!("{}: {doubt}", case.name));
         }
+    }
+
+    /// `judge` has the rules of this case.
+    fn explain(self, entry: &Entry, judge: &Judge, case: &Case, outcome: &Outcome) {
+        let Self { tester, solver, report } = self;
+        let input = case.read_input().unwrap_or_default();
+        report.section("input", failure::shown(&input));
+        let text = CaseText { input, answer: case.read_answer().unwrap_or_default() };
+        let explainer =
+            Explainer { solver, features: &tester.arguments.style.features, entry, judge };
+        for (label, text) in tester.machine.beside_others(|| explainer.sections(&text, outcome)) {
+            report.section(label, text);
+        }
+        if entry.language != Language::Cpp {
+            report.section("rerun", self.rerun_command(judge, case));
+        }
+    }
+
+    fn rerun_command(self, judge: &Judge, case: &Case) -> String {
+        let (xtask, name) = (ui::xtask(), self.solver.name());
+        let has_other_interactor =
+            judge.rules.interactor.is_some() && self.solver.settings.interactor.is_none();
+        let input = match &self.tester.arguments.fixtures {
+            // `run` knows neither the files of a zip nor the interactor of a package from elsewhere.
+            Some(package) if package.is_file() || has_other_interactor => {
+                let [package, case] =
+                    [&ui::path(package), &case.name].map(|word| ui::shell_word(word));
+                return format!("{xtask} test {name} --fixtures {package} --case={case}");
+            }
+            Some(_) => ui::path(&case.input),
+            None => case.name.clone(),
+        };
+        let end_of_flags = if input.starts_with('-') { " --" } else { "" };
+        format!("{xtask} run {name}{end_of_flags} {}", ui::shell_word(&input))
     }
 }

@@ -3,7 +3,6 @@
 mod calls;
 mod cargo_tests;
 mod cases;
-mod failure;
 mod first;
 mod machine;
 mod options;

@@ -8,6 +8,7 @@ use crate::system::{files, platform, tracker, ui};
 use crate::workspace::Workspace;
 use crate::workspace::listed::Listed;
 use anyhow::Result;
+use itertools::Itertools;
 use std::ffi::OsString;
 use std::process::Stdio;
 use std::time::{Duration, Instant, SystemTime};
@@ -17,6 +18,8 @@ const PAUSE_FACTOR: u32 = 20;
 /// within these bounds.
 const SHORTEST_PAUSE: Duration = Duration::from_millis(50);
 const LONGEST_PAUSE: Duration = Duration::from_millis(500);
+/// An editor's "Save all" takes no longer than this.
+const ONE_SAVE: Duration = Duration::from_millis(200);
 
 pub fn run() -> Result<()> {
     let mut watcher = Watcher::default();
@@ -27,12 +30,11 @@ pub fn run() -> Result<()> {
     }
 }
 
-/// In a round, has every solver of the scope watched. Once one has been saved, only the one that
-/// was saved last is judged, unless a library of the scope was saved later still.
+/// In a round, has every solver of the scope watched. Once one has been saved, only those that
+/// were saved last are judged, unless a library of the scope is among them.
 pub fn for_this_round<'a>(workspace: &Workspace, scope: Scope<'a>, since: SystemTime) -> Scope<'a> {
     // Saving a solver again, unchanged, is how the user gets it back on the clipboard.
-    let sources = scope.solvers.iter().flat_map(|solver| files::below(solver.code()));
-    for source in sources.filter(|file| file.extension().is_some_and(|ending| ending == "rs")) {
+    for source in scope.solvers.iter().flat_map(|solver| files::rust_below(solver.code())) {
         tracker::depend_on(Input::Saving(source));
     }
     if scope.lone_solver().is_some() {
@@ -49,12 +51,12 @@ pub fn for_this_round<'a>(workspace: &Workspace, scope: Scope<'a>, since: System
         let files = [member.code(), &fixtures].into_iter().flat_map(files::below);
         files.filter_map(|file| platform::change_time(&file)).max()
     };
-    match members.map(|member| (last_change(member), member)).max_by_key(|(time, _)| *time) {
-        Some((time, saved)) if time > Some(since) && scope.solvers.contains(&saved) => {
-            Scope { solvers: vec![saved], ..Scope::default() }
-        }
-        _ => scope,
-    }
+    let changes = members.filter_map(|member| Some((last_change(member)?, member))).collect_vec();
+    let latest = changes.iter().map(|(time, _)| *time).fold(since, SystemTime::max);
+    let saved = changes.into_iter().filter(|(time, _)| *time > since.max(latest - ONE_SAVE));
+    let solvers = saved.map(|(_, member)| member).collect_vec();
+    let is_narrower = !solvers.is_empty() && solvers.iter().all(|it| scope.solvers.contains(it));
+    if is_narrower { Scope { solvers, ..Scope::default() } } else { scope }
 }
 
 /// A round that is still running at the change is out of date, and is ended.

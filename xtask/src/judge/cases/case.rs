@@ -2,6 +2,8 @@
 
 use super::names::answer_names;
 use crate::judge::compare::{TextRules, is_same_text};
+use crate::system::process::temporary;
+use crate::system::tracker;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use std::fs;
@@ -60,6 +62,16 @@ impl Case {
         Self::new(name, input.to_owned(), expected)
     }
 
+    /// A temporary file is left out. It stands for a zip or a test suite, which is an input itself.
+    pub fn depend_on_files(&self) {
+        let answers = if let Expected::Answer(files) = &self.expected { &files[..] } else { &[] };
+        for path in answers.iter().chain([&self.input]).chain(&self.rules.files) {
+            if !temporary::holds(path) {
+                tracker::depend_on_files_below(path, "");
+            }
+        }
+    }
+
     /// What the solver gets. A refused input is left as it is, since its encoding may be the point.
     pub fn read_input(&self) -> Result<Vec<u8>> {
         match self.expected {
@@ -112,7 +124,7 @@ fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let read = || -> Result<Vec<u8>> {
         // Reading a named pipe could wait for ever.
         ensure!(fs::metadata(path)?.is_file(), "it is not a file");
-        Ok(crate::system::tracker::read(path)?)
+        Ok(tracker::read(path)?)
     };
     read().with_context(|| format!("cannot read {}", path.display()))
 }

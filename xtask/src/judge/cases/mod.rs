@@ -4,7 +4,7 @@ mod case;
 mod names;
 
 pub use case::{Case, CaseRules, Expected, plain_text};
-pub use names::{natural_order, shown_path};
+pub use names::{natural_order, number_in, shown_path};
 
 use crate::system::files;
 use anyhow::{Context, Result};
@@ -37,8 +37,8 @@ pub fn find(folder: &Path) -> Result<FoundCases> {
 
 /// For a folder that is known to hold only inputs, such as `inB` of a heuristic contest.
 pub fn bare_inputs(folder: &Path) -> Vec<Case> {
-    let mut inputs = files::below(folder);
-    inputs.retain(|file| file.parent() == Some(folder) && file.extension() == Some("txt".as_ref()));
+    let mut inputs = files::shown_in(folder);
+    inputs.retain(|file| files::has_extension(file, "txt") && file.is_file());
     let name = |file: &Path| file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
     inputs.into_iter().map(|input| Case::new(name(&input), input, Expected::Missing)).collect()
 }

@@ -77,6 +77,12 @@ pub fn case_name(file: &str) -> &str {
     file.trim_end_matches(".txt").trim_end_matches(".in").trim_start_matches("in/")
 }
 
+/// The last number in a case's name, such as 7 for `0007` or `sample-7`.
+pub fn number_in(name: &str) -> Option<u64> {
+    let mut numbers = name.rsplit(|character: char| !character.is_ascii_digit());
+    numbers.find(|digits| !digits.is_empty())?.parse().ok()
+}
+
 /// Sorts `2` before `10`, and numbers before words.
 pub fn natural_order(name: &str) -> Vec<(usize, String)> {
     let key = |run: String| {

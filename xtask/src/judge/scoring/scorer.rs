@@ -10,7 +10,7 @@ use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use std::ffi::OsStr;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use tempfile::TempDir;
 
 pub const INPUT_PLACEHOLDER: &str = "{input}";
@@ -22,8 +22,6 @@ const PICTURE_ENDINGS: [&str; 6] = ["html", "svg", "png", "gif", "jpg", "pdf"];
 pub struct Scorer {
     pub kind: ScorerKind,
     pub program: Program,
-    /// Where the paths among its arguments start from.
-    pub folder: PathBuf,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +47,7 @@ impl Scorer {
         let (run, folder) = self.run_on(temporary::file(input)?.path(), output)?;
         let written = files::below(folder.path());
         let with_ending =
-            |ending: &str| written.iter().find(|file| file.extension() == Some(ending.as_ref()));
+            |ending: &str| written.iter().find(|file| files::has_extension(file, ending));
         let Some(picture) = PICTURE_ENDINGS.into_iter().find_map(with_ending) else {
             let said = excerpt::end(&[run.stdout, run.stderr].concat());
             bail!("the visualiser wrote no picture or page where it ran\n{}", said.trim_end())
@@ -69,8 +67,7 @@ impl Scorer {
     }
 
     fn job(&self, values: &[(&str, &OsStr)], limits: Limits, own_folder: &Path) -> Job {
-        let job = Job::new(&self.program.fill_in(values), limits).watched_loosely();
-        job.folder(&self.folder).moved_to(own_folder)
+        Job::new(&self.program.fill_in(values), limits).watched_loosely().moved_to(own_folder)
     }
 }
 

@@ -53,7 +53,7 @@ pub fn add_cases(
         let group = outer.changed_by(&folder.join("testdata.yaml"))?;
         let group = group.changed_by(&folder.join("test_group.yaml"))?;
         for path in files::visible_entries(&folder)? {
-            if path.extension().is_some_and(|ending| ending == "in") && !path.is_dir() {
+            if files::has_extension(&path, "in") && !path.is_dir() {
                 problem.cases.push(case(root, path, group.clone(), common_flags)?);
             }
         }

@@ -10,6 +10,7 @@ use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
 pub const FOLDERS: [&str; 2] = ["output_validator", "output_validators"];
+const NO_PROGRAMS: [&str; 4] = ["md", "txt", "h", "hpp"];
 
 pub fn find(
     root: &Path,
@@ -41,10 +42,7 @@ fn program(root: &Path, yaml: &ProblemYaml, warnings: &mut Vec<String>) -> Resul
         return Ok(None);
     }
     let mut programs = files::visible_entries(&folder)?;
-    programs.retain(|path| {
-        path.extension()
-            .is_none_or(|kind| !["md", "txt", "h", "hpp"].iter().any(|other| kind == *other))
-    });
+    programs.retain(|path| !NO_PROGRAMS.iter().any(|ending| files::has_extension(path, ending)));
     let has_scripts = folder.join("run").exists() || folder.join("build").exists();
     match &programs[..] {
         [only] if only.is_dir() || is_legacy && !has_scripts => Ok(Some(only.clone())),

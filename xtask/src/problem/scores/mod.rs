@@ -39,7 +39,7 @@ pub fn keep_submission(folder: &Path, text: &str) -> Result<String> {
 pub fn past_runs(solver: &Solver) -> Result<Vec<RunRecord>> {
     let mut runs = Vec::new();
     for file in files::below(&folder(solver)) {
-        if file.extension().is_some_and(|ending| ending == record::ENDING) {
+        if files::has_extension(&file, record::ENDING) {
             let damaged = |line| ui::warn(format!("{}:{line} is damaged", ui::path(&file)));
             runs.extend(RunRecord::read(&file, damaged)?);
         }

@@ -6,7 +6,7 @@ use crate::system::cargo_build::dep_info;
 use crate::system::process::Limits;
 use crate::system::tool::Tool;
 use crate::system::tracker::{self, Input, Key};
-use crate::system::ui;
+use crate::system::{files, ui};
 use crate::workspace::solver::Solver;
 use anyhow::Result;
 use itertools::Itertools;
@@ -53,7 +53,7 @@ fn compile_one(
 ) -> Result<()> {
     ui::progress("Compiling", ui::path(source));
     let makefile = object.with_extension("d");
-    let is_c = source.extension().is_some_and(|ending| ending == "c");
+    let is_c = files::has_extension(source, "c");
     let mut command = compiler.command();
     // The C++ compiler takes C too, so there is only one to find.
     let (language, standard) = if is_c { ("c", "gnu17") } else { ("c++", &*build.standard) };

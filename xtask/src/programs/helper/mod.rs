@@ -6,4 +6,4 @@ mod program;
 mod rust;
 mod scripts;
 
-pub use program::{Helper, HelperBuilder, Role, command};
+pub use program::{HelperBuilder, Role, command};

@@ -1,13 +1,13 @@
 //! Turns a helper's name into a program, by its language.
 
-use super::program::{Helper, HelperBuilder, command, depend_on_program};
+use super::program::{HelperBuilder, command, depend_on_program};
 use super::{cpp, rust, scripts};
 use crate::judge::Validator;
 use crate::problem::layout::HelperLayout;
 use crate::problem::{PackageBuild, ValidatorSource};
-use crate::system::platform;
 use crate::system::process::Program;
 use crate::system::tool::{Tool, find_program};
+use crate::system::{files, platform};
 use crate::workspace::settings::HelperName;
 use anyhow::{Context, Result};
 use std::path::{Path, PathBuf};
@@ -20,23 +20,23 @@ impl HelperBuilder<'_> {
         name: &HelperName,
         folder: &Path,
         build: Option<&PackageBuild>,
-    ) -> Result<Helper> {
+    ) -> Result<Program> {
         let folder = std::path::absolute(folder)?;
-        let here = |program| Helper { program, folder: folder.clone() };
         let from_path = |path: PathBuf| {
             depend_on_program(&path);
-            Ok(here(match HelperLayout::of(&path)? {
+            let program = match HelperLayout::of(&path)? {
                 HelperLayout::Scripts(source) => return scripts::build(self, &source),
                 HelperLayout::Rust(file) => Program::new(rust::compile(self, &file)?),
                 HelperLayout::Native(files) => Program::new(cpp::compile(self, &files, build)?),
                 HelperLayout::Python(file) => python(&file, build.is_none())?,
                 HelperLayout::Executable(file) => Program::new(file),
-            }))
+            };
+            Ok(program.in_folder(&folder))
         };
         let helper = match name {
-            HelperName::Command(words) => command(words, &folder).map(here),
+            HelperName::Command(words) => command(words, &folder),
             HelperName::File(text) if is_command(text, &folder) => {
-                command(&text.split_whitespace().collect::<Vec<_>>(), &folder).map(here)
+                command(&text.split_whitespace().collect::<Vec<_>>(), &folder)
             }
             HelperName::File(file) => from_path(folder.join(file).components().collect()),
         };
@@ -45,8 +45,8 @@ impl HelperBuilder<'_> {
 
     pub fn validator(self, source: &ValidatorSource) -> Result<Validator> {
         let ValidatorSource { name, folder, protocol, flags, build } = source;
-        let Helper { program, folder } = self.prepare(name, folder, build.as_ref())?;
-        let validator = Validator { program, folder, protocol: *protocol, flags: flags.clone() };
+        let program = self.prepare(name, folder, build.as_ref())?;
+        let validator = Validator { program, protocol: *protocol, flags: flags.clone() };
         validator.check_flags()?;
         Ok(validator)
     }
@@ -69,7 +69,7 @@ fn python(script: &Path, is_users_own: bool) -> Result<Program> {
     }
     let is_python_2 = shebang
         .is_some_and(|line| line.contains("python2") || line.contains("pypy2"))
-        || script.extension().is_some_and(|ending| ending == "py2");
+        || files::has_extension(script, "py2");
     let python = match is_python_2 {
         true => command(&["python2"], Path::new(".")).context("it is in Python 2")?,
         false => Tool::python()?.program,

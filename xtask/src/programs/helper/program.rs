@@ -1,13 +1,14 @@
-//! A helper that is ready to run, and the steps that all languages share.
+//! What a helper is for, and the steps that all languages share.
 
-use crate::system::process::{self, Job, Limits, Program};
+use crate::system::files::has_extension;
+use crate::system::process::{self, Program};
 use crate::system::tool::find_program;
 use crate::system::tracker;
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, ensure};
 use std::ffi::OsStr;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
@@ -34,19 +35,7 @@ pub struct HelperBuilder<'a> {
     pub role: Role,
 }
 
-#[derive(Clone, Debug)]
-pub struct Helper {
-    pub program: Program,
-    /// Where it runs, so that a command can name files beside it.
-    pub folder: PathBuf,
-}
-
-impl Helper {
-    pub fn job(&self, limits: Limits) -> Job {
-        Job::new(&self.program, limits).folder(&self.folder)
-    }
-}
-
+/// It runs in `folder`.
 pub fn command(words: &[impl AsRef<OsStr>], folder: &Path) -> Result<Program> {
     let (name, arguments) = words.split_first().context("the command is empty")?;
     let name = Path::new(name);
@@ -54,7 +43,7 @@ pub fn command(words: &[impl AsRef<OsStr>], folder: &Path) -> Result<Program> {
         .with_context(|| format!("{} was not found; is it installed?", name.display()))?;
     let files = words.iter().map(|word| folder.join(word.as_ref())).filter(|file| file.is_file());
     files.for_each(|file| depend_on_program(&file));
-    Ok(arguments.iter().fold(Program::new(path), Program::argument))
+    Ok(arguments.iter().fold(Program::new(path).in_folder(folder), Program::argument))
 }
 
 /// Python does not tell what a script imports, which may be any module beside it.
@@ -63,7 +52,7 @@ pub fn depend_on_program(file: &Path) {
         return tracker::depend_on_files_below(file, ".py");
     }
     tracker::depend_on_file(file);
-    if file.extension().is_some_and(|ending| ending == "py") {
+    if has_extension(file, "py") {
         tracker::depend_on_files_below(file.parent().unwrap_or(file), ".py");
     }
 }

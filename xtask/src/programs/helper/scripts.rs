@@ -1,6 +1,6 @@
 //! Helpers that are a folder with a `build` script, which makes `run`, or with only `run`.
 
-use super::program::{Helper, HelperBuilder, command, run_compiler};
+use super::program::{HelperBuilder, command, run_compiler};
 use crate::judge::cases::plain_text;
 use crate::system::process::Program;
 use crate::system::tracker::{self, Key};
@@ -11,7 +11,7 @@ use std::path::Path;
 use std::process::Command;
 
 /// It is built in a copy of its folder, and runs there.
-pub(super) fn build(builder: HelperBuilder, source: &Path) -> Result<Helper> {
+pub(super) fn build(builder: HelperBuilder, source: &Path) -> Result<Program> {
     let key = Key::new((builder.solver.name(), builder.role), source);
     let folder = builder.solver.workspace.store().file(&key, |copy| {
         tracker::depend_on_files_below(source, "");
@@ -20,13 +20,13 @@ pub(super) fn build(builder: HelperBuilder, source: &Path) -> Result<Helper> {
         if script.is_file() {
             ui::progress("Building", ui::path(source));
             make_runnable(&script)?;
-            let Program { path, arguments } = program(&script)?;
+            let Program { path, arguments, .. } = program(&script)?;
             run_compiler(Command::new(path).args(arguments).current_dir(copy))?;
         }
         ensure!(copy.join("run").is_file(), "its `build` script made no `run`");
         make_runnable(&copy.join("run"))
     })?;
-    Ok(Helper { program: program(&folder.join("run"))?, folder })
+    Ok(program(&folder.join("run"))?.in_folder(folder))
 }
 
 /// A zip or a checkout on Windows may have lost its mode, and changed its line ends.

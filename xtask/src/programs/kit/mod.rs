@@ -6,14 +6,14 @@ mod protocol;
 mod source;
 
 pub use build::BuildProfile;
-pub use protocol::{Generated, Replay, Request, Workload};
+pub use protocol::{Generated, Replay, Workload, generate_request};
 pub use source::mentions;
 
-use crate::judge::cases::{Case, Expected};
+use crate::judge::cases::Case;
 use crate::judge::require_success;
 use crate::system::process::{Exit, Job, Limits, Program, Run, temporary};
 use crate::system::tracker::{Key, fingerprint};
-use crate::system::ui;
+use crate::system::{files, ui};
 use crate::workspace::solver::Solver;
 use anyhow::{Context, Result, anyhow, ensure};
 use itertools::Itertools;
@@ -28,7 +28,7 @@ const WORKLOAD_LIMITS: Limits = Limits { time: Duration::from_secs(60), ..Limits
 const BENCHMARK_LIMITS: Limits =
     Limits { time: Duration::from_secs(600), memory: None, ..Limits::HELPER };
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Kit {
     program: PathBuf,
     source: PathBuf,
@@ -44,16 +44,23 @@ impl Kit {
 
     /// For a command that cannot do without.
     pub fn require(solver: &Solver) -> Result<Self> {
-        Self::build(solver, BuildProfile::Checked)?.with_context(|| {
-            format!("{0} has no kit; `{1} add kit {0}` starts one", solver.name(), ui::xtask())
-        })
+        Self::build(solver, BuildProfile::Checked)?
+            .with_context(|| format!("{} has no kit{}", solver.name(), solver.advice_to_add("kit")))
     }
 
-    /// The replies to many requests for small inputs, from one run. There are fewer if it fails.
-    pub fn generate_many(&self, requests: impl Iterator<Item = Request>) -> Result<Vec<Vec<u8>>> {
-        let words = requests.flat_map(|request| request.arguments).join(" ");
-        let request = &Request::new("generator", &format!("generate-many {words}"));
-        Ok(protocol::split_replies(&self.run(request, b"", Limits::HELPER)?.stdout))
+    /// The reply to one request for a small input.
+    pub fn generate(&self, request: &str, limits: Limits) -> Result<Vec<u8>> {
+        self.output_of("generator", self.run(request, b"", limits)?)
+    }
+
+    /// The replies to many of them, from one run. There are fewer if it fails.
+    pub fn generate_many(
+        &self,
+        mut requests: impl Iterator<Item = String>,
+    ) -> Result<Vec<Vec<u8>>> {
+        let run =
+            self.run(&format!("generate-many {}", requests.join(" ")), b"", Limits::HELPER)?;
+        Ok(protocol::split_replies(&run.stdout))
     }
 
     /// What kind of input it is, and its text. `None` past the last `number`, counted from 0.
@@ -64,8 +71,7 @@ impl Kit {
         halvings: u32,
         limits: Limits,
     ) -> Result<Option<(String, Vec<u8>)>> {
-        let request = &Request::new("generator", &format!("largest {seed} {number} {halvings}"));
-        let run = self.run(request, b"", limits)?;
+        let run = self.run(&format!("largest {seed} {number} {halvings}"), b"", limits)?;
         ensure!(
             !run.stderr_text().contains(UNKNOWN_REQUEST),
             "this copy of judge-kit is too old to make them; `{} update` renews it",
@@ -76,72 +82,85 @@ impl Kit {
         }
         let advice =
             "to bound a sum or a product of sizes, divide a later bound by the earlier size";
-        self.check(request, &run).map_err(|error| anyhow!("{error}\n{advice}"))?;
-        protocol::split_input(&run.stdout, "largest: ").map(Some)
+        let reply =
+            self.output_of("generator", run).map_err(|error| anyhow!("{error}\n{advice}"))?;
+        protocol::split_input(&reply, "largest: ").map(Some)
     }
 
     pub fn replay(&self, replay: Replay, limits: Limits) -> Result<Generated> {
         let choices = replay.choices.iter().join(" ");
         let numbers = std::iter::once(replay.most_choices as u64).chain(replay.seed).join(" ");
-        let request = &Request::new("generator", &format!("replay {numbers}"));
-        Generated::parse(&self.ask(request, choices.as_bytes(), limits)?)
+        let run = self.run(&format!("replay {numbers}"), choices.as_bytes(), limits)?;
+        Generated::parse(&self.output_of("generator", run)?)
     }
 
     /// The reference, to be run like a solver.
     pub fn reference_program(&self) -> Program {
-        self.program_for(&Request::new("reference", "reference"))
+        self.program_for("reference")
     }
 
     /// What the benchmark times in place of the bundle, if the workload names anything.
     pub fn variant_program(&self, workload: &Workload) -> Option<Program> {
-        let request = &Request::new("workload", &format!("variant {}", workload.index));
-        workload.has_variant.then(|| self.program_for(request))
+        workload.has_variant.then(|| self.program_for(&format!("variant {}", workload.index)))
     }
 
     pub fn workloads(&self) -> Result<Vec<Workload>> {
-        let request = &Request::new("list of workloads", "workloads");
-        Workload::parse_list(&self.ask(request, b"", Limits::HELPER)?)
+        let run = self.run("workloads", b"", Limits::HELPER)?;
+        Workload::parse_list(&self.output_of("list of workloads", run)?)
     }
 
-    /// Writes a workload to `input` and its right answer to `answer`, however large they are.
-    pub fn write_case(&self, workload: &Workload, input: &Path, answer: &Path) -> Result<()> {
+    /// Writes a workload to `input`, however large it is, and gives its right answer.
+    pub fn write_case(&self, workload: &Workload, input: &Path) -> Result<Vec<u8>> {
+        let job = |word| self.workload_job(word, workload, BENCHMARK_LIMITS);
+        self.output_of("workload", job("workload").output_to(input).run()?)?;
+        self.output_of("reference", job("answer").input(input).run()?)
+    }
+
+    /// Through a pipe, so that the output limit stops an endless workload before it fills the disk.
+    fn write_judged_case(&self, workload: &Workload, folder: &Path) -> Result<()> {
+        let job = |word| self.workload_job(word, workload, WORKLOAD_LIMITS);
+        let input = folder.join("in");
+        files::save(&input, &self.output_of("workload", job("workload").run()?)?)?;
+        files::save(
+            &folder.join("out"),
+            &self.output_of("reference", job("answer").input(&input).run()?)?,
+        )
+    }
+
+    fn workload_job(&self, word: &str, workload: &Workload, limits: Limits) -> Job {
         ui::progress("Generating", &workload.name);
-        let job = |request| Job::new(&self.program_for(request), BENCHMARK_LIMITS);
-        let request = &workload.input_request();
-        self.check(request, &job(request).output_to(input).run()?)?;
-        let request = &workload.answer_request();
-        self.check(request, &job(request).input(input).output_to(answer).run()?)
+        Job::new(&self.program_for(&format!("{word} {}", workload.index)), limits)
     }
 
-    /// The run has the picture on stdout, or else status 1 and what is wrong with the input.
-    pub fn explain(&self, input: &[u8]) -> Result<Run> {
-        let request = &Request::new("picture", "explain");
-        let run = self.run(request, input, WORKLOAD_LIMITS)?;
-        if run.exit != Exit::Code(1) {
-            self.check(request, &run)?;
-        }
-        Ok(run)
+    /// The picture. What is wrong with the input is a warning, or with status 1 an error.
+    pub fn explain(&self, input: &[u8]) -> Result<Vec<u8>> {
+        let run = self.run("explain", input, WORKLOAD_LIMITS)?;
+        let message = run.stderr_text().into_owned();
+        ensure!(run.exit != Exit::Code(1), "{}", message.trim().trim_start_matches("error: "));
+        let picture = self.output_of("picture", run)?;
+        message.lines().for_each(|line| ui::warn(line.trim_start_matches("warning: ")));
+        Ok(picture)
     }
 
-    pub fn ask(&self, request: &Request, input: &[u8], limits: Limits) -> Result<Vec<u8>> {
-        let run = self.run(request, input, limits)?;
-        self.check(request, &run)?;
-        Ok(run.stdout)
-    }
-
-    fn run(&self, request: &Request, input: &[u8], limits: Limits) -> Result<Run> {
+    fn run(&self, request: &str, input: &[u8], limits: Limits) -> Result<Run> {
         let input = temporary::file(input)?;
         Job::new(&self.program_for(request), limits).input(input.path()).run()
     }
 
-    fn check(&self, request: &Request, run: &Run) -> Result<()> {
-        let part = request.part;
-        ensure!(!lacks_part(run), "there is no {part} yet; write it in {}", ui::path(&self.source));
-        require_success(&format!("the {part}"), run)
+    /// `part` is what messages call the part of the kit that was run.
+    fn output_of(&self, part: &str, run: Run) -> Result<Vec<u8>> {
+        ensure!(
+            !lacks_part(&run),
+            "there is no {part} yet; write it in {}",
+            ui::path(&self.source)
+        );
+        require_success(&format!("the {part}"), &run)?;
+        Ok(run.stdout)
     }
 
-    fn program_for(&self, request: &Request) -> Program {
-        request.arguments.iter().fold(Program::new(&self.program), Program::argument)
+    /// `request` is such as `generate SEED GROWTH`. The other end lists them all.
+    fn program_for(&self, request: &str) -> Program {
+        request.split_whitespace().fold(Program::new(&self.program), Program::argument)
     }
 }
 
@@ -159,32 +178,13 @@ pub fn judged_cases(solver: &Solver) -> Result<Vec<Case>> {
     let kit = Kit::require(solver)?;
     let kit_contents = fingerprint(fs::read(&kit.program)?);
     let mut cases = Vec::new();
-    for (index, workload) in kit.workloads()?.iter().enumerate() {
-        if !workload.judged {
-            continue;
-        }
-        let key = Key::new((solver.name(), "generated", index), (&kit_contents, &workload.name));
-        let folder = solver
-            .workspace
-            .store()
-            .file(&key, |folder| write_judged_case(&kit, workload, folder))
-            .with_context(|| format!("cannot make the case generated/{}", workload.name))?;
-        cases.push(Case {
-            name: format!("generated/{}", workload.name),
-            input: folder.join("in"),
-            expected: Expected::Answer(vec![folder.join("out")]),
-            rules: Default::default(),
-        });
+    for workload in kit.workloads()?.iter().filter(|workload| workload.judged) {
+        let name = format!("generated/{}", workload.name);
+        let key = Key::new((solver.name(), "generated", workload.index), (&kit_contents, &name));
+        let folder =
+            solver.workspace.store().file(&key, |folder| kit.write_judged_case(workload, folder));
+        let folder = folder.with_context(|| format!("cannot make the case {name}"))?;
+        cases.push(Case::new(name, folder.join("in"), Some(folder.join("out")).into()));
     }
     Ok(cases)
-}
-
-/// Through a pipe, so that the output limit stops an endless workload before it fills the disk.
-fn write_judged_case(kit: &Kit, workload: &Workload, folder: &Path) -> Result<()> {
-    ui::progress("Generating", &workload.name);
-    let input = kit.ask(&workload.input_request(), b"", WORKLOAD_LIMITS)?;
-    let answer = kit.ask(&workload.answer_request(), &input, WORKLOAD_LIMITS)?;
-    fs::create_dir(folder)?;
-    fs::write(folder.join("in"), input)?;
-    Ok(fs::write(folder.join("out"), answer)?)
 }

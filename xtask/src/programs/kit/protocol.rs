@@ -9,13 +9,6 @@ pub const MISSING_PART: i32 = 3;
 /// What a kit says to a request that is newer than its judge-kit.
 pub const UNKNOWN_REQUEST: &str = "this program is run by";
 
-#[derive(Debug)]
-pub struct Request {
-    /// The part of the kit that serves it, as messages name it.
-    pub part: &'static str,
-    pub arguments: Vec<String>,
-}
-
 /// Has the generator make an input from given choices, which go to its stdin.
 #[derive(Clone, Copy, Debug)]
 pub struct Replay<'a> {
@@ -26,16 +19,9 @@ pub struct Replay<'a> {
     pub most_choices: usize,
 }
 
-impl Request {
-    /// Such as `generate SEED GROWTH`. The other end lists them all.
-    pub fn new(part: &'static str, words: &str) -> Self {
-        Self { part, arguments: words.split_whitespace().map(String::from).collect() }
-    }
-
-    /// A small input. `growth`, from 0 to 1, is how large it may be.
-    pub fn generate(seed: u64, growth: f64) -> Self {
-        Self::new("generator", &format!("generate {seed} {growth}"))
-    }
+/// Asks for a small input. `growth`, from 0 to 1, is how large it may be.
+pub fn generate_request(seed: u64, growth: f64) -> String {
+    format!("generate {seed} {growth}")
 }
 
 /// An input, and the generator's choices that made it.
@@ -94,15 +80,6 @@ impl Workload {
             })?);
         }
         Ok(workloads)
-    }
-
-    pub(super) fn input_request(&self) -> Request {
-        Request::new("workload", &format!("workload {}", self.index))
-    }
-
-    /// For the answer to its input, which is on stdin.
-    pub(super) fn answer_request(&self) -> Request {
-        Request::new("reference", &format!("answer {}", self.index))
     }
 
     fn parse(index: usize, line: &str) -> Option<Self> {

@@ -55,9 +55,7 @@ impl StaleFile {
         }
         match &self.new_text {
             Some(text) => transaction::save(&self.path, text.as_bytes())?,
-            None => {
-                transaction::protect(&self.path).and_then(|()| Ok(fs::remove_file(&self.path)?))?
-            }
+            None => transaction::remove(&self.path)?,
         }
         Ok(backup)
     }

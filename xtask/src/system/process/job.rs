@@ -45,8 +45,9 @@ pub struct Streams {
 
 impl Job {
     pub fn new(program: &Program, limits: Limits) -> Self {
-        let Program { path, arguments } = program.clone();
-        let order = Order { program: path.into(), arguments, limits, ..Order::default() };
+        let Program { path, arguments, folder } = program.clone();
+        let (program, folder) = (path.into(), folder.into());
+        let order = Order { program, arguments, folder, limits, ..Order::default() };
         Self { order, input: Stdin::Nothing, output_file: None, wants_empty_folder: false }
     }
 
@@ -54,7 +55,7 @@ impl Job {
     pub fn from_command(command: &Command, limits: Limits) -> Self {
         let mut job = Self::new(&Program::new(command.get_program()), limits);
         job.order.arguments = command.get_args().map(OsString::from).collect();
-        job.order.folder = command.get_current_dir().map(OsString::from);
+        job.order.folder = command.get_current_dir().unwrap_or(Path::new(".")).into();
         for (name, value) in command.get_envs() {
             job.order.variables.push((name.into(), value.map(OsString::from)));
         }
@@ -72,14 +73,14 @@ impl Job {
     }
 
     pub fn folder(mut self, folder: &Path) -> Self {
-        self.order.folder = Some(folder.into());
+        self.order.folder = folder.into();
         self.wants_empty_folder = false;
         self
     }
 
     /// Runs it in another folder. Arguments that name files in its present one still lead there.
     pub fn moved_to(mut self, folder: &Path) -> Self {
-        let present = PathBuf::from(self.order.folder.take().unwrap_or_default());
+        let present = PathBuf::from(&self.order.folder);
         for argument in self.order.arguments.iter_mut().filter(|word| present.join(word).is_file())
         {
             *argument = present.join(&*argument).into();
@@ -202,7 +203,7 @@ impl Job {
         if self.wants_empty_folder {
             let empty = folder.join("empty");
             fs::create_dir(&empty)?;
-            order.folder = Some(empty.into());
+            order.folder = empty.into();
         }
         order.variables.push((platform::TEMPORARY_FOLDER_VARIABLE.into(), Some(folder.into())));
         Ok(order)

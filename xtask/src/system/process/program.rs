@@ -8,11 +8,13 @@ use std::path::PathBuf;
 pub struct Program {
     pub path: PathBuf,
     pub arguments: Vec<OsString>,
+    /// Where it runs, so that its arguments can name files there.
+    pub folder: PathBuf,
 }
 
 impl Program {
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), arguments: Vec::new() }
+        Self { path: path.into(), arguments: Vec::new(), folder: ".".into() }
     }
 
     pub fn argument(mut self, argument: impl AsRef<OsStr>) -> Self {
@@ -20,11 +22,15 @@ impl Program {
         self
     }
 
+    pub fn in_folder(self, folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), ..self }
+    }
+
     /// Puts each value in place of its placeholder, such as `{url}`. No shell sees the result,
     /// so an argument stays one word, whatever the values hold.
     pub fn fill_in(&self, values: &[(&str, &OsStr)]) -> Self {
         let fill = |word: &OsString| word.to_str().map_or(word.clone(), |word| fill(word, values));
-        Self { path: self.path.clone(), arguments: self.arguments.iter().map(fill).collect() }
+        Self { arguments: self.arguments.iter().map(fill).collect(), ..self.clone() }
     }
 }
 

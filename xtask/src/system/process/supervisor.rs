@@ -44,7 +44,7 @@ pub struct Order {
     pub arguments: Vec<OsString>,
     /// Changes to the environment, in order. `None` removes a variable.
     pub variables: Vec<(OsString, Option<OsString>)>,
-    pub folder: Option<OsString>,
+    pub folder: OsString,
     pub limits: Limits,
     pub group: Group,
     pub spares_orphans: bool,
@@ -115,15 +115,12 @@ pub fn serve(folder: &Path) -> Result<()> {
 
 fn start(order: &Order, stderr: Stdio) -> io::Result<Process> {
     let mut command = Command::new(&order.program);
-    command.args(&order.arguments).stderr(stderr);
+    command.args(&order.arguments).current_dir(&order.folder).stderr(stderr);
     for (name, value) in &order.variables {
         match value {
             Some(value) => command.env(name, value),
             None => command.env_remove(name),
         };
-    }
-    if let Some(folder) = &order.folder {
-        command.current_dir(folder);
     }
     let restrictions = Restrictions {
         stack_bytes: order.limits.stack,

@@ -54,6 +54,10 @@ fn a_verdict_is_listed_only_for_the_code_that_earned_it() {
     scratch.case(name, "one", "", "1");
     scratch.xtask(&["test", name]).expect(0, &[]);
     assert_eq!(verdict(), "AC");
+    scratch.case(name, "one", "", "2");
+    assert!(verdict().is_null());
+    scratch.case(name, "one", "", "1");
+    assert_eq!(verdict(), "AC");
     scratch.solver(name, "", &(printing("1") + "#[test] fn fails() { panic!() }"));
     scratch.xtask(&["test", name, "--bundles-only"]).expect(0, &[]);
     assert!(verdict().is_null());
@@ -158,7 +162,11 @@ fn a_watched_contest_judges_and_copies_the_solver_that_was_saved() {
     }
     scratch.write("crates/heat9-a/src/main.rs", printing("heat9-a"));
     eventually("a is copied again", || scratch.read("clipboard").contains("\"heat9-a\""));
+    assert!(!scratch.read("log").contains("2 passed"));
+    for name in ["heat9-a", "heat9-b"] {
+        scratch.write(&format!("crates/{name}/src/main.rs"), printing(name));
+    }
+    wait_for("2 passed, 0 failed");
     xtask.kill().unwrap();
     xtask.wait().unwrap();
-    assert!(!scratch.read("log").contains("2 passed"));
 }

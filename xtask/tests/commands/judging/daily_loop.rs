@@ -78,6 +78,11 @@ fn run_takes_a_case_a_file_or_stdin() {
         assert!(status == 1 && stderr.contains(line) && stderr.contains("overflow"), "{stderr}");
     }
     assert!(run("", &["running", "nowhere"], "").2.contains("there is no file nowhere"));
+    for (case, input) in [("sample-2", "descend 2"), ("sample-12", ""), ("stress-12", "")] {
+        scratch.case("running", case, input, "");
+    }
+    assert_eq!(run("", &["running", "2"], "").1, "2\n");
+    assert!(run("", &["running", "12"], "").2.contains("case:\n  sample-12\n  stress-12"));
 }
 
 #[test]
