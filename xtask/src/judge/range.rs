@@ -9,43 +9,33 @@ use super::trial::Judge;
 use super::verdict::Fault;
 use crate::system::excerpt;
 use crate::system::process::{Run, temporary};
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use itertools::Itertools;
 use std::ops::RangeInclusive;
 
 /// Bounds the input that is written again at each restart.
 const CALLS_PER_PROCESS: usize = 10_000;
 
-/// The answers of a trusted program, one for each n. A fault of its own is an error.
-pub fn answers(rust: &Judge, range: RangeInclusive<i64>) -> Result<Vec<String>> {
-    let mut answers = Vec::new();
-    let mut n = *range.start();
+/// The answers of a trusted program, one for each n. A fault of its own is an error. With
+/// `reads_one_n`, it is started afresh for each.
+pub fn answers(rust: &Judge, range: RangeInclusive<i64>, reads_one_n: bool) -> Result<Vec<String>> {
+    let in_one_line = |run: &Run| run.stdout_text().trim().lines().join(" ");
+    let (mut answers, mut n) = (Vec::new(), *range.start());
     while range.contains(&n) {
-        let run = run_from(rust, n..=*range.end())?;
-        let lines = finished_lines(&run);
-        if lines.is_empty() {
-            bail!("the Rust fails for n = {n}: {}", fault_of(&run).details);
+        let mut found = if reads_one_n {
+            let inputs = inputs(n..=*range.end());
+            let turns = inputs.iter().map(|input| (Vec::new(), input.as_bytes()));
+            rust.job().run_each(turns)?.iter().map(in_one_line).collect()
+        } else {
+            finished_lines(&run_from(rust, n..=*range.end())?)
+        };
+        if found.is_empty() {
+            let alone = run_from(rust, n..=n)?;
+            ensure!(alone.succeeded(), "the Rust fails for n = {n}: {}", fault_of(&alone).details);
+            found.push(in_one_line(&alone));
         }
-        n += lines.len() as i64;
-        answers.extend(lines);
-    }
-    Ok(answers)
-}
-
-/// The same from a program that reads a single n, and so is started afresh for each.
-pub fn answers_afresh(rust: &Judge, range: RangeInclusive<i64>) -> Result<Vec<String>> {
-    let inputs = range.map(|n| format!("{n}\n")).collect_vec();
-    let mut answers = Vec::new();
-    while let Some(n) = inputs.get(answers.len()) {
-        let turns = inputs[answers.len()..].iter().map(|n| (Vec::new(), n.as_bytes()));
-        let mut runs = rust.job().run_each(turns.take(CALLS_PER_PROCESS))?;
-        if runs.is_empty() {
-            let run = rust.job().input(temporary::file(n.as_bytes())?.path()).run()?;
-            let n = n.trim();
-            ensure!(run.succeeded(), "the Rust fails for n = {n}: {}", fault_of(&run).details);
-            runs.push(run);
-        }
-        answers.extend(runs.iter().map(|run| run.stdout_text().trim().lines().join(" ")));
+        n += found.len() as i64;
+        answers.append(&mut found);
     }
     Ok(answers)
 }
@@ -101,8 +91,11 @@ pub(super) fn wrong_answer(
 }
 
 fn run_from(judge: &Judge, range: RangeInclusive<i64>) -> Result<Run> {
-    let input = temporary::file((range.take(CALLS_PER_PROCESS).join("\n") + "\n").as_bytes())?;
-    judge.job().input(input.path()).run()
+    judge.job().input(temporary::file(inputs(range).concat().as_bytes())?.path()).run()
+}
+
+fn inputs(range: RangeInclusive<i64>) -> Vec<String> {
+    range.take(CALLS_PER_PROCESS).map(|n| format!("{n}\n")).collect()
 }
 
 /// A program that was killed may have written half of its last line.

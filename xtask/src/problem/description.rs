@@ -12,6 +12,8 @@ use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+const USUAL_OUTPUT_BYTES: u64 = 64 << 20;
+
 /// `None` is something that the description leaves open.
 #[derive(Debug, Default)]
 pub struct Problem {
@@ -70,16 +72,15 @@ pub struct PackageBuild {
 }
 
 impl Problem {
-    /// The solver's limits, with those of this problem in their place.
-    pub fn limits(&self, solver: &Solver) -> Limits {
-        let own = solver.limits();
-        let memory = self.settings.memory_limit_mb.map(|megabytes| megabytes << 20).or(own.memory);
+    /// What its settings leave open comes from the solver's judge.
+    pub fn limits(&self, Solver { profile, .. }: &Solver) -> Limits {
+        let memory = Some(self.settings.memory_mb(profile) << 20);
         Limits {
-            time: self.settings.time_limit_ms.map_or(own.time, Duration::from_millis),
+            time: Duration::from_millis(self.settings.time_ms(profile)),
             memory,
-            reserved_memory: own.reserved_memory.and(memory),
-            stack: solver.profile.stack.or(memory),
-            output: self.output_bytes.unwrap_or(own.output),
+            reserved_memory: memory.filter(|_| profile.counts_reserved_memory),
+            stack: Some(self.settings.stack_bytes(profile)),
+            output: self.output_bytes.unwrap_or(USUAL_OUTPUT_BYTES),
         }
     }
 
@@ -110,8 +111,7 @@ impl Problem {
 
     /// What a package comes to, for the user to check. It names each program that will be run.
     pub fn summary(&self, solver: &Solver) -> Option<String> {
-        let limits = self.limits(solver);
-        let (time, memory) = (limits.time.as_millis(), limits.memory.unwrap_or_default() >> 20);
+        let (time, memory) = (self.settings.time_ms(&solver.profile), self.settings.memory_mb(&solver.profile));
         let mut lines = vec![format!("a {}, with {time} ms and {memory} MiB", self.format?)];
         for (role, source) in self.validators() {
             lines.extend(source.path().map(|path| format!("the {role} {}", ui::path(&path))));

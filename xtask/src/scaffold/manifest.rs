@@ -49,8 +49,8 @@ fn solver_table(settings: &Settings, judge: &Profile) -> String {
         ("tester", helper(&settings.tester)),
         ("objective", settings.objective.map(|way| quoted(format!("{way:?}").to_lowercase()))),
         // The limits are written even when they are the defaults, to show where they are set.
-        ("time-limit-ms", Some(settings.time_limit(judge).as_millis().to_string())),
-        ("memory-limit-mb", Some((settings.memory_limit_bytes(judge) >> 20).to_string())),
+        ("time-limit-ms", Some(settings.time_ms(judge).to_string())),
+        ("memory-limit-mb", Some(settings.memory_mb(judge).to_string())),
     ];
     values.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}", value?))).join("\n")
 }

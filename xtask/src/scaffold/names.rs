@@ -1,7 +1,7 @@
 //! Which names a new solver may have, and which folder.
 
 use crate::system::ui;
-use crate::workspace::Workspace;
+use crate::workspace::{Workspace, link};
 use crate::workspace::slug::{self, LONGEST_NAME};
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
@@ -83,9 +83,7 @@ pub fn place_of_import(
 /// The contest is the one in the link, or else the one with this title.
 fn place_in_contest(name: &str, url: &str, title: Option<&str>) -> Option<String> {
     let (site, problem) = name.split_once('-')?;
-    let is_heading = |part: &&str| ["contest", "contests", "gym"].contains(part);
-    let mut parts = url.split(['/', '?', '#']).skip_while(|part| !is_heading(part)).skip(1);
-    let Some(id) = parts.find(|part| *part != "problem").map(slug::from_text) else {
+    let Some(id) = link::contest_in(url).map(slug::from_text) else {
         return Some(format!("{}/{problem}", slug::from_text(title?)));
     };
     Some(match name.split_once(&format!("-{id}-")) {

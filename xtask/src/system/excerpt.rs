@@ -1,7 +1,7 @@
 //! Short views of a program's bytes, with nothing in them that a terminal would act on.
 
 use itertools::Itertools;
-use memchr::{memchr, memchr_iter};
+use memchr::memchr_iter;
 
 const LINE_BYTES: usize = 160;
 /// Two lines of this length fit side by side.
@@ -49,13 +49,15 @@ fn is_inside_character(byte: u8) -> bool {
     byte & 0xc0 == 0x80
 }
 
+/// Like [`slice::split`], and many times quicker on a long text.
+pub fn split(text: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    let ends = memchr_iter(separator, text).chain([text.len()]);
+    ends.map(move |end| &text[std::mem::replace(&mut start, end + 1)..end])
+}
+
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let mut rest = Some(text.trim_ascii_end());
-    std::iter::from_fn(move || {
-        let (line, after) = rest?.split_at(memchr(b'\n', rest?).unwrap_or(rest?.len()));
-        rest = after.get(1..);
-        Some(line.strip_suffix(b"\r").unwrap_or(line))
-    })
+    split(text.trim_ascii_end(), b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line))
 }
 
 /// About `line[from..to]`, in whole characters, with `…` where it was cut.

@@ -133,6 +133,13 @@ impl Link {
     }
 }
 
+/// The id of the contest that a link leads into, such as `abc351`.
+pub fn contest_in(url: &str) -> Option<&str> {
+    let is_heading = |part: &&str| ["contest", "contests", "gym"].contains(part);
+    let parts = url.split(['/', '?', '#']).skip_while(|part| !is_heading(part));
+    parts.skip(1).find(|part| *part != "problem")
+}
+
 fn problem_id(judge: &Profile, path: &[String]) -> Option<String> {
     let parts = judge.links.iter().find_map(|shape| shape.problem(path))?;
     Some(slug::from_text(&parts.join("-")))

@@ -5,17 +5,34 @@ use crate::judge::scoring::Objective;
 use crate::judge::{
     MOST_MEMORY_MB, MOST_TIME_MS, NamedFiles, Profile, Protocol, Spacing, TextRules, Tolerance,
 };
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
+use itertools::Itertools;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub const DEFAULT_TIME_MS: u64 = 2000;
-pub const DEFAULT_MEMORY_MB: u64 = 256;
+const DEFAULT_TIME_MS: u64 = 2000;
+const DEFAULT_MEMORY_MB: u64 = 256;
 const DEFAULT_CARGO_TEST_MS: u64 = 60_000;
 const LOOSEST_TOLERANCE: f64 = 0.1;
+
+// A setting that would have no effect is refused, so that nobody relies on it.
+/// No key of a pair's first list goes with one of its second.
+const CONFLICTS: [(&[&str], &[&str]); 3] = [
+    (&["tolerance", "compare", "ignore-case", "any-order"], &["checker", "interactor", "scorer", "tester"]),
+    (&["scorer", "tester"], &["checker", "interactor", "function", "input-file", "output-file"]),
+    (&["scorer"], &["tester", "interactive"]),
+];
+/// A key, those of which it needs one, and how a message names them.
+const NEEDS: [(&str, &[&str], &str); 5] = [
+    ("scorer", &["objective"], "`objective = \"max\"` or `\"min\"`"),
+    ("tester", &["objective"], "`objective = \"max\"` or `\"min\"`"),
+    ("objective", &["scorer", "tester"], "a `scorer` or a `tester`"),
+    ("any-order", &["function"], "a `function`"),
+    ("validator-flags", &["checker", "interactor"], "a `checker` or an `interactor`"),
+];
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -102,18 +119,22 @@ impl Settings {
              for one kind of error only, write {{ absolute = 1e-6 }} or {{ relative = 1e-6 }}"
         );
         settings.check_files()?;
-        settings.check_who_decides()?;
-        settings.check_scoring()?;
-        settings.check_function()?;
+        check_combination(table)?;
+        settings.check_port()?;
         Ok(settings)
     }
 
-    pub fn time_limit(&self, judge: &Profile) -> Duration {
-        Duration::from_millis(self.time_limit_ms.or(judge.time_limit_ms).unwrap_or(DEFAULT_TIME_MS))
+    pub fn time_ms(&self, judge: &Profile) -> u64 {
+        self.time_limit_ms.or(judge.time_limit_ms).unwrap_or(DEFAULT_TIME_MS)
     }
 
-    pub fn memory_limit_bytes(&self, judge: &Profile) -> u64 {
-        self.memory_limit_mb.or(judge.memory_limit_mb).unwrap_or(DEFAULT_MEMORY_MB) << 20
+    pub fn memory_mb(&self, judge: &Profile) -> u64 {
+        self.memory_limit_mb.or(judge.memory_limit_mb).unwrap_or(DEFAULT_MEMORY_MB)
+    }
+
+    /// Where the judge's stack is not known, it may take the whole memory limit.
+    pub fn stack_bytes(&self, judge: &Profile) -> u64 {
+        judge.stack.unwrap_or(self.memory_mb(judge) << 20)
     }
 
     pub fn cargo_test_limit(&self) -> Duration {
@@ -168,37 +189,7 @@ impl Settings {
         files.check()
     }
 
-    fn check_scoring(&self) -> Result<()> {
-        let key = match (&self.scorer, &self.tester) {
-            (Some(_), Some(_)) => bail!("a `tester` gives the score itself, so remove `scorer`"),
-            (Some(_), None) => "scorer",
-            (None, Some(_)) => "tester",
-            (None, None) if self.objective.is_none() => return Ok(()),
-            (None, None) => bail!("`objective` needs a `scorer` or a `tester`"),
-        };
-        ensure!(self.objective.is_some(), "a `{key}` needs `objective = \"max\"` or `\"min\"`");
-        for (other, is_set) in [
-            ("`checker`", self.checker.is_some()),
-            ("`interactor`", self.interactor.is_some()),
-            ("`interactive`", self.interactive && self.tester.is_none()),
-            ("`function`", self.function.is_some()),
-            ("a way to compare", self.text_rules().is_some()),
-            ("named files", self.input_file.is_some() || self.output_file.is_some()),
-        ] {
-            ensure!(!is_set, "set `{key}` or {other}, not both");
-        }
-        Ok(())
-    }
-
-    fn check_function(&self) -> Result<()> {
-        ensure!(
-            self.function.is_none() || !self.interactive && self.interactor.is_none(),
-            "a `function` cannot be interactive"
-        );
-        ensure!(
-            self.any_order.is_none() || self.function.is_some(),
-            "`any-order` needs a `function`"
-        );
+    fn check_port(&self) -> Result<()> {
         let Some(port) = &self.port else { return Ok(()) };
         ensure!(!self.is_for_leetcode(), "a LeetCode problem can have no `port`");
         ensure!(port.from.is_some() == port.to.is_some(), "give the port both `from` and `to`");
@@ -209,40 +200,28 @@ impl Settings {
         );
         Ok(())
     }
+}
 
-    /// A setting that would have no effect is refused, so that nobody relies on it.
-    fn check_who_decides(&self) -> Result<()> {
-        let comparing = [
-            ("tolerance", self.tolerance.is_some()),
-            ("compare", self.compare.is_some()),
-            ("ignore-case", self.ignore_case),
-            ("any-order", self.any_order.is_some_and(|order| order != AnyOrder::No)),
-        ];
-        let validators = [("checker", &self.checker), ("interactor", &self.interactor)];
-        for (key, is_set) in comparing {
-            for (validator, name) in validators {
-                ensure!(!is_set || name.is_none(), "set `{key}` or `{validator}`, not both");
-            }
-        }
-        ensure!(
-            self.validator_flags.is_empty() || self.checker.is_some() || self.interactor.is_some(),
-            "`validator-flags` needs a `checker` or an `interactor` to take them; \
-             without one, set `tolerance`, `compare` or `ignore-case`"
-        );
-        ensure!(
-            self.protocol != Protocol::Kattis
-                || self.checker.is_none()
-                || self.interactor.is_none(),
-            "a Kattis interactor decides alone, so remove `checker`"
-        );
-        Ok(())
+fn check_combination(table: &Value) -> Result<()> {
+    let is_set = |key: &str| ![json!(null), json!(false), json!([])].contains(&table[key]);
+    for (key, other) in CONFLICTS.iter().flat_map(|&(keys, others)| keys.iter().cartesian_product(others)) {
+        ensure!(!(is_set(key) && is_set(other)), "set `{key}` or `{other}`, not both");
     }
+    for (key, needed, wording) in NEEDS {
+        ensure!(!is_set(key) || needed.iter().any(|key| is_set(key)), "`{key}` needs {wording}");
+    }
+    let is_interactive = is_set("interactive") || is_set("interactor");
+    ensure!(!(is_set("function") && is_interactive), "a `function` cannot be interactive");
+    ensure!(
+        !(table["protocol"] == "kattis" && is_set("checker") && is_set("interactor")),
+        "a Kattis interactor decides alone, so remove `checker`"
+    );
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
 
     #[test]
     fn what_cannot_work_is_refused() {

@@ -6,7 +6,6 @@ use super::settings::Settings;
 use super::{Workspace, selection};
 use crate::judge::Profile;
 use crate::system::cargo_build::folder_of;
-use crate::system::process::Limits;
 use crate::system::{files, ui};
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Package, Target};
@@ -15,7 +14,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const TABLE_HEADER: &str = "[package.metadata.solver]";
-const OUTPUT_LIMIT: u64 = 64 << 20;
 
 /// How the judge calls a solver.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -151,24 +149,8 @@ impl<'a> Solver<'a> {
         files::below(sources).iter().flat_map(fs::read_to_string).any(|text| text.contains(word))
     }
 
-    pub fn limits(&self) -> Limits {
-        let memory = self.memory_bytes();
-        Limits {
-            time: self.settings.time_limit(&self.profile),
-            memory: Some(memory),
-            reserved_memory: self.profile.counts_reserved_memory.then_some(memory),
-            stack: Some(self.stack_bytes()),
-            output: OUTPUT_LIMIT,
-        }
-    }
-
-    pub fn memory_bytes(&self) -> u64 {
-        self.settings.memory_limit_bytes(&self.profile)
-    }
-
-    /// Where the judge's stack is not known, it may take the whole memory limit.
     pub fn stack_bytes(&self) -> u64 {
-        self.profile.stack.unwrap_or(self.memory_bytes())
+        self.settings.stack_bytes(&self.profile)
     }
 
     /// The binary called `name`, or else what is usually bundled.

@@ -34,26 +34,23 @@ pub fn found(package: &Package) {
 /// For an import that should have brought its limits. `source` is such as "the package states".
 pub fn note_default_limits(workspace: &Workspace, blueprint: &mut Blueprint, source: &str) {
     let (settings, judge) = (&blueprint.settings, blueprint.judge(workspace));
-    let time = format!("time-limit-ms = {}", settings.time_limit(&judge).as_millis());
-    let memory = format!("memory-limit-mb = {}", settings.memory_limit_bytes(&judge) >> 20);
-    for (resource, given, default) in
-        [("time", settings.time_limit_ms, time), ("memory", settings.memory_limit_mb, memory)]
-    {
-        if given.is_none() {
-            let warning = format!("{source} no usable {resource} limit, so it has {default}");
-            blueprint.warnings.push(warning);
-        }
+    for (resource, given, key, default) in [
+        ("time", settings.time_limit_ms, "time-limit-ms", settings.time_ms(&judge)),
+        ("memory", settings.memory_limit_mb, "memory-limit-mb", settings.memory_mb(&judge)),
+    ] {
+        let warning = format!("{source} no usable {resource} limit, so it has {key} = {default}");
+        blueprint.warnings.extend(given.is_none().then_some(warning));
     }
 }
 
 /// Warns where a solver that exists differs from what the judge has now sent.
-pub fn other_settings(given: &Settings, solver: &Solver) {
-    let manifest = ui::path(solver.package.manifest_path.as_ref());
+pub fn other_settings(given: &Settings, Solver { settings: own, profile, package, .. }: &Solver) {
+    let manifest = ui::path(package.manifest_path.as_ref());
     for (key, given, own) in [
-        ("time-limit-ms", json!(given.time_limit_ms), json!(solver.limits().time.as_millis())),
-        ("memory-limit-mb", json!(given.memory_limit_mb), json!(solver.memory_bytes() >> 20)),
-        ("input-file", json!(given.input_file), json!(solver.settings.input_file)),
-        ("output-file", json!(given.output_file), json!(solver.settings.output_file)),
+        ("time-limit-ms", json!(given.time_limit_ms), json!(own.time_ms(profile))),
+        ("memory-limit-mb", json!(given.memory_limit_mb), json!(own.memory_mb(profile))),
+        ("input-file", json!(given.input_file), json!(own.input_file)),
+        ("output-file", json!(given.output_file), json!(own.output_file)),
     ] {
         if !given.is_null() && given != own {
             ui::warn(format!("the judge gives {key} = {given}; set that in {manifest}"));

@@ -49,11 +49,9 @@ impl SolverTest<'_> {
             Key::new((solver.name(), "answers"), (std::fs::read(&rust.path)?, range, model.limits));
         tester.workspace.store().value(&key, || {
             ui::progress("Running", format!("{} for every n", solver.name()));
-            let judge = |program| Judge { program, ..model.clone() };
-            match solver.kind.has_main() {
-                true => range::answers_afresh(&judge(rust), range.clone()),
-                false => range::answers(&judge(rust.argument(MANY_CALLS_FLAG)), range.clone()),
-            }
+            let has_main = solver.kind.has_main();
+            let program = if has_main { rust } else { rust.argument(MANY_CALLS_FLAG) };
+            range::answers(&Judge { program, ..model.clone() }, range.clone(), has_main)
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Cuts a text into lines and words. An output may have many megabytes, and xtask is built with
 //! little optimisation, so the searches are left to `memchr` and `==` where they can be.
 
-use memchr::{memchr, memchr2};
+use memchr::memchr2;
 
 const BLOCK_BYTES: usize = 1024;
 
@@ -32,16 +32,6 @@ pub fn trimmed(mut text: &[u8]) -> &[u8] {
         text = rest;
     }
     text
-}
-
-/// Two spaces in a row have an empty word between them.
-pub fn between_spaces(line: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let mut rest = Some(line);
-    std::iter::from_fn(move || {
-        let (word, after) = rest?.split_at(memchr(b' ', rest?).unwrap_or(rest?.len()));
-        rest = after.get(1..);
-        Some(word)
-    })
 }
 
 /// Each word, and each byte of white space.

@@ -1,7 +1,7 @@
 //! Finds the first place where two texts differ.
 
 use super::difference::{MarkedText, TextDifference};
-use super::pieces::{between_spaces, is_space, lines, shared_start, trimmed, words_and_spaces};
+use super::pieces::{is_space, lines, shared_start, trimmed, words_and_spaces};
 use super::words::{Spacing, TextRules, WordMatch};
 use crate::system::excerpt;
 use itertools::{EitherOrBoth, Itertools};
@@ -61,7 +61,7 @@ impl Comparer {
                 return Err(pair.left_and_right());
             };
             if expected != actual {
-                self.compare_stretches([expected, actual], between_spaces)?;
+                self.compare_stretches([expected, actual], |line| excerpt::split(line, b' '))?;
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use crate::judge::cases::plain_text;
 use crate::system::{tracker, ui};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use heck::ToKebabCase;
 use serde_json::Value;
 use std::path::Path;
@@ -12,15 +12,6 @@ const USUAL_TEST_SUITE: &str = "{{ manifest_dir }}/testcases/{{ bin_alias }}.yml
 
 #[derive(Debug)]
 pub struct Config(Value);
-
-/// What the path of a test suite may be made of.
-#[derive(Debug)]
-pub struct SuiteVariables<'a> {
-    pub manifest_dir: &'a Path,
-    pub bin_name: &'a str,
-    pub bin_alias: &'a str,
-    pub url: &'a str,
-}
 
 impl Config {
     /// The file that the contest in `folder` names, or else the nearest one. There may be none.
@@ -36,9 +27,9 @@ impl Config {
     }
 
     /// Its path, from the workspace's root.
-    pub fn test_suite(&self, names: &SuiteVariables) -> Result<String> {
+    pub fn test_suite(&self, variables: &[(&str, &str)]) -> Result<String> {
         let template = self.0["test-suite"].as_str().unwrap_or(USUAL_TEST_SUITE);
-        render(template, names).with_context(|| format!("cannot use `test-suite` in {FILE}"))
+        render(template, variables).with_context(|| format!("cannot use `test-suite` in {FILE}"))
     }
 
     pub fn template(&self) -> Option<&str> {
@@ -48,20 +39,17 @@ impl Config {
 }
 
 /// Of the Liquid language, this knows variables and cargo-compete's own filter.
-fn render(template: &str, names: &SuiteVariables) -> Result<String> {
+fn render(template: &str, variables: &[(&str, &str)]) -> Result<String> {
     ensure!(!template.contains("{%"), "Liquid's `{{% .. %}}` tags are not supported");
     let mut pieces = template.split("{{");
     let mut path = pieces.next().unwrap_or_default().to_owned();
     for piece in pieces {
         let (expression, text) = piece.split_once("}}").context("a `{{` is not closed")?;
         let mut steps = expression.split('|').map(str::trim);
-        let mut value = match steps.next().unwrap_or_default() {
-            "manifest_dir" => names.manifest_dir.to_string_lossy().into_owned(),
-            "bin_name" => names.bin_name.to_owned(),
-            "bin_alias" | "problem" => names.bin_alias.to_owned(),
-            "contest" => contest_in(names.url).to_owned(),
-            other => bail!("the variable `{other}` is not supported"),
-        };
+        let name = steps.next().unwrap_or_default();
+        let variable = variables.iter().find(|(known, _)| *known == name);
+        let (_, value) = variable.with_context(|| format!("the variable `{name}` is not supported"))?;
+        let mut value = value.to_string();
         for filter in steps {
             ensure!(filter == "kebabcase", "the filter `{filter}` is not supported");
             value = value.to_kebab_case();
@@ -72,24 +60,19 @@ fn render(template: &str, names: &SuiteVariables) -> Result<String> {
     Ok(path)
 }
 
-fn contest_in(url: &str) -> &str {
-    let mut parts =
-        url.split('/').skip_while(|part| !["contests", "contest", "gym"].contains(part));
-    parts.nth(1).unwrap_or_default()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn a_path_is_filled_in_or_refused_by_name() {
-        let names = SuiteVariables {
-            manifest_dir: Path::new("/r/abc1"),
-            bin_name: "abc1-ex",
-            bin_alias: "Ex_partTwo",
-            url: "https://atcoder.jp/contests/abc001/tasks/abc001_h",
-        };
+        let names = [
+            ("manifest_dir", "/r/abc1"),
+            ("bin_name", "abc1-ex"),
+            ("bin_alias", "Ex_partTwo"),
+            ("problem", "Ex_partTwo"),
+            ("contest", "abc001"),
+        ];
         for (template, outcome) in [
             (USUAL_TEST_SUITE, "/r/abc1/testcases/Ex_partTwo.yml"),
             ("./t/{{contest}}/{{ problem | kebabcase }}.yml", "./t/abc001/ex-part-two.yml"),

@@ -4,7 +4,7 @@
 
 mod config;
 
-use super::link::Link;
+use super::link::{Link, contest_in};
 use super::settings::Settings;
 use crate::judge::Judges;
 use crate::system::cargo_build::{folder_of, is_program};
@@ -58,21 +58,22 @@ impl ContestProblem {
     /// What a `[package.metadata.solver]` table would say of it. `root` is the workspace's.
     pub fn settings(&self, contest: &Package, judges: &Judges, root: &Path) -> Result<Settings> {
         let url = self.url.as_deref().unwrap_or_default();
-        let names = config::SuiteVariables {
-            manifest_dir: folder_of(contest),
-            bin_name: &self.program.name,
-            bin_alias: &self.alias,
-            url,
-        };
-        let suite = root.join(config_of(contest)?.test_suite(&names)?);
+        let suite = config_of(contest)?.test_suite(&[
+            ("manifest_dir", &folder_of(contest).to_string_lossy()),
+            ("bin_name", &self.program.name),
+            ("bin_alias", &self.alias),
+            ("problem", &self.alias),
+            ("contest", contest_in(url).unwrap_or_default()),
+        ])?;
         let judge = Link::parse(url, judges).judge;
-        let mut settings = Settings::default();
-        settings.url.clone_from(&self.url);
-        settings.memory_limit_mb = Some(MEMORY_LIMIT_MB);
-        settings.judge = judge.map(|judge| judge.name.into());
-        settings.judge_crates = judge.is_some_and(|judge| !judge.crates.is_empty());
-        settings.fixtures = Some(suite);
-        Ok(settings)
+        Ok(Settings {
+            url: self.url.clone(),
+            memory_limit_mb: Some(MEMORY_LIMIT_MB),
+            judge: judge.map(|judge| judge.name.into()),
+            judge_crates: judge.is_some_and(|judge| !judge.crates.is_empty()),
+            fixtures: Some(root.join(suite)),
+            ..Settings::default()
+        })
     }
 
     /// Whether its source is still the repository's template.
