@@ -1,6 +1,5 @@
 //! Writes the `.js` submission, and the program that runs it under Node.
 
-use super::compress::compress;
 use super::signature::Signature;
 use super::types::Type;
 use crate::system::process::Program;
@@ -39,7 +38,8 @@ pub fn submission(title: &str, source: &str, signature: &Signature, module: &[u8
     let definitions = signature.types().flat_map(codec_definitions).unique();
     let wrapper = std::iter::once(WRAPPER).chain(definitions).join("\n");
     let wrapper = wrapper.lines().map(|line| format!("  {line}").trim_end().to_owned()).join("\n");
-    let packed_module = BASE64_STANDARD.encode(compress(module));
+    // Node's own decompressors need `require` or `await`, and a submission may use neither.
+    let packed_module = BASE64_STANDARD.encode(lz4_flex::block::compress(module));
     let (title, source, name) = (comment(title), comment(source), &signature.name);
     format!(
         "{title}

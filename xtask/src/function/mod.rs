@@ -9,7 +9,7 @@
 //! starter                  the files of a new solver
 //! build                    the steps from a solver to each program that calls it:
 //!   harness                  generated Rust calls it, natively or as WebAssembly
-//!   javascript, compress     the .js submission, and its driver for Node
+//!   javascript               the .js submission, and its driver for Node
 //! port                     the .cpp submission, and its driver
 //! ```
 //!
@@ -25,7 +25,6 @@ macro_rules! template {
 
 mod build;
 mod calls;
-mod compress;
 mod declaration;
 mod examples;
 mod harness;

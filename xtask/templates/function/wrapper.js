@@ -45,17 +45,19 @@ function refuse(value, wanted) {
   throw new TypeError(`wanted ${wanted}, found ${value} (${typeof value})`);
 }
 
-// LZ77: a byte below 128 counts literal bytes, and any other repeats earlier output.
+// An LZ4 block: each step has some literal bytes, and then repeats earlier output.
 function unpack(packed) {
   const output = [];
-  for (let next = 0; next < packed.length; ) {
-    const step = packed[next++];
-    if (step < 128) {
-      for (let i = 0; i < step; i++) output.push(packed[next++]);
-    } else {
-      const from = output.length - packed[next++] - 256 * packed[next++];
-      for (let i = 0; i < step - 124; i++) output.push(output[from + i]);
-    }
+  let next = 0;
+  function count(sum) {
+    if (sum === 15) do sum += packed[next]; while (packed[next++] === 255);
+    return sum;
   }
-  return new Uint8Array(output);
+  for (;;) {
+    const step = packed[next++];
+    for (let i = count(step >> 4); i > 0; i--) output.push(packed[next++]);
+    if (next >= packed.length) return new Uint8Array(output);
+    const back = packed[next++] + 256 * packed[next++];
+    for (let i = 4 + count(step & 15); i > 0; i--) output.push(output[output.length - back]);
+  }
 }
