@@ -63,7 +63,7 @@ fn visualise(solver: &Solver, arguments: &Arguments, input: &[u8]) -> Result<(Pa
         ensure!(!path.exists(), "{} exists; remove it, or choose another name", path.display());
     }
     let problem = problem::of(solver)?;
-    let visualiser = scoring::visualiser(solver, &problem)?;
+    let visualiser = scoring::visualiser(solver)?;
     let program = Builder::new(solver.workspace, &Style::default())?.program(solver)?;
     let case = arguments.input.file_stem().unwrap_or_default().display();
     let outcome = rules::judge(solver, &problem, program)?.run(input, None)?;

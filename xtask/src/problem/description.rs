@@ -111,7 +111,8 @@ impl Problem {
 
     /// What a package comes to, for the user to check. It names each program that will be run.
     pub fn summary(&self, solver: &Solver) -> Option<String> {
-        let (time, memory) = (self.settings.time_ms(&solver.profile), self.settings.memory_mb(&solver.profile));
+        let (time, memory) =
+            (self.settings.time_ms(&solver.profile), self.settings.memory_mb(&solver.profile));
         let mut lines = vec![format!("a {}, with {time} ms and {memory} MiB", self.format?)];
         for (role, source) in self.validators() {
             lines.extend(source.path().map(|path| format!("the {role} {}", ui::path(&path))));

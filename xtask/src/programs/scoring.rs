@@ -3,7 +3,6 @@
 use super::contest_tools;
 use super::helper::{HelperBuilder, Role};
 use crate::judge::scoring::{INPUT_PLACEHOLDER, OUTPUT_PLACEHOLDER, Scorer, ScorerKind};
-use crate::problem::{Judging, Problem};
 use crate::system::process::Program;
 use crate::workspace::settings::HelperName;
 use crate::workspace::solver::Solver;
@@ -27,10 +26,10 @@ pub fn tester(solver: &Solver, name: &HelperName) -> Result<Scorer> {
 }
 
 /// The scorer, which draws as it scores, or else the `vis` beside the tester.
-pub fn visualiser(solver: &Solver, problem: &Problem) -> Result<Scorer> {
-    let tester = match &problem.judging {
-        Some(Judging::Scorer(name)) => return scorer(solver, name),
-        Some(Judging::Tester(name)) => Path::new(split(Role::Tester, name)?.0),
+pub fn visualiser(solver: &Solver) -> Result<Scorer> {
+    let tester = match (&solver.settings.scorer, &solver.settings.tester) {
+        (Some(name), _) => return scorer(solver, name),
+        (_, Some(name)) => Path::new(split(Role::Tester, name)?.0),
         _ => bail!("{} names no `scorer` or `tester`", solver.name()),
     };
     let source =

@@ -1,8 +1,8 @@
 //! Which names a new solver may have, and which folder.
 
 use crate::system::ui;
-use crate::workspace::{Workspace, link};
 use crate::workspace::slug::{self, LONGEST_NAME};
+use crate::workspace::{Workspace, link};
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
 use std::path::Path;

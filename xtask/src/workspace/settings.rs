@@ -21,7 +21,10 @@ const LOOSEST_TOLERANCE: f64 = 0.1;
 // A setting that would have no effect is refused, so that nobody relies on it.
 /// No key of a pair's first list goes with one of its second.
 const CONFLICTS: [(&[&str], &[&str]); 3] = [
-    (&["tolerance", "compare", "ignore-case", "any-order"], &["checker", "interactor", "scorer", "tester"]),
+    (
+        &["tolerance", "compare", "ignore-case", "any-order"],
+        &["checker", "interactor", "scorer", "tester"],
+    ),
     (&["scorer", "tester"], &["checker", "interactor", "function", "input-file", "output-file"]),
     (&["scorer"], &["tester", "interactive"]),
 ];
@@ -204,7 +207,9 @@ impl Settings {
 
 fn check_combination(table: &Value) -> Result<()> {
     let is_set = |key: &str| ![json!(null), json!(false), json!([])].contains(&table[key]);
-    for (key, other) in CONFLICTS.iter().flat_map(|&(keys, others)| keys.iter().cartesian_product(others)) {
+    for (key, other) in
+        CONFLICTS.iter().flat_map(|&(keys, others)| keys.iter().cartesian_product(others))
+    {
         ensure!(!(is_set(key) && is_set(other)), "set `{key}` or `{other}`, not both");
     }
     for (key, needed, wording) in NEEDS {

@@ -3,11 +3,10 @@
 use super::names::answer_names;
 use crate::judge::compare::{TextRules, is_same_text};
 use crate::system::process::temporary;
-use crate::system::tracker;
+use crate::system::{excerpt, tracker};
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use std::fs;
-use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
@@ -111,13 +110,8 @@ pub fn plain_text(bytes: Vec<u8>) -> Vec<u8> {
     if !text.contains(&b'\r') {
         return text;
     }
-    let (mut rest, mut plain) = (&text[..], Vec::with_capacity(text.len()));
-    while let Ok(1..) = rest.read_until(b'\r', &mut plain) {
-        if rest.starts_with(b"\n") {
-            plain.pop();
-        }
-    }
-    plain
+    let lines = excerpt::split(&text, b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));
+    lines.collect_vec().join(&b'\n')
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>> {

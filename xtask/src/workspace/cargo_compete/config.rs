@@ -48,7 +48,8 @@ fn render(template: &str, variables: &[(&str, &str)]) -> Result<String> {
         let mut steps = expression.split('|').map(str::trim);
         let name = steps.next().unwrap_or_default();
         let variable = variables.iter().find(|(known, _)| *known == name);
-        let (_, value) = variable.with_context(|| format!("the variable `{name}` is not supported"))?;
+        let (_, value) =
+            variable.with_context(|| format!("the variable `{name}` is not supported"))?;
         let mut value = value.to_string();
         for filter in steps {
             ensure!(filter == "kebabcase", "the filter `{filter}` is not supported");
