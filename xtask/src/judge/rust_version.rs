@@ -1,7 +1,7 @@
 //! Finds what a file uses that its judge's older compiler does not have.
 
 use super::compile::{Rustc, Source};
-use super::profile::RustVersion;
+use super::profile::{Profile, RustVersion};
 use anyhow::Result;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use std::env::consts::EXE_SUFFIX;
@@ -10,12 +10,18 @@ use std::path::PathBuf;
 const CLIPPY_LINT: &str = "clippy::incompatible_msrv";
 
 impl Rustc {
+    /// The judge's version, unless it is this compiler's or a later one.
+    pub fn older_version_of(&self, judge: &Profile) -> Option<RustVersion> {
+        let ours = self.tool.version.split('.').nth(1).and_then(|minor| minor.parse().ok());
+        judge.rust_version.filter(|judges| ours.is_none_or(|ours| *judges < RustVersion(ours)))
+    }
+
     /// A message for each use of something too new. `None` if no tool for this is at hand.
-    pub fn find_newer_items(&self, source: &Source) -> Result<Option<Vec<Diagnostic>>> {
-        let is_older = |judges: &RustVersion| self.release().is_none_or(|ours| *judges < ours);
-        let Some(version) = source.profile.rust_version.filter(is_older) else {
-            return Ok(Some(Vec::new()));
-        };
+    pub fn find_newer_items(
+        &self,
+        source: &Source,
+        version: RustVersion,
+    ) -> Result<Option<Vec<Diagnostic>>> {
         // The judge's crates were built by this compiler, and no other can read them.
         let found = match installed_by_rustup(version).filter(|_| source.crate_flags.is_empty()) {
             Some(program) => Some(self.errors_under(program, source)?),
@@ -29,10 +35,6 @@ impl Rustc {
             diagnostic
         };
         Ok(found.map(|diagnostics| diagnostics.into_iter().map(explain).collect()))
-    }
-
-    fn release(&self) -> Option<RustVersion> {
-        self.tool.version.split('.').nth(1)?.parse().ok().map(RustVersion)
     }
 
     fn errors_under(&self, program: PathBuf, source: &Source) -> Result<Vec<Diagnostic>> {

@@ -20,6 +20,7 @@ use anyhow::{Context, Result, ensure};
 use cargo_metadata::Target;
 use itertools::Itertools;
 use std::path::PathBuf;
+use std::sync::RwLock;
 
 #[derive(Debug)]
 pub struct Builder<'a> {
@@ -27,13 +28,15 @@ pub struct Builder<'a> {
     style: &'a Style,
     pub rustc: Rustc,
     cargo_rustc: Rustc,
+    /// For work that the user waits for sooner than for a bundle, and that wants the cores.
+    pub right_of_way: RwLock<()>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(workspace: &'a Workspace, style: &'a Style) -> Result<Self> {
         let cargo_rustc = Rustc::find(None, workspace.store())?;
         let rustc = Rustc::find(style.rustc.as_deref(), workspace.store())?;
-        Ok(Self { workspace, style, rustc, cargo_rustc })
+        Ok(Self { workspace, style, rustc, cargo_rustc, right_of_way: RwLock::default() })
     }
 
     /// Makes and saves the solver's submission in one of [its languages](Language::all_of), with
@@ -169,7 +172,7 @@ impl<'a> Builder<'a> {
     }
 
     fn recipe<'b>(&'b self, solver: &'b Solver, target: &'b Target) -> Recipe<'b> {
-        let Self { workspace, style, rustc, cargo_rustc } = self;
+        let Self { workspace, style, rustc, cargo_rustc, right_of_way } = self;
         Recipe {
             workspace,
             style,
@@ -177,6 +180,7 @@ impl<'a> Builder<'a> {
             cargo_rustc,
             solver,
             target,
+            right_of_way,
             minify: style.minify,
             will_be_compiled: false,
         }

@@ -17,6 +17,7 @@ use anyhow::Result;
 use cargo_metadata::Target;
 use itertools::Itertools;
 use std::path::PathBuf;
+use std::sync::RwLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +30,8 @@ pub struct Recipe<'a> {
     pub cargo_rustc: &'a Rustc,
     pub solver: &'a Solver<'a>,
     pub target: &'a Target,
+    /// No compile of the check starts while another thread holds it.
+    pub right_of_way: &'a RwLock<()>,
     pub minify: bool,
     /// Whether the judge's compile is wanted next, and may as well run beside the check.
     pub will_be_compiled: bool,
@@ -64,6 +67,7 @@ impl Recipe<'_> {
         let libraries = self.libraries();
         let may_print_both_ways = AtomicBool::new(false);
         let compile = |job: &CompileJob| {
+            drop(self.right_of_way.read());
             let source = Source {
                 text: &as_compiled(&job.source, called),
                 profile: &profile.with_edition(job.edition),
@@ -78,26 +82,32 @@ impl Recipe<'_> {
             }
             Ok(Compilation { diagnostics: analysis.diagnostics, llvm_ir: analysis.llvm_ir })
         };
-        // The program goes into the store, where `compile` finds it. That reports an error too.
-        let anticipate = |text: &str| {
-            if self.will_be_compiled {
-                let _ = self.build(text, &crates, called);
-            }
-        };
+        // The program goes into the store, and an error comes again below.
+        let build = |text: &str| drop(self.build(text, &crates, called));
+        let anticipate = self.will_be_compiled.then_some(&build as _);
         let skipped_version_check = AtomicBool::new(false);
-        let review = |text: &str| {
-            let crate_flags = &crate_flags(&libraries, &crates, text)?;
-            let text = &as_compiled(text, called);
-            let found = rustc.find_newer_items(&Source { text, profile, crate_flags })?;
-            skipped_version_check.store(found.is_none(), Ordering::Relaxed);
-            Ok(found.unwrap_or_default())
-        };
+        let find = rustc.older_version_of(profile).map(|version| {
+            let (libraries, crates, skipped) = (&libraries, &crates, &skipped_version_check);
+            move |text: &str| {
+                let crate_flags = &crate_flags(libraries, crates, text)?;
+                let text = &as_compiled(text, called);
+                let found =
+                    rustc.find_newer_items(&Source { text, profile, crate_flags }, version)?;
+                skipped.store(found.is_none(), Ordering::Relaxed);
+                Ok(found)
+            }
+        });
+        let find_newer_items = find.as_ref().map(|find| find as _);
         let store = &self.workspace.store();
-        let tools = Tools { compile: &compile, review: &review, anticipate: &anticipate, store };
+        let tools = Tools { compile: &compile, find_newer_items, anticipate, store };
         let contents = bundler::bundle(graph, &self.options(), tools)?;
         if may_print_both_ways.into_inner() && called.is_none() {
             let (features, cfgs) = (&self.style.features, Vec::from_iter(profile.cfg_flags()));
             std_print::refuse(self.workspace, self.solver, self.target, features, &cfgs)?;
+        }
+        // Only a bundle that links may be kept.
+        if self.will_be_compiled {
+            self.build(&contents.source, &crates, called)?;
         }
         Ok(RustBundle {
             name: if called.is_some() { self.solver.name() } else { &self.target.name }.into(),

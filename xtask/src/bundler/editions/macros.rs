@@ -4,7 +4,7 @@
 use super::hazards::Hazard;
 use crate::bundler::syntax::rules::{self, Side};
 use crate::bundler::syntax::tokens::{self, is_punct, is_word, map_groups};
-use proc_macro2::{Ident, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::LitStr;
 
@@ -88,27 +88,36 @@ fn quote_panic_message(macro_name: &str, arguments: TokenStream) -> TokenStream 
     arguments
 }
 
-/// Whether a macro holds syntax that may behave differently under the bundle's edition.
-/// It takes types to know, so the compiler is asked about those that do.
-pub fn may_depend_on_edition(definition: TokenStream, edition: u16, bundle_edition: u16) -> bool {
+/// Whether what a macro writes may behave differently under the bundle's edition.
+/// It takes types to know, so the compiler is asked about those that may.
+pub fn may_depend_on_edition(code: TokenStream, edition: u16, bundle_edition: u16) -> bool {
     let crosses = |year: u16| edition < year && year <= bundle_edition;
-    tokens::contains(definition, |rest| {
-        let may_be_closure = is_punct(rest.first(), '|');
-        // Any call may make a temporary value, which edition 2024 may drop earlier.
-        let may_make_temporary = is_punct(rest.first(), '.') || is_punct(rest.first(), '&');
+    let is_sign = |rest: &[TokenTree]| {
+        let (may_be_closure, may_end_if_let) =
+            (is_punct(rest.first(), '|'), is_word(rest.first(), "else"));
         crosses(2021) && (may_be_closure || calls_into_iter(rest))
-            || crosses(2024) && (may_make_temporary || is_word(rest.first(), "let"))
+            || crosses(2024) && (may_end_if_let || calls_into_iter(rest))
+    };
+    tokens::contains(code.clone(), is_sign) || crosses(2024) && may_have_block_with_value(code)
+}
+
+/// Edition 2024 drops the temporaries of a block's last expression earlier.
+fn may_have_block_with_value(code: TokenStream) -> bool {
+    let mut is_pattern = false;
+    code.into_iter().any(|token| {
+        let ends_pattern = is_punct(Some(&token), '=') || is_punct(Some(&token), ';');
+        is_pattern = is_pattern && !ends_pattern || is_word(Some(&token), "let");
+        let TokenTree::Group(group) = token else { return false };
+        let has_value = group.delimiter() == Delimiter::Brace
+            && group.stream().into_iter().last().is_some_and(|last| !is_punct(Some(&last), ';'));
+        !is_pattern && (has_value || may_have_block_with_value(group.stream()))
     })
 }
 
-/// The first place in a macro that may behave differently, for when the compiler cannot be asked.
-pub fn guess_hazard(
-    code: TokenStream,
-    edition: u16,
-    bundle_edition: u16,
-) -> Option<(Span, Hazard)> {
+/// The places in a macro that may behave differently, for when the compiler cannot be asked.
+pub fn guess_hazards(code: TokenStream, edition: u16, bundle_edition: u16) -> Vec<(Span, Hazard)> {
     let crosses = |year: u16| edition < year && year <= bundle_edition;
-    let mut found = None;
+    let mut found = Vec::new();
     tokens::walk(code, &mut |rest| {
         let is_if_let_else = is_word(rest.first(), "if")
             && is_word(rest.get(1), "let")
@@ -121,7 +130,7 @@ pub fn guess_hazard(
             return;
         };
         let hazard = Hazard { message: message.into(), is_observable: false, advice: "" };
-        found.get_or_insert((rest[0].span(), hazard));
+        found.push((rest[0].span(), hazard));
     });
     found
 }
@@ -154,6 +163,14 @@ mod tests {
     fn an_old_pat_stops_at_a_bar() {
         check(2018, quote!(($($p:pat)*) => { pat }), quote!(($($p:pat_param)*) => { pat }));
         check(2021, quote!(($p:pat) => {}), quote!(($p:pat) => {}));
+    }
+
+    #[test]
+    fn only_a_block_with_a_value_may_drop_in_another_order() {
+        let may_depend = |code: &str| may_depend_on_edition(code.parse().unwrap(), 2021, 2024);
+        assert!(!may_depend("let $name { $fields } = a.read(&b); { c.lock(); }"));
+        assert!(may_depend("let a = f({ $value });") && may_depend("$({ let a = b; a.c() })*"));
+        assert!(may_depend("if let A = b {} else {}") && may_depend("$a.into_iter()"));
     }
 
     #[test]

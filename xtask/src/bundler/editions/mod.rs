@@ -17,7 +17,7 @@ mod migration;
 pub use hazards::{Hazard, is_hazard};
 pub use lints::{hazard_flags, lint_flags, year};
 pub use macros::{
-    adapt_macros, expr_takes_const_blocks, guess_hazard, has_newer_expression,
+    adapt_macros, expr_takes_const_blocks, guess_hazards, has_newer_expression,
     may_depend_on_edition,
 };
 pub use mending::mend;

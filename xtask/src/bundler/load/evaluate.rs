@@ -6,6 +6,7 @@
 use super::builtin::BuiltIn;
 use super::cfg::{CfgValues, CrateCfgs, Knowledge, Predicate};
 use super::files::SourceReader;
+use crate::bundler::cargo::Origin;
 use crate::bundler::syntax::tokens::{self, is_punct, is_word, regroup};
 use crate::bundler::syntax::{CrateId, rules};
 use anyhow::Result;
@@ -41,54 +42,32 @@ pub struct Evaluator<'a> {
     pub is_shadowed: &'a dyn Fn(&str) -> bool,
 }
 
-/// The evaluated tokens so far.
-#[derive(Debug, Default)]
-struct EvaluatedTokens {
-    tokens: Vec<TokenTree>,
-    /// Where the outer attributes of the thing being read begin.
-    attributes_start: usize,
-}
-
 impl<'a> Evaluator<'a> {
     pub fn evaluate(self, code: TokenStream) -> TokenStream {
-        let tokens = tokens::list(code);
-        let (mut output, mut rest) = (EvaluatedTokens::default(), &tokens[..]);
-        while !rest.is_empty() {
-            let is_outer_attribute = tokens::attribute(rest).is_some_and(|(_, length)| length == 2);
-            rest = &rest[self.evaluate_next(rest, &mut output)..];
-            if !is_outer_attribute {
-                output.attributes_start = output.tokens.len();
-            }
-        }
-        output.tokens.into_iter().collect()
+        tokens::edit(code, &mut |rest, output| self.evaluate_next(rest, output))
     }
 
-    /// Returns how many tokens of `rest` it dealt with.
-    fn evaluate_next(self, rest: &[TokenTree], output: &mut EvaluatedTokens) -> usize {
+    fn evaluate_next(self, rest: &[TokenTree], output: &mut Vec<TokenTree>) -> Option<usize> {
         if let Some((brackets, length)) = tokens::attribute(rest) {
             for meta in self.evaluate_attribute(&tokens::list_opened(brackets.stream())) {
-                output.tokens.extend_from_slice(&rest[..length - 1]);
-                output.tokens.push(regroup(brackets, meta));
+                output.extend_from_slice(&rest[..length - 1]);
+                output.push(regroup(brackets, meta));
             }
-            return length;
+            return Some(length);
         }
         if let Some((body, length)) = tokens::macro_definition(rest) {
-            output.tokens.extend_from_slice(&rest[..length - 1]);
-            output.tokens.push(regroup(body, self.evaluate_rules(body.stream())));
-            return length;
+            output.extend_from_slice(&rest[..length - 1]);
+            output.push(regroup(body, self.evaluate_rules(body.stream())));
+            return Some(length);
         }
         if let Some((name, arguments)) = tokens::macro_call(rest) {
-            return self.evaluate_call(&name, arguments, rest, output);
+            return Some(self.evaluate_call(&name, arguments, rest, output));
         }
-        let is_module = is_word(output.tokens.iter().nth_back(1), "mod");
-        output.tokens.push(match &rest[0] {
-            TokenTree::Group(group) if is_module => {
-                regroup(group, self.elsewhere().evaluate(group.stream()))
-            }
-            TokenTree::Group(group) => regroup(group, self.evaluate(group.stream())),
-            other => other.clone(),
-        });
-        1
+        let TokenTree::Group(items) = &rest[0] else { return None };
+        is_word(output.iter().nth_back(1), "mod").then(|| {
+            output.push(regroup(items, self.elsewhere().evaluate(items.stream())));
+            1
+        })
     }
 
     /// `body` is what follows `macro_rules! name`.
@@ -111,9 +90,9 @@ impl<'a> Evaluator<'a> {
         name: &str,
         arguments: &Group,
         rest: &[TokenTree],
-        output: &mut EvaluatedTokens,
+        output: &mut Vec<TokenTree>,
     ) -> usize {
-        let is_standard = self.names_standard_macro(name, &output.tokens);
+        let is_standard = self.names_standard_macro(name, output);
         let site = self.outer_call.unwrap_or(rest[0].span());
         let built_in = BuiltIn { files: self.files, krate: self.krate, arguments, site };
         if is_standard
@@ -127,18 +106,18 @@ impl<'a> Evaluator<'a> {
             if self.reach == Reach::Everywhere {
                 arms = self.elsewhere().evaluate(arms);
             }
-            output.tokens.extend_from_slice(&rest[..2]);
-            output.tokens.push(regroup(arguments, arms));
+            output.extend_from_slice(&rest[..2]);
+            output.push(regroup(arguments, arms));
         } else if self.reach == Reach::OutsideMacros || is_standard && name == "stringify" {
-            output.tokens.extend_from_slice(&rest[..3]);
+            output.extend_from_slice(&rest[..3]);
         } else if is_standard && let Some(value) = self.value(name, &built_in, rest[0].span()) {
-            tokens::pop_std_prefix(&mut output.tokens);
-            output.tokens.extend(value);
+            tokens::pop_std_prefix(output);
+            output.extend(value);
         } else {
             let inner =
                 if is_standard && tokens::is_std_macro(name) { self } else { self.elsewhere() };
-            output.tokens.extend_from_slice(&rest[..2]);
-            output.tokens.push(regroup(arguments, inner.evaluate(arguments.stream())));
+            output.extend_from_slice(&rest[..2]);
+            output.push(regroup(arguments, inner.evaluate(arguments.stream())));
         }
         3
     }
@@ -175,22 +154,22 @@ impl<'a> Evaluator<'a> {
         self,
         built_in: &BuiltIn,
         rest: &[TokenTree],
-        output: &mut EvaluatedTokens,
+        output: &mut Vec<TokenTree>,
     ) -> Option<usize> {
         let path = built_in.included_file().filter(|_| self.knowledge == Knowledge::Cargo)?;
         let code =
             Self { outer_call: None, ..self }.evaluate(self.files.lex(&path, self.krate).ok()?);
         let Ok(syn::File { mut items, .. }) = syn::parse2(code.clone()) else {
-            tokens::pop_std_prefix(&mut output.tokens);
+            tokens::pop_std_prefix(output);
             let is_one_token = code.clone().into_iter().count() == 1;
-            output.tokens.extend(if is_one_token { code } else { quote!((#code)) });
+            output.extend(if is_one_token { code } else { quote!((#code)) });
             return Some(3);
         };
         self.modules.fill_beside(&path, &mut items, self.krate).ok()?;
-        tokens::pop_std_prefix(&mut output.tokens);
+        tokens::pop_std_prefix(output);
         // The call's attributes hold for each item of the file.
-        let attributes = output.tokens.split_off(output.attributes_start.min(output.tokens.len()));
-        output.tokens.extend(items.iter().flat_map(|item| quote!(#(#attributes)* #item)));
+        let attributes = output.split_off(tokens::attributes_start(output));
+        output.extend(items.iter().flat_map(|item| quote!(#(#attributes)* #item)));
         Some(3 + usize::from(is_punct(rest.get(3), ';')))
     }
 
@@ -217,6 +196,8 @@ impl<'a> Evaluator<'a> {
                     }
                 }
             }
+            // A third of a library's tokens, which every later stage would walk through.
+            [TokenTree::Ident(name), ..] if name == "doc" && self.drops_docs() => Vec::new(),
             // Documentation from `include_str!` is not worth carrying.
             [TokenTree::Ident(name), _, value @ ..]
                 if name == "doc" && tokens::macro_call(value).is_some() =>
@@ -226,6 +207,10 @@ impl<'a> Evaluator<'a> {
             }
             _ => vec![self.evaluate(quote!(#(#meta)*))],
         }
+    }
+
+    fn drops_docs(self) -> bool {
+        self.reach == Reach::OutsideMacros && self.files.graph[self.krate].origin != Origin::Own
     }
 
     fn cfgs(self) -> CrateCfgs<'a> {

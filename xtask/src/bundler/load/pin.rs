@@ -7,48 +7,38 @@ use quote::quote;
 
 /// Replaces `$crate` with the crate's placeholder.
 pub fn pin_macros(code: TokenStream, krate: CrateId) -> TokenStream {
-    let mut output: Vec<TokenTree> = Vec::new();
-    for token in code {
-        if is_word(Some(&token), "crate") && is_punct(output.last(), '$') {
-            output.pop();
-            output.push(tokens::placeholder(krate, token.span()).into());
-        } else if let TokenTree::Group(group) = &token {
-            let mut contents = pin_macros(group.stream(), krate);
-            if tokens::ends_with_macro_rules_name(&output) && has_local_inner_macros(&output) {
-                contents = rules::map_transcribers(contents, |body| qualify_calls(body, krate));
-            }
-            output.push(regroup(group, contents));
-        } else {
-            output.push(token);
+    tokens::edit(code, &mut |rest, output| {
+        if is_punct(rest.first(), '$') && is_word(rest.get(1), "crate") {
+            output.push(tokens::placeholder(krate, rest[1].span()).into());
+            return Some(2);
         }
-    }
-    output.into_iter().collect()
+        let (body, length) =
+            tokens::macro_definition(rest).filter(|_| has_local_inner_macros(output))?;
+        let pinned = pin_macros(body.stream(), krate);
+        output.extend_from_slice(&rest[..length - 1]);
+        output.push(regroup(body, rules::map_transcribers(pinned, |it| qualify_calls(it, krate))));
+        Some(length)
+    })
 }
 
-/// Whether the definition that `tokens` end in has `#[macro_export(local_inner_macros)]`.
-fn has_local_inner_macros(tokens: &[TokenTree]) -> bool {
-    let keyword = tokens.iter().rposition(|token| is_word(Some(token), "macro_rules"));
-    let mut attributes = tokens[..keyword.unwrap_or(0)].rchunks(2).map_while(tokens::attribute);
+/// Whether `before` ends with a `#[macro_export(local_inner_macros)]` among other attributes.
+fn has_local_inner_macros(before: &[TokenTree]) -> bool {
+    let mut attributes = before.rchunks(2).map_while(tokens::attribute);
     attributes.any(|(brackets, _)| tokens::words(brackets.stream()).contains("local_inner_macros"))
 }
 
 /// With that attribute, `name!(..)` means `$crate::name!(..)`.
 fn qualify_calls(body: TokenStream, krate: CrateId) -> TokenStream {
-    let (tokens, mut output) = (tokens::list(body), Vec::new());
-    for (index, token) in tokens.iter().enumerate() {
-        let is_qualified = tokens::ends_with_colons(&output)
+    tokens::edit(body, &mut |rest, output| {
+        let is_qualified = tokens::ends_with_colons(output)
             || is_punct(output.last(), '$')
-            || tokens::ends_with_variable_colon(&output);
-        if !is_qualified && tokens::macro_call(&tokens[index..]).is_some() {
-            let root = tokens::placeholder(krate, token.span());
+            || tokens::ends_with_variable_colon(output);
+        if !is_qualified && tokens::macro_call(rest).is_some() {
+            let root = tokens::placeholder(krate, rest[0].span());
             output.extend(quote!(#root::));
         }
-        output.push(match token {
-            TokenTree::Group(group) => regroup(group, qualify_calls(group.stream(), krate)),
-            _ => token.clone(),
-        });
-    }
-    output.into_iter().collect()
+        None
+    })
 }
 
 #[cfg(test)]

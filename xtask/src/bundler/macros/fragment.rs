@@ -90,22 +90,16 @@ pub fn is_fragment(group: &Group) -> bool {
 
 /// Replaces each invisible group with visible tokens that are parsed as it was.
 pub fn spell_out_fragments(code: TokenStream) -> TokenStream {
-    let (tokens, mut output) = (tokens::list(code), Vec::new());
-    for (index, token) in tokens.iter().enumerate() {
-        let TokenTree::Group(group) = token else {
-            output.push(token.clone());
-            continue;
-        };
-        if tokens::callee(&tokens[..index]).is_some_and(|name| name == "stringify") {
+    tokens::edit(code, &mut |rest, output| {
+        let TokenTree::Group(group) = &rest[0] else { return None };
+        if tokens::callee(output).is_some_and(|name| name == "stringify") {
             output.push(regroup(group, without_invisible_groups(group.stream())));
-        } else if is_fragment(group) {
-            let contents = spell_out_fragments(group.stream());
-            output.extend(spell(FragmentKind::of(token), contents, &tokens[index + 1..]));
         } else {
-            output.push(regroup(group, spell_out_fragments(group.stream())));
+            let contents = is_fragment(group).then(|| spell_out_fragments(group.stream()))?;
+            output.extend(spell(FragmentKind::of(&rest[0]), contents, &rest[1..]));
         }
-    }
-    output.into_iter().collect()
+        Some(1)
+    })
 }
 
 /// Adds no parentheses, since they would show in the text.

@@ -1,13 +1,14 @@
 //! Tokens as text, with a space only where two would otherwise fuse.
 
 use super::atoms::{Atom, Class, Enclosure, atoms, with_doc_comments};
+use crate::bundler::rewrite::Layout;
 use crate::bundler::syntax::tokens;
 use proc_macro2::{Span, TokenStream};
 
 /// Past this a needed space becomes a line end, which costs the same and is kinder to editors.
 const LINE_BYTES: usize = 160;
 
-pub fn print(code: TokenStream) -> String {
+pub fn print(code: TokenStream, layout: Layout) -> String {
     let atoms = without_last_commas(atoms(code, Enclosure::List));
     let (mut text, mut line_start) = (String::new(), 0);
     for (index, atom) in atoms.iter().enumerate() {
@@ -15,7 +16,11 @@ pub fn print(code: TokenStream) -> String {
         if !needs_space(atom, &atoms[index + 1..]) {
             continue;
         }
-        if text.len() - line_start > LINE_BYTES {
+        let ends_line = match layout {
+            Layout::Steady => atom.text == "fn",
+            _ => text.len() - line_start > LINE_BYTES,
+        };
+        if ends_line {
             line_start = text.len();
             text.push('\n');
         } else {
@@ -132,7 +137,7 @@ mod tests {
     use super::*;
 
     fn minified(code: &str) -> String {
-        print(code.parse().unwrap()).trim_end().to_owned()
+        print(code.parse().unwrap(), Layout::Minified).trim_end().to_owned()
     }
 
     #[test]

@@ -65,7 +65,7 @@ impl Printer<'_> {
         let is_own = |krate| self.graph[krate].origin == Origin::Own;
         verbatim.restore(&match program.layout {
             Layout::Readable => readable::print(shielded, self.sources, comments, &is_own),
-            Layout::Minified => compact::print(shielded),
+            layout => compact::print(shielded, layout),
         })
     }
 }

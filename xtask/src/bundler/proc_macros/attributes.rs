@@ -46,11 +46,7 @@ impl Meta {
 
 /// How many of the first tokens are outer attributes.
 pub fn outer_length(tokens: &[TokenTree]) -> usize {
-    let mut length = 0;
-    while matches!(tokens::attribute(&tokens[length..]), Some((_, 2))) {
-        length += 2;
-    }
-    length
+    2 * tokens.chunks(2).map_while(tokens::attribute).count()
 }
 
 pub fn list(attributes: &[TokenTree]) -> Vec<Meta> {
@@ -72,26 +68,15 @@ pub fn remove_named(code: TokenStream, names: &[&str]) -> TokenStream {
 
 /// Replaces each outer attribute, at any depth, with what `change` makes of it. `None` removes it.
 fn rewrite(code: TokenStream, change: &mut dyn FnMut(Meta) -> Option<TokenStream>) -> TokenStream {
-    let tokens = tokens::list(code);
-    let mut output = TokenStream::new();
-    let mut rest = &tokens[..];
-    while let [first, ..] = rest {
-        if let Some((brackets, 2)) = tokens::attribute(rest) {
-            let tokens = tokens::list_opened(brackets.stream());
-            let meta = Meta { tokens, conditions: Vec::new(), pound: first.clone() };
-            if let Some(changed) = rewrite_meta(meta, change) {
-                output.extend([first.clone(), regroup(brackets, changed)]);
-            }
-            rest = &rest[2..];
-            continue;
+    tokens::edit(code, &mut |rest, output| {
+        let (brackets, 2) = tokens::attribute(rest)? else { return None };
+        let tokens = tokens::list_opened(brackets.stream());
+        let meta = Meta { tokens, conditions: Vec::new(), pound: rest[0].clone() };
+        if let Some(changed) = rewrite_meta(meta, change) {
+            output.extend([rest[0].clone(), regroup(brackets, changed)]);
         }
-        output.extend([match first {
-            TokenTree::Group(group) => regroup(group, rewrite(group.stream(), change)),
-            other => other.clone(),
-        }]);
-        rest = &rest[1..];
-    }
-    output
+        Some(2)
+    })
 }
 
 fn rewrite_meta(

@@ -106,7 +106,7 @@ impl<'a> ProcMacroExpander<'a> {
             return Ok(3);
         };
         output.truncate(path_start);
-        let attributes = output.split_off(attributes_start(output));
+        let attributes = output.split_off(tokens::attributes_start(output));
         let around = Surroundings {
             attributes: &attributes,
             previous: output.last(),
@@ -242,15 +242,6 @@ fn path_start(before: &[TokenTree]) -> usize {
         }
         start -= 1;
         start -= usize::from(is_punct(before[..start].last(), '$'));
-    }
-    start
-}
-
-/// Where the outer attributes at the end of `before` start.
-fn attributes_start(before: &[TokenTree]) -> usize {
-    let mut start = before.len();
-    while start >= 2 && tokens::attribute(&before[start - 2..start]).is_some() {
-        start -= 2;
     }
     start
 }

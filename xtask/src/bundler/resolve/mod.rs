@@ -22,5 +22,5 @@ mod tests;
 
 pub use found::{Added, Found, Space, Step, Target};
 pub use names::Names;
-pub use paths::is_primitive;
+pub use paths::{MOST_NESTED_ALIASES, is_prelude_type};
 pub use scopes::Extern;

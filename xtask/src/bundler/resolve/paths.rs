@@ -6,6 +6,9 @@ use super::scopes::Extern;
 use crate::bundler::syntax::{NodeId, Path, tokens};
 use crate::bundler::tree::Kind;
 
+/// A cycle of aliases is an error, but may lie under another platform's cfg.
+pub const MOST_NESTED_ALIASES: u8 = 8;
+
 impl Names<'_> {
     /// Resolves `path` as written in the code of node `at`. The result is never empty, and has
     /// several entries where cfgs choose between them.
@@ -143,8 +146,12 @@ fn is_in_std_module(outer: &str, inner: &str) -> bool {
     outer.starts_with(char::is_lowercase)
 }
 
+pub fn is_prelude_type(name: &str) -> bool {
+    ["Vec", "String", "Box", "Option", "Result"].contains(&name) || is_primitive(name)
+}
+
 /// These name both a type and a module of the standard library.
-pub fn is_primitive(name: &str) -> bool {
+fn is_primitive(name: &str) -> bool {
     let bits = name.strip_prefix(['i', 'u', 'f']);
     let is_number = bits.is_some_and(|bits| bits == "size" || bits.parse::<u8>().is_ok());
     is_number || name == "str" || name == "char"

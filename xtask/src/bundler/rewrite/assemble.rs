@@ -46,7 +46,9 @@ fn assemble(rewriter: Rewriter) -> JoinedProgram {
     let crates = tree.roots.keys().copied().filter(|krate| kept.holds(tree.roots[krate]));
     let nearest_first = crates.sorted_by_key(|&krate| (tree.graph[krate].origin, krate));
     let mut parts = nearest_first.map(|krate| assembler.part(krate)).collect_vec();
-    if assembler.main_macros_would_capture(&parts[1..]) {
+    if layout == Layout::Steady {
+        parts.reverse();
+    } else if assembler.main_macros_would_capture(&parts[1..]) {
         parts.rotate_left(1);
     }
     let attributes = assembler.file_attributes();
@@ -129,7 +131,13 @@ impl Assembler<'_> {
     /// The kept children of a module, an impl, a trait, an extern block or an unfolded call.
     fn contents(&self, parent: NodeId) -> TokenStream {
         let Rewriter { tree, kept, .. } = self.rewriter;
-        let in_same_statement = |_: &NodeId, next: &NodeId| matches!(&tree[*next].kind, Kind::Import(import) if import.continues);
+        let in_same_statement = |&left: &NodeId, &right: &NodeId| {
+            let (Kind::Import(first), Kind::Import(next)) = (&tree[left].kind, &tree[right].kind)
+            else {
+                return false;
+            };
+            next.continues || self.rewriter.squeezes(left) && first.can_join(next)
+        };
         let mut output = imports::added_to_module(self.rewriter, parent);
         for statement in tree[parent].children.chunk_by(in_same_statement) {
             let nodes = statement.iter().copied().filter(|&id| kept.holds(id)).collect_vec();
@@ -159,10 +167,6 @@ impl Assembler<'_> {
         }
         output.extend(rewriter.finish(id, own_tokens));
 
-        if rewriter.kept.stubs.contains(&id) {
-            output.pop();
-            output.extend(quote!({ loop {} }));
-        }
         let has_members = matches!(node.kind, Kind::Code(_)) && !node.children.is_empty();
         if (has_members || matches!(node.kind, Kind::Module(_)))
             && let Some(TokenTree::Group(braces)) = output.pop()

@@ -21,38 +21,25 @@ pub struct AttributeFilter<'a> {
 
 impl AttributeFilter<'_> {
     pub fn apply(self, code: TokenStream) -> TokenStream {
-        let tokens = tokens::list(code);
-        let (mut output, mut rest) = (Vec::with_capacity(tokens.len()), &tokens[..]);
-        while !rest.is_empty() {
-            rest = &rest[self.filter_next(rest, &mut output)..];
-        }
-        output.into_iter().collect()
+        tokens::edit(code, &mut |rest, output| self.filter_next(rest, output))
     }
 
-    /// Returns how many tokens of `rest` it dealt with.
-    fn filter_next(self, rest: &[TokenTree], output: &mut Vec<TokenTree>) -> usize {
+    fn filter_next(self, rest: &[TokenTree], output: &mut Vec<TokenTree>) -> Option<usize> {
         if let Some((brackets, length)) = tokens::attribute(rest) {
             if let Some(meta) = self.what_remains_of(brackets.stream()) {
                 output.extend_from_slice(&rest[..length - 1]);
                 output.push(regroup(brackets, meta));
             }
-            return length;
+            return Some(length);
         }
         if tokens::macro_call(rest).is_some_and(|(name, _)| self.verbatim_macros.contains(&name)) {
             output.extend_from_slice(&rest[..3]);
-            return 3;
+            return Some(3);
         }
-        if let Some((body, length)) = tokens::macro_definition(rest) {
-            output.extend_from_slice(&rest[..length - 1]);
-            let filtered = rules::map_transcribers(body.stream(), |code| self.apply(code));
-            output.push(regroup(body, filtered));
-            return length;
-        }
-        output.push(match &rest[0] {
-            TokenTree::Group(group) => regroup(group, self.apply(group.stream())),
-            other => other.clone(),
-        });
-        1
+        let (body, length) = tokens::macro_definition(rest)?;
+        output.extend_from_slice(&rest[..length - 1]);
+        output.push(regroup(body, rules::map_transcribers(body.stream(), |code| self.apply(code))));
+        Some(length)
     }
 
     /// `meta` is what stands between an attribute's brackets.
@@ -62,12 +49,15 @@ impl AttributeFilter<'_> {
         }
         let parts = tokens::list(meta.clone());
         let has_reader = self.origin == Origin::Own && self.layout == Layout::Readable;
+        let is_squeezed = self.origin == Origin::ThirdParty && self.layout == Layout::Minified;
         match (parts.first()?.to_string().as_str(), parts.get(1)) {
             ("allow" | "expect", Some(TokenTree::Group(lints))) => self.allow_what_matters(lints),
             // The binary's `deny` would reach the libraries too.
             ("warn" | "deny" | "forbid", _) => None,
             ("path" | "rustfmt" | "clippy" | "diagnostic", _) => None,
             ("doc", Some(TokenTree::Group(_))) => None,
+            // In one crate the compiler can inline any function. `inline(always)` stays.
+            ("inline", None) if is_squeezed => None,
             ("doc" | "must_use" | "deprecated", _) if !has_reader => None,
             _ => Some(meta),
         }
@@ -123,6 +113,17 @@ mod tests {
             )
             .to_string()
         );
+    }
+
+    #[test]
+    fn only_a_third_party_loses_its_hints_to_inline_when_minified() {
+        let (layout, verbatim_macros) = (Layout::Minified, &HashSet::new());
+        let minified = |origin| {
+            let code = "#[inline] a #[inline(always)] b".parse().unwrap();
+            AttributeFilter { origin, layout, verbatim_macros }.apply(code).to_string()
+        };
+        assert_eq!(minified(Origin::ThirdParty), "a # [inline (always)] b");
+        assert_eq!(minified(Origin::Local), "# [inline] a # [inline (always)] b");
     }
 
     #[test]

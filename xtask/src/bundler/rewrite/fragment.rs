@@ -146,8 +146,7 @@ impl Detacher {
     /// `output` ends with a macro's definition, but for the `;` that follows any other than braces.
     fn move_if_exported(&self, output: &mut Vec<TokenTree>, delimiter: Delimiter) {
         let keyword = output.len() - 4;
-        let attributes = output[..keyword].rchunks(2).map_while(tokens::attribute).count();
-        let start = keyword - 2 * attributes;
+        let start = tokens::attributes_start(&output[..keyword]);
         let is_export = |attribute: &[TokenTree]| {
             tokens::attribute(attribute).is_some_and(|(brackets, _)| {
                 is_word(brackets.stream().into_iter().next().as_ref(), "macro_export")

@@ -18,19 +18,16 @@ pub enum Level {
     Inner,
 }
 
-/// `use` statements for the kept imports of one statement in the source.
+/// `use` statements for kept imports that share their attributes and visibility.
 pub fn statements(rewriter: &Rewriter, ids: &[NodeId]) -> TokenStream {
     let cfgs = rewriter.inherited_cfgs(ids[0]);
-    if let Some(statement) = untouched_statement(rewriter, ids) {
+    let mut imports = ids.iter().filter_map(|&id| respelled(rewriter, id)).collect_vec();
+    if rewriter.squeezes(ids[0]) {
+        imports.sort_by_key(|import| (import.absolute, import.segments.clone()));
+    } else if let Some(statement) = untouched_statement(rewriter, ids) {
         return rewriter.finish(ids[0], quote!(#cfgs #statement));
     }
-    let imports = ids.iter().filter_map(|&id| respelled(rewriter, id)).collect_vec();
-    let have_same_start = |first: &Import, second: &Import| {
-        first.absolute == second.absolute && first.segments.first() == second.segments.first()
-    };
-    let statements = imports
-        .chunk_by(have_same_start)
-        .map(|group| Import::statement(&group.iter().collect_vec()));
+    let statements = Import::statements(&imports.iter().collect_vec());
     rewriter.finish(ids[0], quote!(#(#cfgs #statements)*))
 }
 
@@ -152,7 +149,7 @@ fn crate_import(rewriter: &Rewriter, krate: CrateId, name: &str, level: Level) -
 /// A node's tokens. A module inside a function does not see the imports added to the module around
 /// it, so it gets them too.
 pub fn with_imports_for_inner_modules(rewriter: &Rewriter, id: NodeId) -> TokenStream {
-    let (node, code) = (&rewriter.tree[id], rewriter.tree[id].tokens());
+    let (node, code) = (&rewriter.tree[id], rewriter.kept.tokens_of(rewriter.tree, id));
     let has_module = matches!(node.kind, Kind::Code(_))
         && tokens::contains(code.clone(), |rest| tokens::is_word(rest.first(), "mod"));
     if !has_module {

@@ -29,30 +29,20 @@ type NewTokens = (TokenStream, usize);
 
 impl Speller<'_> {
     pub fn respell(self, code: TokenStream) -> TokenStream {
-        let tokens = tokens::list(code);
-        let (mut output, mut rest) = (Vec::with_capacity(tokens.len()), &tokens[..]);
-        while let [first, ..] = rest {
-            let replacement = match first {
-                TokenTree::Ident(word) => self.respell_word(word, rest),
-                TokenTree::Punct(_) => self.respell_leading_colons(&output, rest),
-                TokenTree::Group(group) => Some((self.respell_group(&output, group).into(), 1)),
-                TokenTree::Literal(_) => None,
+        tokens::edit(code, &mut |rest, output| {
+            let (new, length) = match &rest[0] {
+                TokenTree::Ident(word) => self.respell_word(word, rest)?,
+                TokenTree::Punct(_) => self.respell_leading_colons(output, rest)?,
+                TokenTree::Group(group) => (self.respell_group(output, group)?.into(), 1),
+                TokenTree::Literal(_) => return None,
             };
-            match replacement {
-                Some((new, length)) => {
-                    output.extend(new);
-                    rest = &rest[length..];
-                }
-                None => {
-                    output.push(first.clone());
-                    rest = &rest[1..];
-                }
-            }
-        }
-        output.into_iter().collect()
+            output.extend(new);
+            Some(length)
+        })
     }
 
-    fn respell_group(self, before: &[TokenTree], group: &Group) -> TokenTree {
+    /// `None` for one that is code like that around it.
+    fn respell_group(self, before: &[TokenTree], group: &Group) -> Option<TokenTree> {
         let (contents, at_unknown_depth) = (group.stream(), Self { depth: None, ..self });
         let respelled = match tokens::callee(before) {
             Some(name) if name == "stringify" => with_dollar_crate(contents),
@@ -61,9 +51,9 @@ impl Speller<'_> {
                 rules::map_transcribers(contents, |body| at_unknown_depth.respell(body))
             }
             _ if is_word(before.iter().nth_back(1), "mod") => at_unknown_depth.respell(contents),
-            _ => self.respell(contents),
+            _ => return None,
         };
-        regroup(group, respelled)
+        Some(regroup(group, respelled))
     }
 
     fn is_standard_macro(self, name: &str) -> bool {
@@ -150,20 +140,12 @@ fn is_whole_crate(scope: &Group) -> bool {
 
 /// As text, `$crate` reads the same in every crate.
 fn with_dollar_crate(code: TokenStream) -> TokenStream {
-    let mut output = Vec::new();
-    for token in code {
-        match &token {
-            TokenTree::Group(group) => {
-                output.push(regroup(group, with_dollar_crate(group.stream())))
-            }
-            TokenTree::Ident(word) if tokens::placeholder_crate(&word.to_string()).is_some() => {
-                output.push(Punct::new('$', Spacing::Alone).into());
-                output.push(Ident::new("crate", word.span()).into());
-            }
-            _ => output.push(token),
-        }
-    }
-    output.into_iter().collect()
+    tokens::edit(code, &mut |rest, output| {
+        tokens::placeholder_crate(&rest[0].to_string())?;
+        output.push(Punct::new('$', Spacing::Alone).into());
+        output.push(Ident::new("crate", rest[0].span()).into());
+        Some(1)
+    })
 }
 
 #[cfg(test)]

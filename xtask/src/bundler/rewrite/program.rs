@@ -11,6 +11,9 @@ pub enum Layout {
     /// As it was written, with the comments of the user's own package.
     Readable,
     Minified,
+    /// For the compiler alone, with a line for each function and the user's code last. So an edit
+    /// moves no library's code, all of which the compiler would check again.
+    Steady,
 }
 
 #[derive(Clone, Debug)]

@@ -5,6 +5,7 @@ use super::modules::Modules;
 use super::paths::Speller;
 use super::program::Layout;
 use super::verbatim_macros::{self, VerbatimMacros};
+use crate::bundler::cargo::Origin;
 use crate::bundler::macros;
 use crate::bundler::resolve::Names;
 use crate::bundler::shake::Kept;
@@ -59,6 +60,12 @@ impl<'a> Rewriter<'a> {
             verbatim_macros: &self.verbatim_macros.reading_attributes,
         };
         filter.apply(speller.respell(macros::spell_out_fragments(code)))
+    }
+
+    /// Whether only the bytes of this code count: it is minified, and the user did not write it.
+    pub fn squeezes(&self, id: NodeId) -> bool {
+        self.layout == Layout::Minified
+            && self.tree.graph[self.tree[id].krate].origin == Origin::ThirdParty
     }
 
     /// The cfgs on the unfolded calls around a node.

@@ -13,7 +13,7 @@ use std::collections::HashSet;
 fn definitions(tree: &Tree, kept: &Kept) -> Vec<(String, TokenStream)> {
     let mut definitions = Vec::new();
     for id in kept.printed(tree) {
-        tokens::walk(tree[id].tokens(), &mut |rest| {
+        tokens::walk(kept.tokens_of(tree, id), &mut |rest| {
             if let Some((body, _)) = tokens::macro_definition(rest) {
                 definitions.push((rest[2].to_string(), body.stream()));
             }
@@ -50,7 +50,7 @@ pub fn find(tree: &Tree, kept: &Kept) -> VerbatimMacros {
     let (mut callers, mut callback_names) = (definitions, HashSet::new());
     for id in kept.printed(tree) {
         if has_callbacks {
-            callback_names.extend(callbacks::possible_names(tree[id].tokens()));
+            callback_names.extend(callbacks::possible_names(kept.tokens_of(tree, id)));
         }
         // A macro under another name is as good as one that calls it.
         if let Kind::Import(Import { rename: Rename::As(new), segments, .. }) = &tree[id].kind {

@@ -17,6 +17,8 @@ pub struct Effects<'a> {
     pub is_for_linker: bool,
     /// Whether it is a `const _` that calls a macro, which is there for the impls that it makes.
     pub may_hide_impls: bool,
+    /// Whether it calls a macro that may make anything.
+    calls_macro: bool,
     /// The impls and the type names inside function bodies and other blocks.
     impls: Vec<&'a ItemImpl>,
     local_types: HashSet<String>,
@@ -27,8 +29,13 @@ impl<'a> Effects<'a> {
     pub fn of(syntax: &'a Syntax) -> Self {
         let mut effects = Self::default();
         syntax.visit(&mut effects);
-        effects.may_hide_impls &= syntax.name().is_some_and(|name| name == "_");
+        effects.may_hide_impls = effects.calls_macro && syntax.name().as_deref() == Some("_");
         effects
+    }
+
+    /// Whether it surely does nothing until it is run.
+    pub fn are_none(&self) -> bool {
+        !self.is_for_linker && !self.calls_macro && self.impls.is_empty()
     }
 
     /// The impls inside blocks that apply outside them.
@@ -57,7 +64,7 @@ impl<'a> Visit<'a> for Effects<'a> {
 
     fn visit_macro(&mut self, call: &'a syn::Macro) {
         let callee = Path::from(&call.path).segments.pop().unwrap_or_default();
-        self.may_hide_impls |= !tokens::is_std_macro(&callee);
+        self.calls_macro |= !tokens::is_std_macro(&callee);
     }
 
     fn visit_item(&mut self, item: &'a Item) {

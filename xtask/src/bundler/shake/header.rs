@@ -1,15 +1,12 @@
 //! The bundled types and traits that an impl's header names.
 
-use crate::bundler::resolve::{Found, Names, Space};
+use crate::bundler::resolve::{Found, MOST_NESTED_ALIASES, Names, Space};
 use crate::bundler::syntax::{NodeId, tokens};
 use crate::bundler::tree::Tree;
 use itertools::Itertools;
 use quote::ToTokens;
 use syn::visit::{self, Visit};
 use syn::{Generics, Item, ItemImpl, Type};
-
-/// A cycle of aliases is an error, but may lie under another platform's cfg.
-const MOST_NESTED_ALIASES: u8 = 8;
 
 #[derive(Debug)]
 pub struct Header {

@@ -3,7 +3,8 @@
 use super::fact::Fact;
 use crate::bundler::resolve::Added;
 use crate::bundler::syntax::{CrateId, NodeId};
-use crate::bundler::tree::{Form, Kind, Tree};
+use crate::bundler::tree::{Form, Kind, Syntax, Tree};
+use proc_macro2::TokenStream;
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 #[derive(Debug, Default)]
@@ -48,6 +49,11 @@ impl Kept {
     pub fn is_folded(&self, tree: &Tree, node: NodeId) -> bool {
         tree[node].form().is_some_and(|form| form != Form::Unfolded)
             && self.facts.contains(&Fact::Whole(node))
+    }
+
+    pub fn tokens_of(&self, tree: &Tree, node: NodeId) -> TokenStream {
+        let stub = tree[node].syntax().filter(|_| self.stubs.contains(&node));
+        stub.map_or_else(|| tree[node].tokens(), Syntax::stub)
     }
 
     /// The nodes whose own tokens are printed.

@@ -92,7 +92,8 @@ impl<'a> Shaker<'a> {
     }
 
     /// The program with nothing dropped, and its macro calls as they were written.
-    pub fn whole(&self, shaken: &Kept) -> Kept {
+    /// The functions that `shaken` lacks may lose their bodies.
+    pub fn whole(&self, shaken: Option<&Kept>) -> Kept {
         whole::whole(&self.analysis, &self.foldable, shaken)
     }
 

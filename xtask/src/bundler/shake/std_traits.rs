@@ -17,7 +17,9 @@ const TRAITS: &[(&[&str], &[&str])] = &[
     (&["FromStr"], &["from_str"]),
     (&["Hash"], &["hash"]),
     (&["RangeBounds"], &["start_bound", "end_bound", "contains", "is_empty"]),
-    (&["Any", "BuildHasher", "Error", "GlobalAlloc", "Hasher", "Termination"], &[""]),
+    (&["Hasher"], &["write", "finish"]),
+    (&["Error"], &["source", "description", "cause", "provide"]),
+    (&["Any", "BuildHasher", "GlobalAlloc", "Termination"], &[""]),
     (&["AsFd", "AsHandle", "AsSocket", "IsTerminal", "Seek", "ToSocketAddrs"], &[""]),
     (&["Future", "IntoFuture", "Wake"], &[""]),
     // These are in the prelude, but not in edition 2018's or under `no_implicit_prelude`.

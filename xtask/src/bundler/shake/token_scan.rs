@@ -64,15 +64,8 @@ impl Scanner {
     /// `{name}` and `{:name$}` read variables, constants and statics.
     fn scan_format_string(&mut self, literal: Literal) {
         let syn::Lit::Str(string) = syn::Lit::new(literal) else { return };
-        for after_brace in string.value().split('{').skip(1) {
-            let Some((placeholder, _)) = after_brace.split_once('}') else { continue };
-            for word in placeholder.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-            {
-                let name = word.trim_start_matches(|letter: char| letter.is_ascii_digit());
-                if !name.is_empty() {
-                    self.add_path(Path::single(name.to_owned()), PathUse::Value);
-                }
-            }
+        for name in tokens::names_in_format_string(&string.value()) {
+            self.add_path(Path::single(name), PathUse::Value);
         }
     }
 

@@ -5,7 +5,7 @@
 use super::fact::{Fact, MemberUse, needed_by};
 use super::references::{PathUse, References, Scanner};
 use super::view::NodeView;
-use crate::bundler::resolve::{self, Found, Names, Space, Target};
+use crate::bundler::resolve::{Found, Names, Space, Target, is_prelude_type};
 use crate::bundler::syntax::{NodeId, Path, tokens};
 use crate::bundler::tree::{Call, Kind, Syntax, Tree};
 use itertools::Itertools;
@@ -214,8 +214,4 @@ fn members_named(tree: &Tree, path: &Path, found: &Found) -> Vec<(String, Member
 
 fn member_segments<'p>(path: &'p Path, found: &Found) -> &'p [String] {
     &path.segments[path.segments.len().saturating_sub(found.members)..]
-}
-
-fn is_prelude_type(name: &str) -> bool {
-    ["Vec", "String", "Box", "Option", "Result"].contains(&name) || resolve::is_primitive(name)
 }

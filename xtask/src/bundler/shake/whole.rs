@@ -1,24 +1,27 @@
 //! The program that nothing is shaken from.
 //!
-//! It still lacks the crates that were not read, and what cannot be compiled without them. Where
-//! a function may need one only in its body, it stays as a stub, so that every call still means
-//! what it did. A program that reaches a stub matches no bundle.
+//! Most of a library's code would only cost the compiler time. So an unused function may stand as a
+//! stub, by which every call still means what it did. A program that reaches a stub matches no bundle.
+//!
+//! It also lacks the crates that were not read, and what cannot be compiled without them.
 
 use super::analysis::Analysis;
+use super::effects::Effects;
 use super::fact::{Fact, needed_by};
 use super::header::Header;
 use super::kept::Kept;
 use crate::bundler::cargo::Origin;
-use crate::bundler::syntax::{NodeId, tokens};
+use crate::bundler::syntax::{MAIN, NodeId, tokens};
 use crate::bundler::tree::{Form, Kind};
 use proc_macro2::TokenTree;
 use std::collections::{BTreeSet, HashSet};
 use syn::Item;
 
-/// The `foldable` calls are printed as they were written.
-pub fn whole(analysis: &Analysis, foldable: &HashSet<NodeId>, shaken: &Kept) -> Kept {
+/// The `foldable` calls are printed as they were written. Only what `shaken` lacks may be a stub.
+pub fn whole(analysis: &Analysis, foldable: &HashSet<NodeId>, shaken: Option<&Kept>) -> Kept {
     let tree = analysis.tree;
-    let mut gaps = Gaps::new(analysis, shaken);
+    let mut gaps = Gaps { analysis, absent: HashSet::new(), stubs: HashSet::new() };
+    shaken.inspect(|shaken| gaps.add_unused(shaken));
     while !tree.unread.is_empty() && gaps.spread() {}
 
     let mut facts = HashSet::new();
@@ -29,7 +32,7 @@ pub fn whole(analysis: &Analysis, foldable: &HashSet<NodeId>, shaken: &Kept) -> 
         facts.insert(Fact::Live(id));
         facts.extend(is_as_written.then_some(Fact::Whole(id)));
         let is_printed = tree[id].form().is_none_or(|form| is_as_written && form != Form::Unfolded);
-        if is_printed && may_name_crate_or_macro(analysis, id) {
+        if is_printed && (gaps.stubs.contains(&id) || may_name_crate_or_macro(analysis, id)) {
             let shapes_text = |fact: &Fact| matches!(fact, Fact::Added(..) | Fact::MacroUsed(..));
             facts.extend(gaps.needs_of(id).into_iter().filter(shapes_text));
         }
@@ -57,27 +60,24 @@ struct Gaps<'a> {
     stubs: HashSet<NodeId>,
 }
 
-impl<'a> Gaps<'a> {
-    /// Starts from the unused code of the crates that are unread, or depend on one that is.
-    fn new(analysis: &'a Analysis<'a>, shaken: &Kept) -> Self {
-        let tree = analysis.tree;
-        let mut gaps = Self { analysis, absent: HashSet::new(), stubs: HashSet::new() };
-        for (&krate, &root) in &tree.roots {
-            if tree.graph[krate].origin != Origin::ThirdParty
-                || tree.unread.is_disjoint(&tree.graph.reachable_from(krate, |_| false))
-            {
-                continue;
-            }
+impl Gaps<'_> {
+    /// A crate that is unread, or that depends on one, loses more than the others.
+    fn add_unused(&mut self, shaken: &Kept) {
+        let tree = self.analysis.tree;
+        for (&krate, &root) in tree.roots.iter().filter(|&(&krate, _)| krate != MAIN) {
+            let may_need_unread = tree.graph[krate].origin == Origin::ThirdParty
+                && !tree.unread.is_disjoint(&tree.graph.reachable_from(krate, |_| false));
+            let is_inert =
+                |id: NodeId| tree[id].syntax().is_some_and(|it| Effects::of(it).are_none());
             for id in tree.descendants(root).chain([root]).filter(|&id| !shaken.holds(id)) {
                 let is_in_call = tree.ancestry(id).any(|outer| tree[outer].form().is_some());
-                if !shaken.holds(root) {
-                    gaps.absent.insert(id);
-                } else if gaps.may_be_stub(id) && !is_in_call {
-                    gaps.stubs.insert(id);
+                if may_need_unread && !shaken.holds(root) {
+                    self.absent.insert(id);
+                } else if self.may_be_stub(id) && !is_in_call && (may_need_unread || is_inert(id)) {
+                    self.stubs.insert(id);
                 }
             }
         }
-        gaps
     }
 
     /// Returns whether there is a new one.

@@ -2,7 +2,6 @@
 
 use super::ids::CrateId;
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
-use syn::ext::IdentExt;
 
 pub use super::words::{is_diagnostic_macro, is_keyword, is_operator, is_std_macro};
 
@@ -26,7 +25,8 @@ pub fn place(span: Span) -> TokenPlace {
 
 /// The name without `r#`.
 pub fn name_of(ident: &Ident) -> String {
-    ident.unraw().to_string()
+    let name = ident.to_string();
+    name.strip_prefix("r#").map(String::from).unwrap_or(name)
 }
 
 /// An identifier for `name`, raw if it must be.
@@ -80,6 +80,15 @@ pub fn starts_statement(before: &[TokenTree]) -> bool {
     }
 }
 
+/// The tokens up to the first `;` or block, which ends most statements and items.
+pub fn statement(tokens: &[TokenTree]) -> &[TokenTree] {
+    let ends_it = |token: &TokenTree| {
+        is_punct(Some(token), ';')
+            || matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
+    };
+    tokens.split_inclusive(ends_it).next().unwrap_or_default()
+}
+
 /// The name and arguments of the macro call that `tokens` start with.
 pub fn macro_call(tokens: &[TokenTree]) -> Option<(String, &Group)> {
     match tokens {
@@ -131,6 +140,11 @@ pub fn has_variables(stream: TokenStream) -> bool {
     contains(stream, |rest| is_punct(rest.first(), '$'))
 }
 
+/// Where the outer attributes at the end of `before` start.
+pub fn attributes_start(before: &[TokenTree]) -> usize {
+    before.len() - 2 * before.rchunks(2).map_while(attribute).count()
+}
+
 /// The brackets of the attribute that `tokens` start with, and its length.
 pub fn attribute(tokens: &[TokenTree]) -> Option<(&Group, usize)> {
     let length = 2 + usize::from(is_punct(tokens.get(1), '!'));
@@ -159,6 +173,27 @@ pub fn regroup(group: &Group, contents: TokenStream) -> TokenTree {
     let mut new = Group::new(group.delimiter(), contents);
     new.set_span(group.span());
     new.into()
+}
+
+/// Copies `code`, and lets `step` write some parts itself. That is given the tokens still to be read
+/// and those written so far, and returns how many it has dealt with. With `None` the next one is
+/// copied, and a group is edited in the same way.
+pub fn edit(
+    code: TokenStream,
+    step: &mut impl FnMut(&[TokenTree], &mut Vec<TokenTree>) -> Option<usize>,
+) -> TokenStream {
+    let mut rest = list(code).into_iter();
+    let mut output = Vec::with_capacity(rest.len());
+    while rest.len() > 0 {
+        match step(rest.as_slice(), &mut output) {
+            Some(length) => drop(rest.nth(length - 1)),
+            None => output.extend(rest.next().map(|token| match token {
+                TokenTree::Group(group) => regroup(&group, edit(group.stream(), step)),
+                other => other,
+            })),
+        }
+    }
+    output.into_iter().collect()
 }
 
 /// Replaces the contents of each group. `change` is also given the tokens before the group.

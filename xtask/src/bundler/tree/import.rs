@@ -3,7 +3,7 @@
 use crate::bundler::syntax::Path;
 use crate::bundler::syntax::tokens::name_of;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use std::rc::Rc;
 use syn::{Attribute, Ident, UseTree, Visibility};
 
@@ -84,12 +84,20 @@ impl Import {
         }
     }
 
+    /// Whether one statement could hold the two.
+    pub fn can_join(&self, other: &Self) -> bool {
+        let visibility = |import: &Self| import.visibility.to_token_stream().to_string();
+        self.attributes.is_empty()
+            && other.attributes.is_empty()
+            && visibility(self) == visibility(other)
+    }
+
     /// `use` statements for imports that share their attributes and visibility.
-    pub fn statement(imports: &[&Self]) -> TokenStream {
+    pub fn statements(imports: &[&Self]) -> Vec<TokenStream> {
         let start_alike = |left: &&Self, right: &&Self| {
             left.absolute == right.absolute && left.segments.first() == right.segments.first()
         };
-        let mut statements = TokenStream::new();
+        let mut statements = Vec::new();
         for group in imports.chunk_by(start_alike) {
             let Self { attributes, visibility, absolute, written, .. } = group[0];
             // With their places, the comments around the statement stay.
@@ -100,7 +108,7 @@ impl Import {
             attributes.retain(|attribute| !attribute.path().is_ident("macro_use"));
             for tree in use_trees(group, 0) {
                 statements
-                    .extend(quote!(#(#attributes)* #visibility #keyword #colons #tree #semicolon));
+                    .push(quote!(#(#attributes)* #visibility #keyword #colons #tree #semicolon));
             }
         }
         statements
@@ -173,7 +181,7 @@ mod tests {
         let names: Vec<_> = imports.iter().map(Import::name).collect();
         assert_eq!(names, [Some("b".into()), Some("d".into()), None]);
 
-        let text = |kept: &[&Import]| Import::statement(kept).to_string().replace(' ', "");
+        let text = |kept: &[&Import]| Import::statements(kept)[0].to_string().replace(' ', "");
         assert_eq!(text(&Vec::from_iter(&imports)), "pubusea::{b::{self,casd},e::*};");
         assert_eq!(text(&[&imports[0]]), "pubusea::b::{self};");
         assert_eq!(text(&[&imports[2]]), "pubusea::e::*;");

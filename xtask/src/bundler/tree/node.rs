@@ -118,7 +118,7 @@ impl Node {
     pub fn tokens(&self) -> TokenStream {
         match &self.kind {
             Kind::Module(module) => module.to_token_stream(),
-            Kind::Import(import) => Import::statement(&[import]),
+            Kind::Import(import) => Import::statements(&[import]).into_iter().collect(),
             Kind::Code(syntax) => syntax.to_token_stream(),
             Kind::Macro(definition) => definition.item.to_token_stream(),
             Kind::Call(Call { attributes, call, .. }) => {

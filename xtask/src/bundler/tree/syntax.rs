@@ -2,9 +2,9 @@
 
 use crate::bundler::syntax::tokens::{self, name_of};
 use proc_macro2::TokenStream;
-use quote::ToTokens;
+use quote::{ToTokens, quote};
 use syn::visit::Visit;
-use syn::{Attribute, ForeignItem, Ident, ImplItem, Item, TraitItem, Visibility};
+use syn::{AttrStyle, Attribute, ForeignItem, Ident, ImplItem, Item, TraitItem, Visibility};
 
 pub enum Syntax {
     Item(Item),
@@ -36,6 +36,7 @@ impl Syntax {
     pub fn visibility(&self) -> Option<&Visibility> {
         for_variants!(self, item => &item.vis,
             Item(Item: Const Enum Fn Static Struct Trait Type Union)
+            Impl(ImplItem: Fn)
             Foreign(ForeignItem: Fn Static Type))
     }
 
@@ -74,6 +75,13 @@ impl Syntax {
             let hides_type = tokens::words(signature.output.to_token_stream()).contains("impl");
             !hides_type && signature.constness.is_none() && signature.asyncness.is_none()
         })
+    }
+
+    /// A function with a body that does nothing, and that fits any signature.
+    pub fn stub(&self) -> TokenStream {
+        let outer = self.attributes().iter().filter(|it| matches!(it.style, AttrStyle::Outer));
+        let (visibility, signature) = (self.visibility(), self.signature());
+        quote!(#(#outer)* #visibility #signature { loop {} })
     }
 
     pub fn is_associated_type(&self) -> bool {

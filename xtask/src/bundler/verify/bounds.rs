@@ -1,14 +1,11 @@
 //! Matches a bound that the compiler found unmet, such as `&Big: Mul<u32>`, with the impls for it.
 
 use super::fault;
-use crate::bundler::resolve::{Found, Names, Space};
+use crate::bundler::resolve::{Found, MOST_NESTED_ALIASES, Names, Space};
 use crate::bundler::syntax::NodeId;
 use crate::bundler::syntax::tokens::name_of;
 use cargo_metadata::diagnostic::Diagnostic;
 use syn::{GenericArgument, Generics, Item, PathArguments, PathSegment, Type};
-
-/// A cycle of aliases is an error, but may lie under another platform's cfg.
-const MOST_NESTED_ALIASES: u8 = 8;
 
 pub struct Bound {
     subject: Type,

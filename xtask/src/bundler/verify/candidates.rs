@@ -18,7 +18,7 @@ const ITERATOR_TRAITS: [(&str, &str); 2] =
     [("Iterator", "next"), ("DoubleEndedIterator", "next_back")];
 
 /// A node that can go unless the compiler instantiates one of its `functions`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Candidate {
     pub node: NodeId,
     pub functions: Vec<NodeId>,

@@ -17,12 +17,15 @@ use proc_macro2::Span;
 pub struct Tools<'a> {
     /// Runs the compiler on a file `Main.rs`, in the folder of that file.
     pub compile: &'a (dyn Fn(&CompileJob) -> Result<Compilation> + Sync),
-    /// Looks for what the user should know about a bundle that compiles.
-    pub review: &'a (dyn Fn(&str) -> Result<Vec<Diagnostic>> + Sync),
-    /// Gets a text that is most likely the result, while the check is still at work on it.
-    pub anticipate: &'a (dyn Fn(&str) + Sync),
+    /// For a judge whose compiler is older. Gives `None` if it has found no way to compile the text.
+    pub find_newer_items: Option<&'a FindNewerItems<'a>>,
+    /// For a caller that will link the result, which the check then need not. It gets a text that
+    /// is most likely the result, while the check is still at work on it.
+    pub anticipate: Option<&'a (dyn Fn(&str) + Sync)>,
     pub store: &'a Store,
 }
+
+type FindNewerItems<'a> = dyn Fn(&str) -> Result<Option<Vec<Diagnostic>>> + Sync + 'a;
 
 #[derive(Clone, Debug)]
 pub struct Compilation {
@@ -91,6 +94,12 @@ pub struct CompileJob {
     pub family: Option<String>,
 }
 
+impl Tools<'_> {
+    pub(super) fn newer_items(self, source: &str) -> Result<Option<Vec<Diagnostic>>> {
+        self.find_newer_items.map_or(Ok(None), |find| find(source))
+    }
+}
+
 impl CompileJob {
     pub(super) fn new(source: String, edition: u16, flags: Vec<String>) -> Self {
         let family = (source.len() > LONG_TEXT_BYTES).then(|| "long".to_owned());
@@ -138,7 +147,8 @@ impl Checker<'_> {
         let Text { source, sizes } = self.printer.print(&program);
         let mut job = self.job(&program, source).with_flags(&IR_FLAGS);
         // Only these can compile to IR and still fail to assemble or to link.
-        if job.source.contains("extern") || job.source.contains("asm!") {
+        let may_fail_later = job.source.contains("extern") || job.source.contains("asm!");
+        if may_fail_later && self.tools.anticipate.is_none() {
             job.flags.push("--emit=link".into());
         }
         let (source, compilation) = job.run(self.tools)?;
@@ -173,8 +183,8 @@ impl Checker<'_> {
         })
     }
 
-    /// Gives the reviewer's findings their places in the sources.
-    pub fn reviewers_warnings(
+    /// Gives the items that were found to be too new their places in the sources.
+    pub fn warnings_of_newer_items(
         &self,
         program: &JoinedProgram,
         unlocated: Vec<Diagnostic>,
@@ -183,7 +193,8 @@ impl Checker<'_> {
             return Ok(Vec::new());
         }
         let traced = print::traced(program.tokens());
-        let mut findings = self.locate_all((self.tools.review)(&traced.source)?, &traced.spans);
+        let found = self.tools.newer_items(&traced.source)?.unwrap_or_default();
+        let mut findings = self.locate_all(found, &traced.spans);
         if findings.is_empty() {
             findings.extend(unlocated.into_iter().map(|finding| (None, finding)));
         }

@@ -2,10 +2,10 @@
 
 use crate::bundler::cargo::Origin;
 use crate::bundler::rewrite::JoinedProgram;
-use crate::bundler::syntax::tokens::{self, is_punct, is_word};
+use crate::bundler::syntax::tokens::{self, is_word};
 use crate::bundler::tree::Tree;
 use itertools::Itertools;
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream, TokenTree};
 
 pub fn warnings(tree: &Tree, program: &JoinedProgram) -> Vec<String> {
     let mut finder = DbgFinder { is_shadowed: tree.macros.contains_key("dbg"), calls: Vec::new() };
@@ -54,18 +54,14 @@ impl DbgFinder {
 
 /// The length of the statement or item that `code` starts with, if a cfg decides whether it runs.
 fn guarded_length(code: &[TokenTree]) -> Option<usize> {
-    let ends_it = |token: &TokenTree| {
-        is_punct(Some(token), ';')
-            || matches!(token, TokenTree::Group(group) if group.delimiter() == Delimiter::Brace)
-    };
-    let head = || &code[..code.iter().position(ends_it).map_or(code.len(), |end| end + 1)];
     let is_guarded = match tokens::attribute(code) {
         Some((brackets, _)) => is_word(tokens::list(brackets.stream()).first(), "cfg"),
         // `if cfg!(debug_assertions)` has become `if false` by now.
         None if is_word(code.first(), "if") => {
-            is_word(code.get(1), "false") || head().iter().any(|token| is_word(Some(token), "cfg"))
+            is_word(code.get(1), "false")
+                || tokens::statement(code).iter().any(|token| is_word(Some(token), "cfg"))
         }
         None => false,
     };
-    is_guarded.then(|| head().len())
+    is_guarded.then(|| tokens::statement(code).len())
 }

@@ -14,6 +14,8 @@ const IMPLICIT_TRAITS: [&str; 6] = ["Deref", "DerefMut", "Index", "IndexMut", "C
 /// How well a node fits a clue, best first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Fit {
+    /// It is the own method of the clue's type, which comes before any trait's of that name.
+    Inherent,
     /// The clue has its name and all its types.
     Exact,
     /// It is an impl for the clue's types, with a method that the clue names or an implicit trait.
@@ -108,7 +110,9 @@ impl WithheldNode {
         let is_implicit =
             identity.trait_name.as_deref().is_some_and(|name| IMPLICIT_TRAITS.contains(&name));
 
-        if is_named && fits_types {
+        if is_named && fits_types && identity.names_a_type() && identity.trait_name.is_none() {
+            Some(Fit::Inherent)
+        } else if is_named && fits_types {
             Some(Fit::Exact)
         } else if is_impl_for_types && (has_named_method || is_implicit) {
             Some(Fit::Indirect)

@@ -6,12 +6,12 @@ use crate::bundler::editions::{self, Hazard};
 use crate::bundler::print;
 use crate::bundler::rewrite::JoinedProgram;
 use crate::bundler::shake::Kept;
-use crate::bundler::syntax::{Location, tokens};
-use crate::bundler::tree::Tree;
+use crate::bundler::syntax::{Location, rules, tokens};
+use crate::bundler::tree::{Kind, Tree};
 use anyhow::{Result, bail};
 use cargo_metadata::diagnostic::Diagnostic;
 use itertools::Itertools;
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use std::collections::{BTreeMap, HashSet};
 
 /// Gives one warning for each crate with a hazard, or refuses code that the user can mend.
@@ -90,14 +90,17 @@ fn older_macros(
     let mut by_edition: BTreeMap<u16, TokenStream> = BTreeMap::new();
     for (&id, callers) in kept.callers.iter().sorted() {
         let krate = tree[id].krate;
-        if callers.iter().any(|&caller| caller != krate) {
-            by_edition.entry(tree.graph[krate].edition()).or_default().extend(tree[id].tokens());
+        if let Kind::Macro(definition) = &tree[id].kind
+            && callers.iter().any(|&caller| caller != krate)
+        {
+            let rules = rules::split(definition.item.mac.tokens.clone());
+            let written = rules.iter().map(|rule| rule.transcriber.stream());
+            by_edition.entry(tree.graph[krate].edition()).or_default().extend(written);
         }
     }
     for part in &program.parts {
         tokens::walk(part.items.clone(), &mut |rest| {
-            if !matches!(rest[0], TokenTree::Group(_))
-                && let Some(file) = tree.sources.file_of(rest[0].span())
+            if let Some(file) = tree.sources.file_of(rest[0].span())
                 && file.krate != part.krate
             {
                 let edition = tree.graph[file.krate].edition();
@@ -127,20 +130,17 @@ fn hazards_in_macros(
     let job = job.with_flags(&["--emit=metadata", "--cap-lints=allow"]);
     let diagnostics = (checker.tools.compile)(&job)?.diagnostics;
 
-    let mut hazards = Vec::new();
-    for diagnostic in &diagnostics {
-        if let Some(hazard) = Hazard::reported_by(diagnostic)
-            && let Some(location) = checker.locations(diagnostic, &spans).into_iter().next()
-            && tree.graph[location.krate].edition() == edition
-        {
-            hazards.push((location, hazard));
+    let located = |diagnostic: &Diagnostic| {
+        let hazard = Hazard::reported_by(diagnostic)?;
+        Some((checker.locations(diagnostic, &spans).into_iter().next()?, hazard))
+    };
+    let mut hazards = diagnostics.iter().filter_map(located).collect_vec();
+    // Newer code may not compile under that edition, and then some lints never run.
+    if diagnostics.iter().any(is_error) {
+        for (span, hazard) in editions::guess_hazards(macros, edition, checker.edition) {
+            hazards.extend(tree.sources.locate(span).map(|location| (location, hazard)));
         }
     }
-    // Newer code may not compile under that edition, and then some lints never run.
-    if diagnostics.iter().any(is_error)
-        && let Some((span, hazard)) = editions::guess_hazard(macros, edition, checker.edition)
-    {
-        hazards.extend(tree.sources.locate(span).map(|location| (location, hazard)));
-    }
+    hazards.retain(|(location, _)| tree.graph[location.krate].edition() == edition);
     Ok(hazards)
 }

@@ -33,7 +33,9 @@ pub fn mend(
         let mut withheld = failed.overrides.withheld.clone();
         withheld.retain(|id| !restored.contains(id));
         let trial = trials.run(Overrides { restored, withheld })?;
-        let Some(passed) = trial.filter(|trial| trial.fault.is_none()) else { return Ok(false) };
+        let Some(passed) = trial.ok().filter(|trial| trial.fault.is_none()) else {
+            return Ok(false);
+        };
         best = Some(passed);
         Ok(true)
     })?;

@@ -1,14 +1,11 @@
 //! The names by which the compiler's messages and symbols refer to a node.
 
 use super::fault::Clue;
-use crate::bundler::resolve::{Found, Names, Space, is_primitive};
+use crate::bundler::resolve::{Found, MOST_NESTED_ALIASES, Names, Space, Target, is_prelude_type};
 use crate::bundler::syntax::{NodeId, Path, tokens};
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
-use syn::{Generics, Item};
-
-/// A cycle of aliases is an error, but may lie under another platform's cfg.
-const MOST_NESTED_ALIASES: u8 = 8;
+use syn::{Generics, Item, ItemType};
 
 /// For `fn index` in `impl<T> Index<Point> for Grid<T, 2>`, these are `index`, `Index` and
 /// `Grid 2 Point`. The impl itself has the last two.
@@ -17,7 +14,7 @@ pub struct Identity {
     pub name: Option<String>,
     pub trait_name: Option<String>,
     pub has_bundled_trait: bool,
-    /// The bundled types, primitives and numbers in the impl's header, with aliases spelt out.
+    /// The types and numbers in the impl's header, with aliases spelt out.
     type_words: Vec<String>,
 }
 
@@ -81,20 +78,16 @@ fn type_words(
             let name = tokens::name_of(ident);
             let meanings = names.resolve(at, &Path::single(name.clone()), Space::Type);
             let Some(node) = meanings.iter().find_map(Found::node) else {
-                return words.extend(is_primitive(&name).then_some(name));
+                let is_std = |found: &Found| matches!(found.target, Target::Std(_));
+                let is_imported =
+                    name.starts_with(char::is_uppercase) && meanings.iter().any(is_std);
+                return words.extend((is_imported || is_prelude_type(&name)).then_some(name));
             };
-            match names.tree[node].item() {
-                Some(Item::Type(alias)) if aliases_left > 0 => {
-                    let aliased = alias.ty.to_token_stream();
-                    words.extend(type_words(
-                        names,
-                        node,
-                        &alias.generics,
-                        aliased,
-                        aliases_left - 1,
-                    ));
+            match (names.tree[node].item(), aliases_left.checked_sub(1)) {
+                (Some(Item::Type(ItemType { generics, ty, .. })), Some(left)) => {
+                    words.extend(type_words(names, node, generics, ty.to_token_stream(), left));
                 }
-                Some(Item::Struct(_) | Item::Enum(_)) => words.extend(names.tree[node].name()),
+                (Some(Item::Struct(_) | Item::Enum(_)), _) => words.extend(names.tree[node].name()),
                 _ => {}
             }
         }

@@ -6,69 +6,70 @@
 use super::candidates::Candidate;
 use super::compile::{Checker, Compiled};
 use super::ir;
+use super::trial::Trial;
+use crate::bundler::cargo::Origin;
 use crate::bundler::syntax::{MAIN, NodeId};
-use crate::system::tracker::{Key, Store};
+use crate::bundler::tree::Tree;
+use crate::system::tracker::{Key, fingerprint};
 use anyhow::Result;
-use itertools::Itertools;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeSet, HashSet};
-
-pub struct TrimmingRecord<'a> {
-    store: &'a Store,
-    /// Holds the candidates, so nothing is recalled once they differ.
-    key: Key,
-    candidates: Vec<NodeId>,
-    function_names: HashSet<String>,
-}
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 #[derive(Serialize, Deserialize)]
 pub struct Trimming {
-    /// For each candidate.
-    is_withheld: Vec<bool>,
-    /// The paths of the candidates' functions that the program called.
+    /// For each candidate, by its [`label`].
+    is_withheld: HashMap<String, bool>,
+    /// The paths of the program's own functions that it called.
     called: BTreeSet<String>,
 }
 
-impl<'a> TrimmingRecord<'a> {
-    pub fn new(checker: &Checker<'a>, candidates: &[Candidate]) -> Self {
-        let tree = checker.tree;
-        let nodes = candidates.iter().map(|candidate| candidate.node).collect_vec();
-        let names = nodes.iter().map(|&id| (tree[id].krate, tree[id].name())).collect_vec();
-        let functions = candidates.iter().flat_map(|candidate| &candidate.functions);
-        Self {
-            store: checker.tools.store,
-            key: Key::new(("trimming", tree.graph[MAIN].target), names).of_this_xtask(),
-            candidates: nodes,
-            function_names: functions.filter_map(|&id| tree[id].name()).collect(),
+impl Trimming {
+    pub fn recall(checker: &Checker) -> Result<Option<Self>> {
+        checker.tools.store.recall(&key(checker))
+    }
+
+    pub fn remember(checker: &Checker, candidates: &[Candidate], trial: &Trial) -> Result<()> {
+        let entry = |id| (label(checker.tree, id), trial.overrides.withheld.contains(&id));
+        let is_withheld = candidates.iter().map(|candidate| entry(candidate.node)).collect();
+        let trimming = Self { is_withheld, called: called_in(&trial.compiled) };
+        checker.tools.store.replace(&key(checker), &trimming)
+    }
+
+    /// A library's new candidate most often only shares its name with a standard method, so it is
+    /// withheld. Of the user's own there is no telling.
+    pub fn withheld(&self, tree: &Tree, candidates: &[Candidate]) -> Option<HashSet<NodeId>> {
+        let mut withheld = HashSet::new();
+        for &Candidate { node, .. } in candidates {
+            let if_new = (tree.graph[tree[node].krate].origin != Origin::Own).then_some(true);
+            let is_withheld = self.is_withheld.get(&label(tree, node)).copied().or(if_new)?;
+            withheld.extend(is_withheld.then_some(node));
         }
+        Some(withheld)
     }
 
-    pub fn recall(&self) -> Result<Option<Trimming>> {
-        self.store.recall(&self.key)
-    }
-
-    pub fn remember(&self, withheld: &HashSet<NodeId>, compiled: &Compiled) -> Result<()> {
-        let is_withheld = self.candidates.iter().map(|id| withheld.contains(id)).collect();
-        let trimming = Trimming { is_withheld, called: self.called_in(compiled) };
-        self.store.replace(&self.key, &trimming)
-    }
-
-    pub fn withheld_by(&self, trimming: &Trimming) -> HashSet<NodeId> {
-        let pairs = self.candidates.iter().zip(&trimming.is_withheld);
-        pairs.filter(|&(_, &is_withheld)| is_withheld).map(|(&id, _)| id).collect()
-    }
-
-    /// Whether the bundle compiles, and still calls all that `trimming` kept for it.
-    pub fn suits(&self, trimming: &Trimming, compiled: &Compiled) -> bool {
+    /// Whether the bundle compiles, and still calls each candidate that was kept for a call.
+    pub fn suits(&self, tree: &Tree, candidates: &[Candidate], compiled: &Compiled) -> bool {
+        let functions = candidates.iter().flat_map(|candidate| &candidate.functions);
+        let names: HashSet<String> = functions.filter_map(|&id| tree[id].name()).collect();
+        let is_candidate =
+            |path: &String| path.rsplit("::").next().is_some_and(|name| names.contains(name));
         compiled.compilation.llvm_ir.is_some()
-            && trimming.called.is_subset(&self.called_in(compiled))
+            && !self.called.difference(&called_in(compiled)).any(is_candidate)
     }
+}
 
-    fn called_in(&self, compiled: &Compiled) -> BTreeSet<String> {
-        let paths = compiled.compilation.llvm_ir.iter().flat_map(|text| ir::own_functions(text));
-        let is_candidate = |path: &String| {
-            path.rsplit_once("::").is_some_and(|(_, name)| self.function_names.contains(name))
-        };
-        paths.filter(is_candidate).collect()
-    }
+fn key(checker: &Checker) -> Key {
+    Key::new(("trimming", checker.tree.graph[MAIN].target), ()).of_this_xtask()
+}
+
+/// Tells a node from the others by what an edit elsewhere leaves as it is.
+fn label(tree: &Tree, id: NodeId) -> String {
+    let header = tree.ancestry(id).find(|&it| matches!(tree[it].item(), Some(syn::Item::Impl(_))));
+    let owner = tree.container(id).and_then(|container| tree[container].name());
+    let header = header.map(|it| tree[it].tokens().to_string());
+    fingerprint((tree.module_path(tree[id].scope), header, owner, tree[id].name()))
+}
+
+fn called_in(compiled: &Compiled) -> BTreeSet<String> {
+    compiled.compilation.llvm_ir.iter().flat_map(|text| ir::own_functions(text)).collect()
 }

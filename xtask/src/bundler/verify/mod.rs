@@ -43,10 +43,11 @@ use crate::bundler::rewrite::{Layout, rewrite};
 use crate::bundler::shake::{Kept, Overrides, Shaker};
 use crate::bundler::syntax::{CrateId, MAIN};
 use anyhow::{Result, bail, ensure};
+use candidates::Candidate;
 use compile::Compiled;
 use fault::BundleFault;
 use itertools::Itertools;
-use last_trimming::TrimmingRecord;
+use last_trimming::Trimming;
 use reference::WholeProgram;
 use trial::{Trial, Trials};
 
@@ -60,7 +61,7 @@ pub struct Verified {
 
 /// The program with nothing shaken, once it has compiled.
 pub fn whole(checker: &Checker, shaker: &Shaker, layout: Layout) -> Result<Verified> {
-    let kept = shaker.whole(&Kept::default());
+    let kept = shaker.whole(None);
     refusals::check_kept(checker.tree, &kept)?;
     let compiled = checker.print_and_compile(rewrite(checker.names, &kept, layout))?;
     if compiled.compilation.llvm_ir.is_none() {
@@ -78,20 +79,33 @@ pub fn shaken(
 ) -> Result<Verified> {
     let unfolded = shaker.shake_unfolded(&overrides);
     std::thread::scope(|scope| {
-        let reference = WholeProgram::start(scope, checker, shaker, &unfolded);
+        let start = |whole| WholeProgram::start(scope, checker, &whole, &unfolded);
+        let reference = start(shaker.whole(Some(&unfolded)));
         let trials = Trials { checker, shaker, reference: &reference, layout };
         let candidates = candidates::find(checker.names, shaker, &unfolded);
-        let record = TrimmingRecord::new(checker, &candidates);
-        if let Some(verified) = trimmed_as_last_time(&trials, &record, &overrides)? {
+        if let Some(verified) = trimmed_as_last_time(&trials, &candidates, &overrides)? {
             return Ok(verified);
         }
-        let mut warnings = Vec::new();
-        let trial = match trim::trim(&trials, &overrides, &unfolded, candidates)? {
+        let mut trial = match trim::trim(&trials, &overrides, &unfolded, candidates.clone())? {
             Some(trial) if reference.error()?.is_none() => trial,
-            _ => untrimmed(&trials, overrides, &mut warnings)?,
+            _ => trials.run(overrides)??,
         };
+        let mut warnings = Vec::new();
+        if trial.fault.is_some() || reference.error()?.is_some() {
+            ensure!(
+                checker.tree.unread.is_empty(),
+                "the check needs the crates that were not read"
+            );
+            // What the shaker has missed may be among the stubs.
+            let reference = &start(shaker.whole(None));
+            trial.fault = reference.fault_in(checker, &trial.compiled)?;
+            trial = mended(&Trials { reference, ..trials }, trial, &mut warnings)?;
+            warnings.extend(reference.error()?.map(|cause| {
+                format!("{NOT_CHECKED}, as the unused code does not compile in a bundle ({cause})")
+            }));
+        }
         if warnings.is_empty() {
-            record.remember(&trial.overrides.withheld, &trial.compiled)?;
+            Trimming::remember(checker, &candidates, &trial)?;
         }
         finish(checker, &trial.kept, trial.compiled, warnings)
     })
@@ -100,40 +114,23 @@ pub fn shaken(
 /// `None` unless that passes the whole check.
 fn trimmed_as_last_time(
     trials: &Trials,
-    record: &TrimmingRecord,
+    candidates: &[Candidate],
     overrides: &Overrides,
 ) -> Result<Option<Verified>> {
     let Trials { checker, reference, .. } = *trials;
-    let Some(last) = record.recall()? else { return Ok(None) };
-    let withheld = &overrides.withheld | &record.withheld_by(&last);
+    let Some(last) = Trimming::recall(checker)? else { return Ok(None) };
+    let Some(withheld) = last.withheld(checker.tree, candidates) else { return Ok(None) };
+    let withheld = &overrides.withheld | &withheld;
     let guess = trials.compile(&Overrides { withheld, ..overrides.clone() })?;
-    let Some((kept, compiled)) = guess.filter(|(_, compiled)| record.suits(&last, compiled)) else {
+    let Some((kept, compiled)) =
+        guess.ok().filter(|(_, compiled)| last.suits(checker.tree, candidates, compiled))
+    else {
         return Ok(None);
     };
     let compare = || reference.fault_in(checker, &compiled);
     let (warnings, fault) = review::warnings(checker, &kept, &compiled, compare)?;
     let has_passed = fault?.is_none() && reference.error()?.is_none();
     Ok(has_passed.then_some(Verified { text: compiled.text, warnings }))
-}
-
-/// All that the shaker keeps, and whatever else the check shows to be needed.
-fn untrimmed(trials: &Trials, overrides: Overrides, warnings: &mut Vec<String>) -> Result<Trial> {
-    let Trials { checker, shaker, reference, layout } = *trials;
-    let kept = shaker.shake(&overrides);
-    refusals::check_kept(checker.tree, &kept)?;
-    let compiled = checker.print_and_compile(rewrite(checker.names, &kept, layout))?;
-    let fault = reference.fault_in(checker, &compiled)?;
-    ensure!(
-        checker.tree.unread.is_empty() || fault.is_none() && reference.error()?.is_none(),
-        "the check needs the crates that were not read"
-    );
-    let trial = mended(trials, Trial { overrides, kept, compiled, fault }, warnings)?;
-    if let Some(cause) = reference.error()? {
-        warnings.push(format!(
-            "{NOT_CHECKED}, as the unused code does not compile in a bundle ({cause})"
-        ));
-    }
-    Ok(trial)
 }
 
 /// `first` if it has no fault, or else a fallback.
@@ -173,7 +170,7 @@ fn mended(trials: &Trials, first: Trial, warnings: &mut Vec<String>) -> Result<T
 fn whole_differs_from_itself(trials: &Trials, kept: &Kept) -> Result<bool> {
     let restored = trials.shaker.changed_nodes(kept);
     let whole = trials.run(Overrides { restored, ..Overrides::default() })?;
-    Ok(matches!(whole, Some(Trial { fault: Some(BundleFault::Differs(_)), .. })))
+    Ok(matches!(whole, Ok(Trial { fault: Some(BundleFault::Differs(_)), .. })))
 }
 
 /// The crate whose module a path in the bundle starts with.

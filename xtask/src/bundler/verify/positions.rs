@@ -55,28 +55,15 @@ impl PositionMask {
     }
 
     fn replace_calls(&self, code: TokenStream) -> TokenStream {
-        let code = tokens::list(code);
-        let (mut output, mut rest) = (Vec::new(), &code[..]);
-        while let [first, ..] = rest {
-            let call = tokens::macro_call(rest).filter(|(name, _)| self.names.contains(&&**name));
-            let mut length = 1;
-            match (call, first) {
-                (Some((name, _)), _) if name == "dbg" => {
-                    tokens::pop_std_prefix(&mut output);
-                    output.extend(quote!(__bundled_dbg));
-                }
-                (Some((_, arguments)), _) if arguments.stream().is_empty() => {
-                    tokens::pop_std_prefix(&mut output);
-                    output.extend(quote!(0u32));
-                    length = 3;
-                }
-                (_, TokenTree::Group(group)) => {
-                    output.push(tokens::regroup(group, self.replace_calls(group.stream())));
-                }
-                (_, other) => output.push(other.clone()),
-            }
-            rest = &rest[length..];
-        }
-        output.into_iter().collect()
+        tokens::edit(code, &mut |rest, output| {
+            let (name, arguments) = tokens::macro_call(rest)?;
+            let (stand_in, length) = match *self.names.iter().find(|known| **known == name)? {
+                "dbg" => (quote!(__bundled_dbg), 1),
+                _ => arguments.stream().is_empty().then(|| (quote!(0u32), 3))?,
+            };
+            tokens::pop_std_prefix(output);
+            output.extend(stand_in);
+            Some(length)
+        })
     }
 }

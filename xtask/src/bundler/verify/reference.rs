@@ -6,7 +6,7 @@ use super::ir;
 use super::positions::PositionMask;
 use crate::bundler::cargo::Origin;
 use crate::bundler::rewrite::{Layout, rewrite};
-use crate::bundler::shake::{Kept, Shaker};
+use crate::bundler::shake::Kept;
 use anyhow::{Result, anyhow};
 use itertools::Itertools;
 use std::cell::LazyCell;
@@ -25,11 +25,10 @@ impl<'a> WholeProgram<'a> {
     pub fn start<'env>(
         scope: &'a Scope<'a, 'env>,
         checker: &Checker<'env>,
-        shaker: &Shaker,
+        whole: &Kept,
         shaken: &Kept,
     ) -> Self {
-        // Always minified, so that the compiler's earlier work serves both layouts.
-        let whole = rewrite(checker.names, &shaker.whole(shaken), Layout::Minified);
+        let whole = rewrite(checker.names, whole, Layout::Steady);
         let mask = PositionMask::new(checker.tree, shaken);
         let crates = whole.crates().map(|krate| &checker.tree.graph[krate]);
         let libraries = crates.filter(|krate| krate.origin != Origin::Own);

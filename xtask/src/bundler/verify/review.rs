@@ -2,6 +2,7 @@
 
 use super::compile::{Checker, Compiled};
 use super::{debugging, editions, environment, generated, linking, quoted_edits, windows};
+use crate::bundler::print;
 use crate::bundler::rewrite::no_std;
 use crate::bundler::shake::Kept;
 use crate::bundler::syntax::MAIN;
@@ -16,12 +17,21 @@ pub fn warnings<T>(
     other_check: impl FnOnce() -> T,
 ) -> Result<(Vec<String>, T)> {
     let (tools, source) = (checker.tools, compiled.text.source.as_str());
+    let view = windows::view(checker, &compiled.program);
+    let viewed =
+        view.as_ref().map(|view| print::traced(windows::compilable_part(view.tokens())).source);
+    let find = || tools.newer_items(viewed.as_deref().unwrap_or(source));
     let ((warnings, outcome), callers) = parallel::join(
         || (own_warnings(checker, kept, compiled), other_check()),
-        || parallel::join(|| (tools.anticipate)(source), || (tools.review)(source)),
+        || parallel::join(|| tools.anticipate.map(|start| start(source)), find),
     )?;
-    let (mut warnings, ((), findings)) = (warnings?, callers?);
-    warnings.extend(checker.reviewers_warnings(&compiled.program, findings?)?);
+    let (mut warnings, mut found) = (warnings?, callers?.1?);
+    // Most often that one compile has cleared the program for the judge's Rust and for its system.
+    if let Some(view) = view.filter(|_| !found.as_ref().is_some_and(Vec::is_empty)) {
+        windows::refuse_unix_only(checker, &view)?;
+        found = tools.newer_items(source)?;
+    }
+    warnings.extend(checker.warnings_of_newer_items(&compiled.program, found.unwrap_or_default())?);
     Ok((warnings, outcome))
 }
 
@@ -32,7 +42,6 @@ fn own_warnings(checker: &Checker, kept: &Kept, compiled: &Compiled) -> Result<V
     warnings.extend(generated::warnings(tree, program, checker.edition));
     warnings.extend(quoted_edits::warnings(tree, program));
     warnings.extend(linking::warnings(tree, kept));
-    windows::refuse_unix_only(checker, program)?;
     warnings.extend(no_std::review(tree, kept)?);
     warnings.extend(debugging::warnings(tree, program));
     warnings.extend(environment::warnings(tree, program));

@@ -77,8 +77,27 @@ fn a_lost_import_costs_only_itself() {
 }
 
 #[test]
+fn a_lost_function_that_never_runs_is_found_by_what_it_holds() {
+    let destructor = r#"impl Drop for Guard { fn drop(&mut self) { println!("dropped") } }"#;
+    let kit = KIT.replace(destructor, &format!("fn holder() {{ {destructor} }}"));
+    let Verified { text, .. } = bundle_without(&kit, &["kit::holder"]);
+    assert!(text.source.contains("dropped"), "{}", text.source);
+}
+
+#[test]
+fn an_impl_for_a_standard_type_goes_though_it_is_empty() {
+    let kit = format!(
+        "{} pub trait Small {{}} impl Small for u32 {{}} fn same<T: Small>(it: T) -> T {{ it }}
+        use std::num::Wrapping; impl<T> Small for Wrapping<T> {{}} impl<T> Small for Vec<T> {{}}",
+        KIT.replace(r#"u32::from_str("7").unwrap()"#, r#"same(u32::from_str("7").unwrap())"#)
+    );
+    let source = bundle_without(&kit, &[]).text.source;
+    assert!(!source.contains("Wrapping") && !source.contains("Vec"), "{source}");
+}
+
+#[test]
 fn a_check_that_cannot_be_made_is_reported() {
-    let Verified { warnings, .. } = bundle_without(&format!("{KIT} fn broken() -> u8 {{}}"), &[]);
+    let Verified { warnings, .. } = bundle_without(&format!("{KIT} struct Broken(Missing);"), &[]);
     assert!(warnings[0].starts_with("could not check"), "{warnings:?}");
 }
 
@@ -91,6 +110,7 @@ fn the_last_trimming_is_not_kept_when_an_edit_needs_more_or_less() {
     let store = Store::new(folder.path().into());
     // Without its own method, either type would compile with the trait's.
     for (calls, kept) in [
+        ("", [false, false]),
         ("a.name()", [true, false]),
         ("a.name(); b.name()", [true, true]),
         ("b.name()", [false, true]),
@@ -150,8 +170,8 @@ fn with_checker_in<T>(
             printer: Printer { graph: tree.graph, sources: tree.sources, heading: &[] },
             tools: Tools {
                 compile: &compile_once,
-                review: &|_| Ok(Vec::new()),
-                anticipate: &|_| (),
+                find_newer_items: None,
+                anticipate: None,
                 store,
             },
             edition: 2021,

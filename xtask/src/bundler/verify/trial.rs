@@ -24,20 +24,23 @@ pub struct Trial {
 }
 
 impl Trials<'_, '_> {
-    /// `None` if it would keep code that cannot be bundled.
-    pub fn run(&self, overrides: Overrides) -> Result<Option<Trial>> {
-        let Some((kept, compiled)) = self.compile(&overrides)? else { return Ok(None) };
+    /// The inner error is the refusal of code that it would keep.
+    pub fn run(&self, overrides: Overrides) -> Result<Result<Trial>> {
+        let (kept, compiled) = match self.compile(&overrides)? {
+            Ok(made) => made,
+            Err(refusal) => return Ok(Err(refusal)),
+        };
         let fault = self.reference.fault_in(self.checker, &compiled)?;
-        Ok(Some(Trial { overrides, kept, compiled, fault }))
+        Ok(Ok(Trial { overrides, kept, compiled, fault }))
     }
 
     /// The part of [`Self::run`] that need not wait for the reference.
-    pub fn compile(&self, overrides: &Overrides) -> Result<Option<(Kept, Compiled)>> {
+    pub fn compile(&self, overrides: &Overrides) -> Result<Result<(Kept, Compiled)>> {
         let kept = self.shaker.shake(overrides);
-        if refusals::check_kept(self.checker.tree, &kept).is_err() {
-            return Ok(None);
+        if let Err(refusal) = refusals::check_kept(self.checker.tree, &kept) {
+            return Ok(Err(refusal));
         }
         let program = rewrite(self.checker.names, &kept, self.layout);
-        Ok(Some((kept, self.checker.print_and_compile(program)?)))
+        Ok(Ok((kept, self.checker.print_and_compile(program)?)))
     }
 }

@@ -48,7 +48,7 @@ pub fn trim(
             break;
         }
         let withheld = &overrides.withheld | &unused;
-        let Some(trial) = trials.run(Overrides { withheld, ..overrides.clone() })? else { break };
+        let Ok(trial) = trials.run(Overrides { withheld, ..overrides.clone() })? else { break };
         let Some(fault) = &trial.fault else { return Ok(Some(trial)) };
         differences += usize::from(matches!(fault, BundleFault::Differs(_)));
 

@@ -5,7 +5,7 @@
 
 use super::compile::{Checker, is_error};
 use crate::bundler::cargo::System;
-use crate::bundler::load::cfg::CfgValues;
+use crate::bundler::load::cfg::{self, CfgValues};
 use crate::bundler::rewrite::JoinedProgram;
 use crate::bundler::syntax::tokens::{self, is_word};
 use anyhow::{Result, bail};
@@ -30,19 +30,32 @@ const SUFFIX: &str = "__only_on_unix";
 /// The errors for a name that is not found. Others may come of this being no real Windows build.
 const NOT_FOUND: [&str; 6] = ["E0405", "E0412", "E0425", "E0432", "E0433", "E0599"];
 
-pub fn refuse_unix_only(checker: &Checker, program: &JoinedProgram) -> Result<()> {
+/// `None` if the judge sees the program as this machine does.
+pub fn view(checker: &Checker, program: &JoinedProgram) -> Option<JoinedProgram> {
     if checker.tree.graph.system != System::Windows {
-        return Ok(());
+        return None;
     }
     let mut view = program.clone();
     for part in &mut view.parts {
         part.module_header = part.module_header.take().map(as_on_windows);
         part.items = as_on_windows(part.items.clone());
     }
-    if view.tokens().to_string() == program.tokens().to_string() {
-        return Ok(());
-    }
-    let errors = checker.trace(&view)?.into_iter().filter(|(_, found)| is_error(found));
+    (view.tokens().to_string() != program.tokens().to_string()).then_some(view)
+}
+
+/// The view without each statement or item under a cfg that needs Windows' standard library.
+pub fn compilable_part(view: TokenStream) -> TokenStream {
+    tokens::edit(view, &mut |rest, _| {
+        let (brackets, _) = tokens::attribute(rest)?;
+        let code =
+            cfg::is_true(&tokens::list(brackets.stream())).then(|| tokens::statement(rest))?;
+        let text = TokenStream::from_iter(code.to_vec()).to_string();
+        (text.contains("os :: windows") && !text.contains(SUFFIX)).then_some(code.len())
+    })
+}
+
+pub fn refuse_unix_only(checker: &Checker, view: &JoinedProgram) -> Result<()> {
+    let errors = checker.trace(view)?.into_iter().filter(|(_, found)| is_error(found));
     let errors = errors.filter_map(|(location, error)| Some((location?, error))).collect_vec();
     // `std::os::windows` is missing here, and other errors in a crate may follow from that.
     let for_windows = errors.iter().filter(|(_, error)| error.message.contains("windows"));
@@ -63,22 +76,19 @@ pub fn refuse_unix_only(checker: &Checker, program: &JoinedProgram) -> Result<()
 }
 
 fn as_on_windows(code: TokenStream) -> TokenStream {
-    let mut output = Vec::new();
-    for token in code {
-        match &token {
-            TokenTree::Group(group) => {
-                output.push(tokens::regroup(group, contents(&output, group)))
-            }
+    tokens::edit(code, &mut |rest, output| {
+        match &rest[0] {
+            TokenTree::Group(group) => output.push(tokens::regroup(group, contents(output, group))),
             TokenTree::Literal(text)
                 if UNIX_FILES.contains(&text.to_string().trim_matches('"')) =>
             {
                 output.extend(quote_spanned!(text.span()=> compile_error!(concat!("no ", #text))));
             }
-            _ if follows_os(&output) => output.push(hide_if_among(token, &UNIX_MODULES)),
-            _ => output.push(token),
+            word if follows_os(output) => output.push(hide_if_among(word.clone(), &UNIX_MODULES)),
+            _ => return None,
         }
-    }
-    output.into_iter().collect()
+        Some(1)
+    })
 }
 
 /// What Windows sees in a group that follows `before`.
@@ -128,6 +138,13 @@ mod tests {
     fn cfgs_are_those_of_windows() {
         assert_eq!(view("#[cfg(all(windows, local))] cfg!(unix)"), "#[cfg(local)]cfg!(any())");
         assert_eq!(view(r#"#[cfg_attr(target_os = "linux", a, b)]"#), "#[cfg_attr(any(),a,b)]");
+    }
+
+    #[test]
+    fn only_what_needs_the_library_of_windows_is_left_uncompiled() {
+        let code = "#[cfg(windows)] { std::os::windows::a() } #[cfg(windows)] b(); c();";
+        let part = super::compilable_part(as_on_windows(code.parse().unwrap()));
+        assert_eq!(part.to_string().replace(' ', ""), "#[cfg(all())]b();c();");
     }
 
     #[test]

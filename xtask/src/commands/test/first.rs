@@ -36,7 +36,9 @@ impl SolverTest<'_> {
         bundle_is_ready: &AtomicBool,
     ) -> Result<Panics> {
         let Self { solver, report, .. } = self;
+        let right_of_way = self.tester.builder.right_of_way.write();
         let DebugBuild { program, warnings } = self.build(Flavour::for_first_results(solver))?;
+        drop(right_of_way);
         if !warnings.is_empty() {
             report.send(move |_| ui::eprint(&warnings));
         }
