@@ -57,9 +57,12 @@ impl Arguments {
             return Ok(packages);
         }
         let here = workspace.solver_here().filter(|_| self.solvers.is_empty());
-        let rule = "--example, --stdout, --output, --copy and --bin take one solver";
+        let flags = match self.example {
+            Some(_) => "--example takes",
+            None => "--stdout, --output, --copy and --bin take",
+        };
         let choices = selection::list(&packages);
-        Ok(vec![here.with_context(|| format!("{rule}; name one of:{choices}"))?])
+        Ok(vec![here.with_context(|| format!("{flags} one solver; name one of:{choices}"))?])
     }
 
     fn all_packages<'a>(&self, workspace: &'a Workspace) -> Result<Vec<Listed<'a>>> {
