@@ -79,6 +79,6 @@ fn advice(solver: &Solver) -> String {
     let other = other.map(|(name, _)| format!(" (there is one for `{name}`)")).unwrap_or_default();
     format!(
         "no `fetch` command is set{other}; {first_step}name a program that talks to the judge \
-         in {manifest}, such as:\n\n[solver.workspace.metadata.judges.{judge}]\nfetch = {example}"
+         in {manifest}, such as:\n\n[workspace.metadata.judges.{judge}]\nfetch = {example}"
     )
 }

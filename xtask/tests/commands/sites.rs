@@ -74,3 +74,18 @@ fn fetching_only_ever_adds_whole_cases() {
 
     scratch.xtask(&["new", "https://judge.invalid/p/next"]).expect(0, &["1 new of 1"]);
 }
+
+#[test]
+fn the_table_that_fetch_advises_can_be_pasted() {
+    let scratch = Scratch::new();
+    scratch.solver(
+        "advised",
+        "judge = \"atcoder\"\nurl = \"https://judge.invalid/a\"",
+        "fn main() {}",
+    );
+    let said = scratch.xtask(&["fetch", "advised"]).expect(1, &["no `fetch` command is set"]);
+    let table = said.text.split_once("such as:").unwrap().1.replace("\"oj\"", "\"true\"");
+    scratch.write("Cargo.toml", scratch.read("Cargo.toml") + &table);
+    let said = scratch.xtask(&["fetch", "advised"]);
+    assert!(said.text.contains("no case"), "{}", said.text);
+}
