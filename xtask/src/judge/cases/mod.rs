@@ -12,11 +12,10 @@ use itertools::Itertools;
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
 /// For inputs that are judged on crashes and limits alone.
 pub const LIMITS_FOLDER: &str = "limits";
-/// Keeps a link to a parent folder from being followed for ever.
-const DEEPEST_FOLDER: usize = 8;
 /// Ours, and Polygon's.
 const NO_CASES: [&str; 2] = ["snapshots", "statement-sections"];
 
@@ -29,10 +28,8 @@ pub struct FoundCases {
 }
 
 pub fn find(folder: &Path) -> Result<FoundCases> {
-    let mut listing = Listing::default();
-    let listed = listing.add_folder(folder, "");
-    listed.with_context(|| format!("cannot read the folder {}", folder.display()))?;
-    Ok(listing.into_cases())
+    fs::read_dir(folder).with_context(|| format!("cannot read the folder {}", folder.display()))?;
+    Ok(Listing::of(folder).into_cases())
 }
 
 /// For a folder that is known to hold only inputs, such as `inB` of a heuristic contest.
@@ -52,21 +49,29 @@ struct Listing {
 }
 
 impl Listing {
-    fn add_folder(&mut self, folder: &Path, prefix: &str) -> std::io::Result<()> {
-        for entry in fs::read_dir(folder)? {
-            let entry = entry?;
-            let name = shown_path(entry.file_name().as_ref());
-            if files::is_hidden(&entry.file_name()) || NO_CASES.contains(&name.as_str()) {
-                continue;
-            }
-            let (name, path) = (format!("{prefix}{name}"), entry.path());
-            if !path.is_dir() || prefix.matches('/').count() >= DEEPEST_FOLDER {
-                self.files.insert(name, path);
-            } else if self.add_folder(&path, &format!("{name}/")).is_err() {
-                self.unreadable_folders.push(Case::new(name, path, Expected::Missing));
+    fn of(folder: &Path) -> Self {
+        let may_hold_cases = |entry: &DirEntry| {
+            !files::is_hidden(entry.file_name())
+                && !NO_CASES.iter().any(|it| entry.file_name() == *it)
+        };
+        let name = |path: &Path| shown_path(path.strip_prefix(folder).unwrap_or(path));
+        let entries = WalkDir::new(folder).min_depth(1).follow_links(true).into_iter();
+        let mut listing = Self::default();
+        for entry in entries.filter_entry(may_hold_cases) {
+            let path = match entry {
+                Ok(entry) if entry.file_type().is_dir() => continue,
+                Ok(entry) => entry.into_path(),
+                // A link to a folder above holds only cases that are found anyway.
+                Err(error) if error.loop_ancestor().is_some() => continue,
+                Err(error) => error.path().unwrap_or(folder).to_owned(),
+            };
+            if path.is_dir() {
+                listing.unreadable_folders.push(Case::new(name(&path), path, Expected::Missing));
+            } else if !path.file_name().is_some_and(files::is_hidden) {
+                listing.files.insert(name(&path), path);
             }
         }
-        Ok(())
+        listing
     }
 
     fn answers_to(&self, file: &str) -> Vec<PathBuf> {
@@ -130,6 +135,18 @@ mod tests {
         };
         let cases = find(folder.path()).unwrap().cases;
         assert_eq!(cases.into_iter().map(describe).join(" ").replace('\\', "/"), wanted);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_circular_link_repeats_no_case_and_a_broken_one_hides_none() {
+        let folder = tempfile::tempdir().unwrap();
+        files::save(&folder.path().join("more/a.in"), b"").unwrap();
+        for (target, link) in [("..", "more/up"), ("gone", "b.in"), ("gone", ".#c.in")] {
+            std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+        }
+        let cases = find(folder.path()).unwrap().cases;
+        assert_eq!(cases.iter().map(|case| &case.name).join(" "), "b more/a");
     }
 
     #[test]
