@@ -32,6 +32,10 @@ judge-kit = { path = "REPOSITORY/xtask/kit" }
 [profile.dev]
 debug = false
 package."*" = { opt-level = 0, debug = false }
+
+# As in a kit's build, with which the tests then share their libraries.
+[profile.test]
+debug = "line-tables-only"
 "#;
 
 /// Tests share one target folder so that the libraries are built once. Each must therefore give

@@ -102,7 +102,7 @@ fn the_largest_inputs_show_an_overflow_and_a_time_out() {
 }
 
 #[test]
-fn generators_as_people_write_them() {
+fn a_generator_may_be_written_in_many_ways() {
     let scratch = Scratch::new();
     scratch.xtask(&["new", "handwritten"]).expect(0, &[]);
     solve_largest_wrongly(&scratch, "handwritten");
