@@ -38,7 +38,7 @@ pub use print::{MARK, is_minified};
 pub use proc_macros::wrapper::compile_and_record_macros;
 pub use verify::{Compilation, CompileJob, Tools};
 
-use crate::system::tracker::Key;
+use crate::system::tracker::{Key, Store};
 use anyhow::Result;
 use print::Printer;
 use rewrite::Layout;
@@ -64,10 +64,15 @@ pub struct Bundle {
     pub warnings: Vec<String>,
 }
 
-pub fn bundle(graph: &Graph, options: &Options, tools: Tools) -> Result<Bundle> {
+pub fn bundle(
+    graph: &Graph,
+    options: &Options,
+    tools: &dyn Tools,
+    store: &Store,
+) -> Result<Bundle> {
     let large = if options.keep_unused { BTreeSet::new() } else { graph.large_indirect_crates() };
-    let unread = &large - &tools.store.recall(&in_use_key(graph))?.unwrap_or_default();
-    bundle_without(unread, graph, options, tools)
+    let unread = &large - &store.recall(&in_use_key(graph))?.unwrap_or_default();
+    bundle_without(unread, graph, options, tools, store)
 }
 
 /// For the crates that the last bundle needed. The next will most likely need them too.
@@ -81,7 +86,8 @@ fn bundle_without(
     unread: BTreeSet<CrateId>,
     graph: &Graph,
     options: &Options,
-    tools: Tools,
+    tools: &dyn Tools,
+    store: &Store,
 ) -> Result<Bundle> {
     let sources = syntax::Sources::default();
     let loader = load::Loader::new(graph, &sources);
@@ -91,13 +97,14 @@ fn bundle_without(
     if !graph.large_indirect_crates().is_empty() {
         let in_use = shaker.crates_in_use();
         if !in_use.is_disjoint(&tree.unread) {
-            return bundle_without(&unread - &in_use, graph, options, tools);
+            return bundle_without(&unread - &in_use, graph, options, tools, store);
         }
-        tools.store.replace(&in_use_key(graph), &in_use)?;
+        store.replace(&in_use_key(graph), &in_use)?;
     }
 
     let printer = Printer { graph, sources: &sources, heading: &options.heading };
-    let checker = Checker { tree: &tree, names: &names, printer, tools, edition: options.edition };
+    let checker =
+        Checker { tree: &tree, names: &names, printer, tools, store, edition: options.edition };
     let layout = if options.minify { Layout::Minified } else { Layout::Readable };
     let verified = if options.keep_unused {
         verify::whole(&checker, &shaker, layout)
@@ -105,7 +112,7 @@ fn bundle_without(
         verify::shaken(&checker, &shaker, Overrides::default(), layout)
     };
     if verified.is_err() && !tree.unread.is_empty() {
-        return bundle_without(BTreeSet::new(), graph, options, tools);
+        return bundle_without(BTreeSet::new(), graph, options, tools, store);
     }
     let Verified { text, warnings } = verified?;
     Ok(Bundle { source: text.source, sizes: text.sizes, warnings })

@@ -89,7 +89,7 @@ fn bench_solver(solver: &Solver, only: &str) -> Result<()> {
     let style = Style::default();
     let builder = Builder::new(solver.workspace, &style)?;
     let limits = Limits { stack: Some(solver.stack_bytes()), ..LIMITS };
-    let floor = Source { text: FLOOR_SOURCE, profile: &solver.profile, crate_flags: &[] };
+    let floor = Source { text: FLOOR_SOURCE.into(), profile: solver.profile, crate_flags: vec![] };
     let problem = problem::of(solver)?;
     let judge = rules::judge(solver, &problem, builder.program(solver)?)?;
     let judge = Judge { limits, ..judge };

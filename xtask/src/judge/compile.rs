@@ -37,12 +37,12 @@ pub struct Rustc {
 }
 
 /// One file, and what its judge has.
-#[derive(Clone, Copy, Debug)]
-pub struct Source<'a> {
-    pub text: &'a str,
-    pub profile: &'a Profile,
+#[derive(Debug)]
+pub struct Source {
+    pub text: String,
+    pub profile: Profile,
     /// The flags that bring in the judge's crates.
-    pub crate_flags: &'a [String],
+    pub crate_flags: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -140,9 +140,9 @@ impl Rustc {
 
     /// Writes the source into `folder`, and gives the command that compiles it there.
     fn command(&self, source: &Source, folder: &Path) -> Result<Command> {
-        fs::write(folder.join(SOURCE_FILE), source.text)?;
+        fs::write(folder.join(SOURCE_FILE), &source.text)?;
         let mut command = self.tool.command();
-        command.current_dir(folder).arg(SOURCE_FILE).args(source.crate_flags);
+        command.current_dir(folder).arg(SOURCE_FILE).args(&source.crate_flags);
         command.arg(format!("--edition={}", source.profile.edition));
         command.args(source.profile.cfg_flags());
         for (name, _) in std::env::vars_os().filter(|(name, _)| !is_for_toolchain(name)) {

@@ -27,16 +27,14 @@ pub struct Builder<'a> {
     workspace: &'a Workspace,
     style: &'a Style,
     pub rustc: Rustc,
-    cargo_rustc: Rustc,
     /// For work that the user waits for sooner than for a bundle, and that wants the cores.
     pub right_of_way: RwLock<()>,
 }
 
 impl<'a> Builder<'a> {
     pub fn new(workspace: &'a Workspace, style: &'a Style) -> Result<Self> {
-        let cargo_rustc = Rustc::find(None, workspace.store())?;
         let rustc = Rustc::find(style.rustc.as_deref(), workspace.store())?;
-        Ok(Self { workspace, style, rustc, cargo_rustc, right_of_way: RwLock::default() })
+        Ok(Self { workspace, style, rustc, right_of_way: RwLock::default() })
     }
 
     /// Makes and saves the solver's submission in one of [its languages](Language::all_of), with
@@ -82,7 +80,11 @@ impl<'a> Builder<'a> {
     /// The checked bundle, saved at `path`.
     pub fn bundle(&self, solver: &Solver, target: &Target, path: Option<PathBuf>) -> Result<Entry> {
         ui::progress("Bundling", solver.name());
-        let work = || self.recipe(solver, target).make().map(|bundle| (bundle.text(), bundle));
+        let work = || {
+            self.recipe(solver, target)
+                .make()
+                .map(|bundle| (bundle.contents.source.clone(), bundle))
+        };
         let (file, bundle) = Submission::make(self.workspace, solver, Language::Rust, path, work)?;
         Ok(Entry { bundle: Some(bundle), ..Entry::new(Language::Rust, Some(file)) })
     }
@@ -117,7 +119,7 @@ impl<'a> Builder<'a> {
             ui::progress("Bundling", solver.name());
             let bundle = recipe.make()?;
             ui::progress("Compiling", solver.name());
-            Ok((bundle.text(), (recipe.compile(&bundle)?, bundle)))
+            Ok((bundle.contents.source.clone(), (recipe.compile(&bundle)?, bundle)))
         };
         let path = (!self.style.keep_unused).then_some(path);
         let (file, (program, bundle)) =
@@ -172,17 +174,7 @@ impl<'a> Builder<'a> {
     }
 
     fn recipe<'b>(&'b self, solver: &'b Solver, target: &'b Target) -> Recipe<'b> {
-        let Self { workspace, style, rustc, cargo_rustc, right_of_way } = self;
-        Recipe {
-            workspace,
-            style,
-            rustc,
-            cargo_rustc,
-            solver,
-            target,
-            right_of_way,
-            minify: style.minify,
-            will_be_compiled: false,
-        }
+        let (Self { style, rustc, right_of_way, .. }, minify) = (self, self.style.minify);
+        Recipe { style, rustc, solver, target, right_of_way, minify, will_be_compiled: false }
     }
 }

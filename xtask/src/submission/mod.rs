@@ -3,6 +3,7 @@
 //! The saved file is always checked, and is the one that was judged.
 
 mod builder;
+mod compiler;
 mod entry;
 mod file;
 mod language;

@@ -19,11 +19,6 @@ pub struct RustBundle {
 }
 
 impl RustBundle {
-    /// What is saved and judged.
-    pub(super) fn text(&self) -> String {
-        self.contents.source.clone()
-    }
-
     pub fn warnings(&self) -> impl Iterator<Item = String> {
         self.contents.warnings.iter().map(|warning| format!("{}: {warning}", self.name))
     }
@@ -59,7 +54,7 @@ impl RustBundle {
     }
 
     pub(super) fn check_size(&self, profile: &Profile) -> Result<()> {
-        let size = self.text().len();
+        let size = self.contents.source.len();
         let Some(limit) = profile.source_limit.filter(|&limit| size > limit) else { return Ok(()) };
         let mut sizes = String::new();
         for (name, bytes) in &self.contents.sizes {

@@ -6,6 +6,7 @@ pub mod files;
 pub mod parallel;
 pub mod platform;
 pub mod process;
+pub mod reach;
 pub mod stable_hash;
 pub mod tool;
 pub mod tracker;

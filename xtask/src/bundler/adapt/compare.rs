@@ -5,7 +5,7 @@ use crate::bundler::load::cfg::Knowledge;
 use crate::bundler::load::find_unevaluated;
 use crate::bundler::macros::{self, CallTokens, MacroExpander};
 use crate::bundler::syntax::tokens::{self, placeholder_crate};
-use crate::bundler::syntax::{MAIN, Path, rules};
+use crate::bundler::syntax::{MAIN, Path, atoms, rules};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use std::cell::Cell;
 use std::rc::Rc;
@@ -70,6 +70,7 @@ pub fn compare(site: &CallSite, call: TokenStream) -> Result<(), &'static str> {
                 && reachable_macros(site, call.clone())
                     .iter()
                     .any(|callee| callee.hides_standard_macro(site.context.tree));
+        let words = |code| atoms::texts(without_quotes(code, false));
         if needs_cargo
             || lacks_import
             || words(original) != words(expand_as_judge(site, call.clone(), &choose))
@@ -126,30 +127,12 @@ fn before_respelling(path: &Path) -> Path {
     path
 }
 
-/// The tokens as text, without the code that only a diagnostic quotes.
-fn words(code: TokenStream) -> Vec<String> {
-    let mut words = Vec::new();
-    collect_words(code, None, &mut words);
-    words
-}
-
-/// `diagnostic` is the `panic!`, `eprintln!` or the like whose arguments hold `code`.
-fn collect_words(code: TokenStream, diagnostic: Option<&str>, words: &mut Vec<String>) {
-    let tokens = tokens::list(code);
-    for (index, token) in tokens.iter().enumerate() {
-        let TokenTree::Group(group) = token else {
-            words.push(token.to_string());
-            continue;
-        };
-        let callee = tokens::callee(&tokens[..index]);
-        let callee = callee.as_deref();
-        words.push(format!("{:?}", group.delimiter()));
-        if callee != Some("stringify") || diagnostic.is_none() {
-            let inner = diagnostic.or(callee.filter(|name| tokens::is_diagnostic_macro(name)));
-            collect_words(group.stream(), inner, words);
-        }
-        words.push(String::new());
-    }
+/// `code` without what a `stringify!` quotes for a `panic!`, an `eprintln!` or the like.
+fn without_quotes(code: TokenStream, is_diagnostic: bool) -> TokenStream {
+    tokens::map_groups(code, |before, group| match tokens::callee(before).unwrap_or_default() {
+        name if is_diagnostic && name == "stringify" => TokenStream::new(),
+        name => without_quotes(group.stream(), is_diagnostic || tokens::is_diagnostic_macro(&name)),
+    })
 }
 
 /// With no expansion to compare, every macro that the call may reach must suit it as it is.

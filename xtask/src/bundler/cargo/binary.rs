@@ -20,8 +20,6 @@ pub struct Binary<'a> {
     pub system: System,
     /// The crates that may be left to the judge.
     pub judge_crates: Vec<JudgeCrate>,
-    /// What Cargo's compiler prints for `-vV`.
-    pub compiler_version: &'a str,
     pub store: Store,
 }
 

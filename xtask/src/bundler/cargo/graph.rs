@@ -5,6 +5,7 @@ use crate::bundler::editions;
 use crate::bundler::proc_macros::{self, ProcMacroCall};
 use crate::bundler::syntax::{CrateId, MAIN};
 use crate::system::cargo_build::folder_of;
+use crate::system::reach::reachable;
 use crate::system::tracker;
 use anyhow::{Context, Result};
 use cargo_metadata::{Package, Target};
@@ -96,25 +97,15 @@ impl Graph<'_> {
         (0..self.crates.len()).map(CrateId::new)
     }
 
-    /// `start`, and what it depends on at any depth, without going on from a crate that `is_leaf`.
-    pub fn reachable_from(
-        &self,
-        start: CrateId,
-        is_leaf: impl Fn(CrateId) -> bool,
-    ) -> BTreeSet<CrateId> {
-        let (mut reached, mut waiting) = (BTreeSet::new(), vec![start]);
-        while let Some(krate) = waiting.pop() {
-            if reached.insert(krate) && !is_leaf(krate) {
-                waiting.extend(self[krate].dependencies.values());
-            }
-        }
-        reached
+    /// `start`, and what it depends on at any depth.
+    pub fn reachable_from(&self, start: CrateId) -> BTreeSet<CrateId> {
+        reachable([start], |krate| self[krate].dependencies.values().copied())
     }
 
     /// Gives each macro crate a stand-in, and forgets the calls of macros that the judge can run.
     pub(super) fn replace_macro_crates(&mut self) -> Result<()> {
         let mut replaced_names = Vec::new();
-        for id in self.reachable_from(MAIN, |_| false) {
+        for id in self.reachable_from(MAIN) {
             let krate = &mut self.crates[id.index()];
             if krate.target.is_proc_macro() && krate.stand_in.is_none() {
                 let (name, root) = (krate.name(), &krate.target.src_path);

@@ -5,6 +5,7 @@
 use super::binary::JudgeCrate;
 use super::graph::{Crate, Graph, Origin};
 use crate::bundler::syntax::{CrateId, MAIN, tokens};
+use crate::system::reach::reachable;
 use cargo_metadata::semver::VersionReq;
 use cargo_metadata::{Dependency, DependencyKind};
 use itertools::Itertools;
@@ -53,7 +54,7 @@ pub fn leave_out(graph: &mut Graph, offered: &[JudgeCrate]) -> CrateChoices {
     let mut choices = CrateChoices::default();
     for &krate in &left_out {
         choices.left_out.insert(graph[krate].name(), graph[krate].package.name.to_string());
-        let below = graph.reachable_from(krate, |_| false);
+        let below = graph.reachable_from(krate);
         let offers = below.iter().filter_map(|krate| choice.judges_own.get(krate));
         choices.needed_packages.extend(offers.map(|offer| offer.package.to_owned()));
     }
@@ -80,7 +81,11 @@ struct Choice<'a> {
 impl Choice<'_> {
     fn inlined_and_left_out(&self) -> (Vec<CrateId>, Vec<CrateId>) {
         let is_judges = |krate| self.judges_own.contains_key(&krate);
-        self.graph.reachable_from(MAIN, is_judges).into_iter().partition(|&krate| !is_judges(krate))
+        let below =
+            |krate| self.graph[krate].dependencies.values().filter(move |_| !is_judges(krate));
+        reachable([MAIN], |krate| below(krate).copied())
+            .into_iter()
+            .partition(|&krate| !is_judges(krate))
     }
 
     fn next_rejection(&self) -> Option<(CrateId, String)> {
@@ -99,7 +104,7 @@ impl Choice<'_> {
 
     /// The judge's `num` works with the judge's `num-traits`, and not with a copy in the bundle.
     fn shared_dependency(&self, krate: CrateId) -> Option<String> {
-        let below = self.graph.reachable_from(krate, |_| false);
+        let below = self.graph.reachable_from(krate);
         let shared = below.into_iter().find(|dependency| self.rejected.contains_key(dependency))?;
         Some(format!("it depends on {}, which is inlined", self.graph[shared].package.name))
     }
@@ -136,16 +141,11 @@ fn shortfall(offer: &JudgeCrate, krate: &Crate, user: &Crate) -> Option<String> 
 
 /// Those that the judge turns on, and all that they turn on in turn.
 fn features_on_judge<'a>(offer: &JudgeCrate, krate: &Crate<'a>) -> BTreeSet<&'a str> {
-    let mut enabled = BTreeSet::new();
-    let mut waiting = [offer.features, &["default"]].concat();
-    while let Some(feature) = waiting.pop() {
-        if enabled.insert(feature) {
-            let implied = krate.package.features.get(feature).into_iter().flatten();
-            // `serde/std` turns on the feature `serde` too.
-            waiting.extend(implied.filter_map(|entry| entry.split('/').next()));
-        }
-    }
-    enabled
+    reachable([offer.features, &["default"]].concat(), |feature| {
+        let implied = krate.package.features.get(feature).into_iter().flatten();
+        // `serde/std` turns on the feature `serde` too.
+        implied.filter_map(|entry| entry.split('/').next())
+    })
 }
 
 /// In the dependency's line, or as `name/feature` in one of the user's own features that is on.

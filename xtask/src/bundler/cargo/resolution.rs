@@ -1,6 +1,7 @@
 //! Runs `cargo metadata`, and keeps the packages that the binary may depend on.
 
 use super::binary::Binary;
+use crate::system::reach::reachable;
 use crate::system::tracker::Key;
 use crate::system::{cargo_build, process};
 use anyhow::{Context, Result, ensure};
@@ -46,20 +47,16 @@ pub fn resolve(binary: &Binary) -> Result<Packages> {
 
 fn reachable_packages(metadata: Metadata, binary: &Binary) -> Result<Packages> {
     let nodes = &metadata.resolve.as_ref().context("Cargo gave no dependency graph")?.nodes;
-    let mut by_id = BTreeMap::new();
-    let mut waiting = vec![&binary.package.id];
-    while let Some(id) = waiting.pop() {
-        if by_id.contains_key(id) {
-            continue;
-        }
-        let node = nodes.iter().find(|node| node.id == *id).context("Cargo left a package out")?;
+    let node = |id: &PackageId| nodes.iter().find(|node| node.id == *id);
+    let needed = reachable([&binary.package.id], |id| {
         let takes_dev_dependencies = *id == binary.package.id && binary.target.is_example();
-        let is_needed = |dependency: &&NodeDep| {
+        let is_needed = move |dependency: &&NodeDep| {
             let mut kinds = dependency.dep_kinds.iter();
             takes_dev_dependencies || kinds.any(|info| info.kind != DependencyKind::Development)
         };
-        waiting.extend(node.deps.iter().filter(is_needed).map(|dependency| &dependency.pkg));
-        by_id.insert(id.clone(), (metadata[id].clone(), node.clone()));
-    }
+        node(id).into_iter().flat_map(|node| &node.deps).filter(is_needed).map(|it| &it.pkg)
+    });
+    let needed = needed.into_iter().filter_map(node);
+    let by_id = needed.map(|it| (it.id.clone(), (metadata[&it.id].clone(), it.clone()))).collect();
     Ok(Packages { workspace_root: metadata.workspace_root.into(), by_id })
 }

@@ -1,7 +1,7 @@
 //! Tokens as text, with a space only where two would otherwise fuse.
 
-use super::atoms::{Atom, Class, Enclosure, atoms, with_doc_comments};
 use crate::bundler::rewrite::Layout;
+use crate::bundler::syntax::atoms::{Atom, Class, Enclosure, atoms, with_doc_comments};
 use crate::bundler::syntax::tokens;
 use proc_macro2::{Span, TokenStream};
 

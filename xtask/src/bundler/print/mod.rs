@@ -4,7 +4,6 @@
 //! shields. `notice` writes each library's licence.
 
 mod as_written;
-mod atoms;
 mod compact;
 mod notice;
 mod printer;

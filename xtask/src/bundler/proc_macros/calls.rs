@@ -1,10 +1,9 @@
 //! The calls that the recorder logged, and which of them a use in the source stands for.
 
-use crate::bundler::syntax::real_path;
-use crate::bundler::syntax::tokens::{self, name_of};
+use crate::bundler::syntax::{atoms, real_path, tokens};
 use anyhow::{Context, Result, bail};
 use itertools::Itertools;
-use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use serde::{Deserialize, Serialize};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -215,9 +214,7 @@ impl ProcMacroUse {
     }
 
     fn comparable_input(&self) -> Vec<String> {
-        let mut texts = Vec::new();
-        flatten(self.input.clone(), &mut texts);
-        comparable(texts)
+        comparable(atoms::texts(self.input.clone()))
     }
 }
 
@@ -225,25 +222,6 @@ impl ProcMacroUse {
 fn prefer(candidates: &mut Vec<&ProcMacroCall>, passes: impl Fn(&ProcMacroCall) -> bool) {
     if candidates.iter().any(|call| passes(call)) {
         candidates.retain(|call| passes(call));
-    }
-}
-
-fn flatten(stream: TokenStream, texts: &mut Vec<String>) {
-    for token in tokens::list_opened(stream) {
-        match token {
-            TokenTree::Group(group) => {
-                let [open, close] = match group.delimiter() {
-                    Delimiter::Parenthesis => ["(", ")"],
-                    Delimiter::Bracket => ["[", "]"],
-                    Delimiter::Brace | Delimiter::None => ["{", "}"],
-                };
-                texts.push(open.into());
-                flatten(group.stream(), texts);
-                texts.push(close.into());
-            }
-            TokenTree::Ident(ident) => texts.push(name_of(&ident)),
-            other => texts.push(other.to_string()),
-        }
     }
 }
 

@@ -5,9 +5,10 @@ use crate::bundler::macros::MacroRules;
 use crate::bundler::shake::Kept;
 use crate::bundler::syntax::{MAIN, tokens};
 use crate::bundler::tree::{Import, Kind, Rename, Tree};
-use proc_macro2::{TokenStream, TokenTree};
+use crate::system::reach::reachable;
+use proc_macro2::TokenStream;
 use quote::quote;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// The name and the body of each printed `macro_rules!`, in functions too.
 fn definitions(tree: &Tree, kept: &Kept) -> Vec<(String, TokenStream)> {
@@ -66,26 +67,21 @@ pub fn find(tree: &Tree, kept: &Kept) -> VerbatimMacros {
 
 /// Adds each macro that hands its own arguments to one of `names`, or to a callback that may be one.
 fn with_callers(
-    mut names: HashSet<String>,
+    names: HashSet<String>,
     bodies: &[(String, TokenStream)],
     callback_names: &HashSet<String>,
 ) -> HashSet<String> {
-    loop {
-        let count_before = names.len();
-        let may_be_callback = !names.is_disjoint(callback_names);
-        for (name, body) in bodies {
-            let hands_on = |rest: &[TokenTree]| {
-                tokens::macro_call(rest).is_some_and(|(callee, arguments)| {
-                    names.contains(&callee) && tokens::has_variables(arguments.stream())
-                }) || may_be_callback
-                    && callbacks::arguments(rest).is_some_and(tokens::has_variables)
-            };
-            if !names.contains(name) && tokens::contains(body.clone(), hands_on) {
-                names.insert(name.clone());
+    let mut callers: HashMap<String, Vec<String>> = HashMap::new();
+    for (name, body) in bodies {
+        tokens::walk(body.clone(), &mut |rest| {
+            let call =
+                tokens::macro_call(rest).filter(|(_, it)| tokens::has_variables(it.stream()));
+            let calls_back = callbacks::arguments(rest).is_some_and(tokens::has_variables);
+            let callbacks = calls_back.then_some(callback_names).into_iter().flatten().cloned();
+            for callee in call.map(|(callee, _)| callee).into_iter().chain(callbacks) {
+                callers.entry(callee).or_default().push(name.clone());
             }
-        }
-        if names.len() == count_before {
-            return names;
-        }
+        });
     }
+    reachable(names, |name| callers.remove(&name).unwrap_or_default()).into_iter().collect()
 }

@@ -161,8 +161,5 @@ fn all_live(nodes: &[NodeId]) -> impl Iterator<Item = Fact> {
 
 /// The members of an impl or a trait, with those that macro calls make.
 fn members<'a>(tree: &'a Tree, container: NodeId) -> impl Iterator<Item = (NodeId, &'a Syntax)> {
-    tree.descendants(container).filter_map(|id| match &tree[id].kind {
-        Kind::Code(syntax) => Some((id, syntax)),
-        _ => None,
-    })
+    tree.descendants(container).filter_map(|id| Some((id, tree[id].syntax()?)))
 }

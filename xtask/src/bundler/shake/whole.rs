@@ -66,7 +66,7 @@ impl Gaps<'_> {
         let tree = self.analysis.tree;
         for (&krate, &root) in tree.roots.iter().filter(|&(&krate, _)| krate != MAIN) {
             let may_need_unread = tree.graph[krate].origin == Origin::ThirdParty
-                && !tree.unread.is_disjoint(&tree.graph.reachable_from(krate, |_| false));
+                && !tree.unread.is_disjoint(&tree.graph.reachable_from(krate));
             let is_inert =
                 |id: NodeId| tree[id].syntax().is_some_and(|it| Effects::of(it).are_none());
             for id in tree.descendants(root).chain([root]).filter(|&id| !shaken.holds(id)) {

@@ -1,5 +1,6 @@
 //! Tokens, paths, ids and source files: what every stage works with. Nothing here imports a stage.
 
+pub mod atoms;
 mod ids;
 mod path;
 pub mod quotation;

@@ -1,33 +1,19 @@
 //! Follows a macro's arguments by name alone, to tell whether their text may reach the output.
 
 use super::tokens;
+use crate::system::reach::reachable;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::quote;
-use std::collections::HashSet;
 
 /// Gives the body of each `macro_rules!` that has a name.
 type Definitions<'a> = &'a dyn Fn(&str) -> Vec<TokenStream>;
 
 pub fn may_quote(name: &str, definitions_of: Definitions) -> bool {
-    let mut callees = vec![name.to_owned()];
-    for body in reachable_definitions(name, definitions_of) {
-        add_callees(body, &mut callees);
-    }
-    callees.iter().any(|callee| callee == "stringify")
-}
-
-/// The bodies of `name!`, and of the macros to which it may hand on its arguments.
-fn reachable_definitions(name: &str, definitions_of: Definitions) -> Vec<TokenStream> {
-    let (mut seen, mut pending, mut bodies) = (HashSet::new(), vec![name.to_owned()], Vec::new());
-    while let Some(name) = pending.pop() {
-        if !tokens::is_std_macro(&name) && seen.insert(name.clone()) {
-            for body in definitions_of(&name) {
-                add_callees(body.clone(), &mut pending);
-                bodies.push(body);
-            }
-        }
-    }
-    bodies
+    let callees = |name: String| {
+        let bodies = if tokens::is_std_macro(&name) { Vec::new() } else { definitions_of(&name) };
+        bodies.into_iter().flat_map(callees_in)
+    };
+    reachable([name.to_owned()], callees).contains("stringify")
 }
 
 /// The body of each `macro_rules! name` in `code`, at any depth. An import under that name counts
@@ -47,9 +33,9 @@ pub fn definitions_in(code: TokenStream, name: &str) -> Vec<TokenStream> {
     bodies
 }
 
-/// Adds the macros that are handed a variable, outside a panic's message and standard error.
-fn add_callees(code: TokenStream, callees: &mut Vec<String>) {
-    let code = tokens::list(code);
+/// The macros that are handed a variable, outside a panic's message and standard error.
+fn callees_in(code: TokenStream) -> Vec<String> {
+    let (code, mut callees) = (tokens::list(code), Vec::new());
     for (index, token) in code.iter().enumerate() {
         let TokenTree::Group(group) = token else { continue };
         match tokens::callee(&code[..index]) {
@@ -57,10 +43,10 @@ fn add_callees(code: TokenStream, callees: &mut Vec<String>) {
             Some(name) if tokens::has_variables(group.stream()) => callees.push(name),
             _ => {}
         }
-        add_callees(group.stream(), callees);
+        callees.extend(callees_in(group.stream()));
     }
+    callees
 }
-
 #[cfg(test)]
 mod tests {
     use super::*;

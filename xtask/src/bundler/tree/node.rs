@@ -108,10 +108,7 @@ impl Node {
     }
 
     pub fn item(&self) -> Option<&syn::Item> {
-        match &self.kind {
-            Kind::Code(Syntax::Item(item)) => Some(item),
-            _ => None,
-        }
+        if let Kind::Code(Syntax::Item(item)) = &self.kind { Some(item) } else { None }
     }
 
     /// Its own tokens, without its children's.

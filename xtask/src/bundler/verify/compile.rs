@@ -4,7 +4,7 @@ use crate::bundler::editions;
 use crate::bundler::print::{self, Printer, Text};
 use crate::bundler::resolve::Names;
 use crate::bundler::rewrite::JoinedProgram;
-use crate::bundler::syntax::{CrateId, Location};
+use crate::bundler::syntax::Location;
 use crate::bundler::tree::Tree;
 use crate::system::tracker::Store;
 use anyhow::Result;
@@ -12,20 +12,19 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use itertools::Itertools;
 use proc_macro2::Span;
 
-/// What the check asks of its caller. Each may be called on any thread.
-#[derive(Clone, Copy)]
-pub struct Tools<'a> {
+/// What the check asks of its caller.
+pub trait Tools: Sync {
     /// Runs the compiler on a file `Main.rs`, in the folder of that file.
-    pub compile: &'a (dyn Fn(&CompileJob) -> Result<Compilation> + Sync),
-    /// For a judge whose compiler is older. Gives `None` if it has found no way to compile the text.
-    pub find_newer_items: Option<&'a FindNewerItems<'a>>,
-    /// For a caller that will link the result, which the check then need not. It gets a text that
-    /// is most likely the result, while the check is still at work on it.
-    pub anticipate: Option<&'a (dyn Fn(&str) + Sync)>,
-    pub store: &'a Store,
-}
+    fn compile(&self, job: &CompileJob) -> Result<Compilation>;
 
-type FindNewerItems<'a> = dyn Fn(&str) -> Result<Option<Vec<Diagnostic>>> + Sync + 'a;
+    /// What the judge's older compiler lacks. `None` if the text was not compiled to find out.
+    fn newer_items(&self, _source: &str) -> Result<Option<Vec<Diagnostic>>> {
+        Ok(None)
+    }
+
+    /// Gets a text that is most likely the result, while the check is still at work on it.
+    fn anticipate(&self, _source: &str) {}
+}
 
 #[derive(Clone, Debug)]
 pub struct Compilation {
@@ -65,7 +64,8 @@ pub struct Checker<'a> {
     pub tree: &'a Tree<'a>,
     pub names: &'a Names<'a>,
     pub printer: Printer<'a>,
-    pub tools: Tools<'a>,
+    pub tools: &'a dyn Tools,
+    pub store: &'a Store,
     pub edition: u16,
 }
 
@@ -74,13 +74,6 @@ pub struct Compiled {
     pub program: JoinedProgram,
     pub text: Text,
     pub compilation: Compilation,
-}
-
-#[derive(Debug)]
-pub struct Errors {
-    pub lines: Vec<String>,
-    /// The crate in which the first one lies.
-    pub krate: Option<CrateId>,
 }
 
 /// One text to compile. It holds no tokens, so another thread can run it.
@@ -92,29 +85,25 @@ pub struct CompileJob {
     /// Set if the next text of this family will be much the same, so that the compiler should keep
     /// its work.
     pub family: Option<String>,
-}
-
-impl Tools<'_> {
-    pub(super) fn newer_items(self, source: &str) -> Result<Option<Vec<Diagnostic>>> {
-        self.find_newer_items.map_or(Ok(None), |find| find(source))
-    }
+    /// Whether it matters that the text links, and the IR does not show that.
+    pub must_link: bool,
 }
 
 impl CompileJob {
     pub(super) fn new(source: String, edition: u16, flags: Vec<String>) -> Self {
         let family = (source.len() > LONG_TEXT_BYTES).then(|| "long".to_owned());
-        Self { source, edition, flags, family }
+        Self { source, edition, flags, family, must_link: false }
     }
 
     /// Returns the source too, mended where code of another edition needs it.
-    pub(super) fn run(mut self, tools: Tools) -> Result<(String, Compilation)> {
-        let mut compilation = (tools.compile)(&self)?;
+    pub(super) fn run(mut self, tools: &dyn Tools) -> Result<(String, Compilation)> {
+        let mut compilation = tools.compile(&self)?;
         for _ in 0..MOST_MENDINGS {
             let Some(mended) = editions::mend(&self.source, &compilation.diagnostics) else {
                 break;
             };
             self.source = mended;
-            compilation = (tools.compile)(&self)?;
+            compilation = tools.compile(&self)?;
         }
         Ok((self.source, compilation))
     }
@@ -147,10 +136,7 @@ impl Checker<'_> {
         let Text { source, sizes } = self.printer.print(&program);
         let mut job = self.job(&program, source).with_flags(&IR_FLAGS);
         // Only these can compile to IR and still fail to assemble or to link.
-        let may_fail_later = job.source.contains("extern") || job.source.contains("asm!");
-        if may_fail_later && self.tools.anticipate.is_none() {
-            job.flags.push("--emit=link".into());
-        }
+        job.must_link = job.source.contains("extern") || job.source.contains("asm!");
         let (source, compilation) = job.run(self.tools)?;
         Ok(Compiled { program, text: Text { source, sizes }, compilation })
     }
@@ -169,18 +155,11 @@ impl Checker<'_> {
     }
 
     /// The first few errors of a program that does not compile.
-    pub fn located_errors(&self, compiled: &Compiled) -> Result<Errors> {
+    pub fn located_errors(&self, compiled: &Compiled) -> Result<Vec<String>> {
         let mut errors = self.trace_with(&compiled.program, &IR_FLAGS)?;
         errors.retain(|(_, diagnostic)| is_error(diagnostic));
-        if errors.is_empty() {
-            let unlocated = compiled.compilation.diagnostics.iter().filter(|error| is_error(error));
-            errors.extend(unlocated.map(|error| (None, error.clone())));
-        }
-        let krate = errors.iter().find_map(|(location, _)| Some(location.as_ref()?.krate));
-        Ok(Errors {
-            lines: errors.iter().map(describe).unique().take(MOST_ERRORS).collect(),
-            krate,
-        })
+        let unlocated = compiled.compilation.diagnostics.iter().filter(|error| is_error(error));
+        Ok(describe(errors, unlocated).into_iter().take(MOST_ERRORS).collect())
     }
 
     /// Gives the items that were found to be too new their places in the sources.
@@ -194,11 +173,7 @@ impl Checker<'_> {
         }
         let traced = print::traced(program.tokens());
         let found = self.tools.newer_items(&traced.source)?.unwrap_or_default();
-        let mut findings = self.locate_all(found, &traced.spans);
-        if findings.is_empty() {
-            findings.extend(unlocated.into_iter().map(|finding| (None, finding)));
-        }
-        Ok(findings.iter().map(describe).unique().collect())
+        Ok(describe(self.locate_all(found, &traced.spans), unlocated.iter()))
     }
 
     /// Compiles the program with a token on each line, so that each message can be located.
@@ -237,11 +212,19 @@ impl Checker<'_> {
     }
 }
 
-fn describe((location, diagnostic): &Located) -> String {
-    match location {
-        Some(location) => format!("{location}: {}", diagnostic.message),
-        None => diagnostic.message.clone(),
+/// The `unlocated` ones stand in if the compile that would locate them has found none.
+fn describe<'a>(
+    located: Vec<Located>,
+    unlocated: impl Iterator<Item = &'a Diagnostic>,
+) -> Vec<String> {
+    if located.is_empty() {
+        return unlocated.map(|diagnostic| diagnostic.message.clone()).unique().collect();
     }
+    let describe = |(location, Diagnostic { message, .. })| match location {
+        Some(location) => format!("{location}: {message}"),
+        None => message,
+    };
+    located.into_iter().map(describe).unique().collect()
 }
 
 pub fn is_error(diagnostic: &Diagnostic) -> bool {

@@ -5,7 +5,7 @@ use super::fault::{self, BundleFault, Clue};
 use super::identity::Identity;
 use crate::bundler::resolve::Names;
 use crate::bundler::syntax::NodeId;
-use crate::bundler::tree::{Kind, Tree};
+use crate::bundler::tree::{Syntax, Tree};
 use std::collections::HashSet;
 
 /// The errors that the lack of these causes name the type, and not the trait.
@@ -82,9 +82,7 @@ fn best_fits(
 
 /// The functions of an impl or a trait.
 pub fn methods_of(tree: &Tree, id: NodeId) -> impl Iterator<Item = NodeId> {
-    tree.descendants(id).filter(
-        |&member| matches!(&tree[member].kind, Kind::Code(syntax) if syntax.signature().is_some()),
-    )
+    tree.descendants(id).filter(|&it| tree[it].syntax().and_then(Syntax::signature).is_some())
 }
 
 #[derive(Debug)]

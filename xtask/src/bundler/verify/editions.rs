@@ -128,7 +128,7 @@ fn hazards_in_macros(
     // The bundle's paths need edition 2018, and 2015 behaves no differently.
     let job = CompileJob::new(source, edition.max(2018), flags);
     let job = job.with_flags(&["--emit=metadata", "--cap-lints=allow"]);
-    let diagnostics = (checker.tools.compile)(&job)?.diagnostics;
+    let diagnostics = checker.tools.compile(&job)?.diagnostics;
 
     let located = |diagnostic: &Diagnostic| {
         let hazard = Hazard::reported_by(diagnostic)?;

@@ -9,7 +9,7 @@ use super::identity::Identity;
 use super::trial::{Trial, Trials};
 use crate::bundler::resolve::Names;
 use crate::bundler::shake::{Kept, Overrides};
-use crate::bundler::syntax::{CrateId, NodeId};
+use crate::bundler::syntax::NodeId;
 use crate::bundler::tree::Kind;
 use anyhow::Result;
 
@@ -20,14 +20,9 @@ const MOST_TRIES: usize = 40;
 const GROWTH: usize = 4;
 
 /// A trial with no fault, unless there is one even with everything restored.
-pub fn mend(
-    trials: &Trials,
-    failed: &Trial,
-    fault: &BundleFault,
-    crate_at_fault: Option<CrateId>,
-) -> Result<Option<Trial>> {
+pub fn mend(trials: &Trials, failed: &Trial, fault: &BundleFault) -> Result<Option<Trial>> {
     let mut suspects = trials.shaker.changed_nodes(&failed.kept);
-    sort_suspects(&mut suspects, trials.checker.names, &failed.kept, fault, crate_at_fault);
+    sort_suspects(&mut suspects, trials.checker.names, &failed.kept, fault);
     let mut best = None;
     find_needed(&suspects, |restored| {
         let mut withheld = failed.overrides.withheld.clone();
@@ -42,13 +37,7 @@ pub fn mend(
     Ok(best)
 }
 
-fn sort_suspects(
-    suspects: &mut [NodeId],
-    names: &Names,
-    kept: &Kept,
-    fault: &BundleFault,
-    crate_at_fault: Option<CrateId>,
-) {
+fn sort_suspects(suspects: &mut [NodeId], names: &Names, kept: &Kept, fault: &BundleFault) {
     let (tree, clues) = (names.tree, fault.clues());
     suspects.sort_by_cached_key(|&id| {
         let identity = Identity::of(names, id);
@@ -56,7 +45,6 @@ fn sort_suspects(
             clues
                 .iter()
                 .any(|clue| identity.is_named_in(clue) && identity.fits_outer_type_in(clue)),
-            Some(tree[id].krate) == crate_at_fault,
             tree[id].parent.is_some_and(|parent| kept.holds(parent)),
             // Imports are easily lost, and restored code may need them too.
             matches!(tree[id].kind, Kind::Import(_)),

@@ -7,10 +7,11 @@
 use super::ir::CallGraph;
 use crate::bundler::rewrite::labelled_node;
 use crate::bundler::shake::Kept;
-use crate::bundler::syntax::NodeId;
-use crate::bundler::tree::{Kind, Tree};
+use crate::bundler::syntax::{NodeId, tokens};
+use crate::bundler::tree::{Syntax, Tree};
+use quote::ToTokens;
 use std::collections::{HashMap, HashSet};
-use syn::visit::Visit;
+use syn::{Generics, Item};
 
 pub struct Instances<'a> {
     graph: CallGraph<'a>,
@@ -67,29 +68,13 @@ fn node_at(labels: &[(usize, NodeId)], line: usize) -> Option<NodeId> {
 
 /// Whether it is a function with only one instance.
 fn is_plain_function(tree: &Tree, id: NodeId) -> bool {
-    let Kind::Code(syntax) = &tree[id].kind else { return false };
-    let Some(signature) = syntax.signature() else { return false };
-    let mut finder = ParameterFinder { has_found: false };
-    finder.visit_generics(&signature.generics);
-    signature.inputs.iter().for_each(|input| finder.visit_fn_arg(input));
-    match tree.container(id).and_then(|container| tree[container].item()) {
-        Some(syn::Item::Trait(_)) => return false,
-        Some(syn::Item::Impl(item)) => finder.visit_generics(&item.generics),
-        _ => {}
-    }
-    !finder.has_found
-}
-
-struct ParameterFinder {
-    has_found: bool,
-}
-
-impl Visit<'_> for ParameterFinder {
-    fn visit_generic_param(&mut self, parameter: &syn::GenericParam) {
-        self.has_found |= !matches!(parameter, syn::GenericParam::Lifetime(_));
-    }
-
-    fn visit_type_impl_trait(&mut self, _: &syn::TypeImplTrait) {
-        self.has_found = true;
-    }
+    let is_generic = |generics: &Generics| generics.lifetimes().count() < generics.params.len();
+    let is_in_generic = match tree.container(id).and_then(|container| tree[container].item()) {
+        Some(Item::Impl(item)) => is_generic(&item.generics),
+        container => matches!(container, Some(Item::Trait(_))),
+    };
+    tree[id].syntax().and_then(Syntax::signature).is_some_and(|signature| {
+        let takes_impl = tokens::words(signature.inputs.to_token_stream()).contains("impl");
+        !is_in_generic && !is_generic(&signature.generics) && !takes_impl
+    })
 }

@@ -25,14 +25,14 @@ pub struct Trimming {
 
 impl Trimming {
     pub fn recall(checker: &Checker) -> Result<Option<Self>> {
-        checker.tools.store.recall(&key(checker))
+        checker.store.recall(&key(checker))
     }
 
     pub fn remember(checker: &Checker, candidates: &[Candidate], trial: &Trial) -> Result<()> {
         let entry = |id| (label(checker.tree, id), trial.overrides.withheld.contains(&id));
         let is_withheld = candidates.iter().map(|candidate| entry(candidate.node)).collect();
         let trimming = Self { is_withheld, called: called_in(&trial.compiled) };
-        checker.tools.store.replace(&key(checker), &trimming)
+        checker.store.replace(&key(checker), &trimming)
     }
 
     /// A library's new candidate most often only shares its name with a standard method, so it is

@@ -41,11 +41,11 @@ pub use compile::{Checker, Compilation, CompileJob, Tools};
 use crate::bundler::print::Text;
 use crate::bundler::rewrite::{Layout, rewrite};
 use crate::bundler::shake::{Kept, Overrides, Shaker};
-use crate::bundler::syntax::{CrateId, MAIN};
 use anyhow::{Result, bail, ensure};
 use candidates::Candidate;
 use compile::Compiled;
 use fault::BundleFault;
+use ir::Difference;
 use itertools::Itertools;
 use last_trimming::Trimming;
 use reference::WholeProgram;
@@ -65,7 +65,7 @@ pub fn whole(checker: &Checker, shaker: &Shaker, layout: Layout) -> Result<Verif
     refusals::check_kept(checker.tree, &kept)?;
     let compiled = checker.print_and_compile(rewrite(checker.names, &kept, layout))?;
     if compiled.compilation.llvm_ir.is_none() {
-        bail!(does_not_compile(checker, &checker.located_errors(&compiled)?));
+        bail!(does_not_compile(checker, &compiled)?);
     }
     finish(checker, &kept, compiled, Vec::new())
 }
@@ -83,7 +83,15 @@ pub fn shaken(
         let reference = start(shaker.whole(Some(&unfolded)));
         let trials = Trials { checker, shaker, reference: &reference, layout };
         let candidates = candidates::find(checker.names, shaker, &unfolded);
-        if let Some(verified) = trimmed_as_last_time(&trials, &candidates, &overrides)? {
+        let (tools, mut anticipated) = (checker.tools, String::new());
+        let mut anticipate = |Text { source, .. }: &Text| {
+            if std::mem::replace(&mut anticipated, source.clone()) != *source {
+                let source = source.clone();
+                scope.spawn(move || tools.anticipate(&source));
+            }
+        };
+        let guess = trimmed_as_last_time(&trials, &candidates, &overrides, &mut anticipate)?;
+        if let Some(verified) = guess {
             return Ok(verified);
         }
         let mut trial = match trim::trim(&trials, &overrides, &unfolded, candidates.clone())? {
@@ -107,6 +115,7 @@ pub fn shaken(
         if warnings.is_empty() {
             Trimming::remember(checker, &candidates, &trial)?;
         }
+        anticipate(&trial.compiled.text);
         finish(checker, &trial.kept, trial.compiled, warnings)
     })
 }
@@ -116,17 +125,21 @@ fn trimmed_as_last_time(
     trials: &Trials,
     candidates: &[Candidate],
     overrides: &Overrides,
+    mut anticipate: impl FnMut(&Text),
 ) -> Result<Option<Verified>> {
     let Trials { checker, reference, .. } = *trials;
     let Some(last) = Trimming::recall(checker)? else { return Ok(None) };
     let Some(withheld) = last.withheld(checker.tree, candidates) else { return Ok(None) };
     let withheld = &overrides.withheld | &withheld;
-    let guess = trials.compile(&Overrides { withheld, ..overrides.clone() })?;
-    let Some((kept, compiled)) =
-        guess.ok().filter(|(_, compiled)| last.suits(checker.tree, candidates, compiled))
-    else {
+    let guess = Overrides { withheld, ..overrides.clone() };
+    let Ok((kept, program)) = trials.shake(&guess) else { return Ok(None) };
+    anticipate(&checker.printer.print(&program));
+    let compiled = checker.print_and_compile(program)?;
+    if !last.suits(checker.tree, candidates, &compiled) {
         return Ok(None);
-    };
+    }
+    // Code of another edition may have been mended.
+    anticipate(&compiled.text);
     let compare = || reference.fault_in(checker, &compiled);
     let (warnings, fault) = review::warnings(checker, &kept, &compiled, compare)?;
     let has_passed = fault?.is_none() && reference.error()?.is_none();
@@ -136,28 +149,26 @@ fn trimmed_as_last_time(
 /// `first` if it has no fault, or else a fallback.
 fn mended(trials: &Trials, first: Trial, warnings: &mut Vec<String>) -> Result<Trial> {
     let checker = trials.checker;
-    let (fallback, cause) = match &first.fault {
-        None => return Ok(first),
-        Some(fault @ BundleFault::DoesNotCompile(_)) => {
-            let errors = checker.located_errors(&first.compiled)?;
-            let Some(fallback) = fallback::mend(trials, &first, fault, errors.krate)? else {
-                bail!(does_not_compile(checker, &errors));
-            };
-            let first_error = errors.lines.first().map_or("", String::as_str);
-            (fallback, format!("did not compile ({first_error})"))
+    let Some(fault) = &first.fault else { return Ok(first) };
+    let (fallback, cause) = match (fallback::mend(trials, &first, fault)?, fault) {
+        (None, BundleFault::DoesNotCompile(_)) => {
+            bail!(does_not_compile(checker, &first.compiled)?)
         }
-        Some(fault @ BundleFault::Differs(difference)) => {
-            let (place, krate) = (&difference.place, crate_of_path(checker, &difference.place));
-            let Some(fallback) = fallback::mend(trials, &first, fault, Some(krate))? else {
-                ensure!(
-                    whole_differs_from_itself(trials, &first.kept)?,
-                    "shaking changed what `{place}` does, and the code that it lacks cannot be \
-                     bundled; --keep-unused shows why"
-                );
-                warnings.push(format!("{NOT_CHECKED}, as `{place}` depends on the file's layout"));
-                return Ok(first);
-            };
+        (Some(fallback), BundleFault::DoesNotCompile(_)) => {
+            let error = checker.located_errors(&first.compiled)?.into_iter().next();
+            (fallback, format!("did not compile ({})", error.unwrap_or_default()))
+        }
+        (Some(fallback), BundleFault::Differs(Difference { place, .. })) => {
             (fallback, format!("changed what `{place}` does"))
+        }
+        (None, BundleFault::Differs(Difference { place, .. })) => {
+            ensure!(
+                whole_differs_from_itself(trials, &first.kept)?,
+                "shaking changed what `{place}` does, and the code that it lacks cannot be \
+                 bundled; --keep-unused shows why"
+            );
+            warnings.push(format!("{NOT_CHECKED}, as `{place}` depends on the file's layout"));
+            return Ok(first);
         }
     };
     let (tree, restored) = (checker.tree, &fallback.overrides.restored);
@@ -173,16 +184,9 @@ fn whole_differs_from_itself(trials: &Trials, kept: &Kept) -> Result<bool> {
     Ok(matches!(whole, Ok(Trial { fault: Some(BundleFault::Differs(_)), .. })))
 }
 
-/// The crate whose module a path in the bundle starts with.
-fn crate_of_path(checker: &Checker, path: &str) -> CrateId {
-    let (tree, first) = (checker.tree, fault::words(path).next());
-    let mut crates = tree.roots.keys().copied();
-    crates.find(|&krate| Some(tree.graph[krate].name()) == first).unwrap_or(MAIN)
-}
-
-fn does_not_compile(checker: &Checker, errors: &compile::Errors) -> String {
-    let (edition, lines) = (checker.edition, errors.lines.join("\n"));
-    format!("the bundle does not compile alone under edition {edition}:\n{lines}")
+fn does_not_compile(checker: &Checker, compiled: &Compiled) -> Result<String> {
+    let (edition, errors) = (checker.edition, checker.located_errors(compiled)?.join("\n"));
+    Ok(format!("the bundle does not compile alone under edition {edition}:\n{errors}"))
 }
 
 fn finish(

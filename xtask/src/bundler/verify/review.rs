@@ -20,12 +20,11 @@ pub fn warnings<T>(
     let view = windows::view(checker, &compiled.program);
     let viewed =
         view.as_ref().map(|view| print::traced(windows::compilable_part(view.tokens())).source);
-    let find = || tools.newer_items(viewed.as_deref().unwrap_or(source));
-    let ((warnings, outcome), callers) = parallel::join(
+    let ((warnings, outcome), found) = parallel::join(
         || (own_warnings(checker, kept, compiled), other_check()),
-        || parallel::join(|| tools.anticipate.map(|start| start(source)), find),
+        || tools.newer_items(viewed.as_deref().unwrap_or(source)),
     )?;
-    let (mut warnings, mut found) = (warnings?, callers?.1?);
+    let (mut warnings, mut found) = (warnings?, found?);
     // Most often that one compile has cleared the program for the judge's Rust and for its system.
     if let Some(view) = view.filter(|_| !found.as_ref().is_some_and(Vec::is_empty)) {
         windows::refuse_unix_only(checker, &view)?;

@@ -168,24 +168,24 @@ fn with_checker_in<T>(
             tree,
             names,
             printer: Printer { graph: tree.graph, sources: tree.sources, heading: &[] },
-            tools: Tools {
-                compile: &compile_once,
-                find_newer_items: None,
-                anticipate: None,
-                store,
-            },
+            tools: &Rustc,
+            store,
             edition: 2021,
         };
         test(&checker, &Shaker::new(names))
     })
 }
 
-/// The tests share most of their texts.
-fn compile_once(job: &CompileJob) -> Result<Compilation> {
-    static RESULTS: Mutex<BTreeMap<String, Arc<OnceLock<Compilation>>>> =
-        Mutex::new(BTreeMap::new());
-    let result = RESULTS.lock().unwrap().entry(format!("{job:?}")).or_default().clone();
-    Ok(result.get_or_init(|| compile(job)).clone())
+struct Rustc;
+
+impl Tools for Rustc {
+    /// The tests share most of their texts.
+    fn compile(&self, job: &CompileJob) -> Result<Compilation> {
+        static RESULTS: Mutex<BTreeMap<String, Arc<OnceLock<Compilation>>>> =
+            Mutex::new(BTreeMap::new());
+        let result = RESULTS.lock().unwrap().entry(format!("{job:?}")).or_default().clone();
+        Ok(result.get_or_init(|| compile(job)).clone())
+    }
 }
 
 fn compile(CompileJob { source, edition, flags, .. }: &CompileJob) -> Compilation {

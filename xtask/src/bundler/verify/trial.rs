@@ -4,7 +4,7 @@ use super::compile::{Checker, Compiled};
 use super::fault::BundleFault;
 use super::reference::WholeProgram;
 use super::refusals;
-use crate::bundler::rewrite::{Layout, rewrite};
+use crate::bundler::rewrite::{JoinedProgram, Layout, rewrite};
 use crate::bundler::shake::{Kept, Overrides, Shaker};
 use anyhow::Result;
 
@@ -26,21 +26,20 @@ pub struct Trial {
 impl Trials<'_, '_> {
     /// The inner error is the refusal of code that it would keep.
     pub fn run(&self, overrides: Overrides) -> Result<Result<Trial>> {
-        let (kept, compiled) = match self.compile(&overrides)? {
-            Ok(made) => made,
+        let (kept, program) = match self.shake(&overrides) {
+            Ok(shaken) => shaken,
             Err(refusal) => return Ok(Err(refusal)),
         };
+        let compiled = self.checker.print_and_compile(program)?;
         let fault = self.reference.fault_in(self.checker, &compiled)?;
         Ok(Ok(Trial { overrides, kept, compiled, fault }))
     }
 
-    /// The part of [`Self::run`] that need not wait for the reference.
-    pub fn compile(&self, overrides: &Overrides) -> Result<Result<(Kept, Compiled)>> {
+    /// Fails if it would keep code that cannot be bundled.
+    pub fn shake(&self, overrides: &Overrides) -> Result<(Kept, JoinedProgram)> {
         let kept = self.shaker.shake(overrides);
-        if let Err(refusal) = refusals::check_kept(self.checker.tree, &kept) {
-            return Ok(Err(refusal));
-        }
+        refusals::check_kept(self.checker.tree, &kept)?;
         let program = rewrite(self.checker.names, &kept, self.layout);
-        Ok(Ok((kept, self.checker.print_and_compile(program)?)))
+        Ok((kept, program))
     }
 }

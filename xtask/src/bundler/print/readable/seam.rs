@@ -2,7 +2,7 @@
 
 use super::gap::{self, Gap, INDENT_WIDTH};
 use super::token::Written;
-use crate::bundler::print::atoms::{Atom, Class};
+use crate::bundler::syntax::atoms::{Atom, Class};
 use crate::bundler::syntax::tokens::is_keyword;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

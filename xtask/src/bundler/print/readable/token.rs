@@ -1,7 +1,7 @@
 //! Where each token was written, and what stood around it there.
 
 use super::gap::{self, Gap};
-use crate::bundler::print::atoms::{Atom, Enclosure, atoms, with_doc_comments};
+use crate::bundler::syntax::atoms::{Atom, Enclosure, atoms, with_doc_comments};
 use crate::bundler::syntax::{MADE_UP_SPACE, SourceFile, Sources};
 use proc_macro2::TokenStream;
 use std::ops::Range;

@@ -4,8 +4,8 @@ use super::comments::Comments;
 use super::gap::{self, Gap, INDENT_WIDTH};
 use super::seam::{Break, Frame, FrameKind, Seam};
 use super::token::{self, Written};
-use crate::bundler::print::atoms::{Atom, Class};
 use crate::bundler::print::compact::needs_space;
+use crate::bundler::syntax::atoms::{Atom, Class};
 use crate::bundler::syntax::{CrateId, Sources};
 use proc_macro2::TokenStream;
 

@@ -1,6 +1,6 @@
 //! Token trees as a flat list, in which each delimiter stands by itself.
 
-use crate::bundler::syntax::tokens;
+use super::tokens;
 use proc_macro2::{Delimiter, Spacing, Span, TokenStream, TokenTree};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +37,12 @@ pub fn atoms(code: TokenStream, enclosure: Enclosure) -> Vec<Atom> {
     let mut atoms = Vec::new();
     flatten(&tokens::list(code), enclosure, &mut atoms);
     atoms
+}
+
+/// The text of each token and each visible delimiter.
+pub fn texts(code: TokenStream) -> Vec<String> {
+    let texts = atoms(code, Enclosure::Macro).into_iter().map(|atom| atom.text);
+    texts.filter(|text| text != " ").collect()
 }
 
 /// The lexer turns a doc comment into `#[doc = ".."]`. This makes it one atom again, with its own text.
