@@ -96,7 +96,10 @@ impl<'a> Contest<'a> {
     }
 
     fn edit(&self, number: usize) {
-        let source = self.row.source.replace("EDIT", &number.to_string());
+        let mut source = self.row.source.replace("EDIT", &number.to_string());
+        if number % 2 == 1 {
+            source = source.replace("/*", "").replace("*/", "");
+        }
         self.scratch.write(&self.source, &source);
         if self.row.layout == Layout::LeetCode {
             self.scratch.write("crates/with-main/src/main.rs", LEETCODE_MAIN.to_owned() + &source);

@@ -1,5 +1,5 @@
 //! The solvers that are timed. An edit puts another number in place of `EDIT`, and leaves the
-//! answer as it is.
+//! answer as it is. Every other edit also turns on the code that a `/*` and a `*/` hold.
 
 pub struct Row {
     pub name: &'static str,
@@ -45,7 +45,7 @@ fn main() { println!(\"{}\", Solution::distinct(vec![3, 1, 3])); }
 
 const GRAPH: &str = "3 3\n0 1 4\n1 2 1\n0 2 7\n";
 
-pub const ROWS: [Row; 7] = [
+pub const ROWS: [Row; 8] = [
     Row {
         name: "sum",
         layout: Layout::Codeforces,
@@ -80,6 +80,19 @@ fn main() {
 }"#,
         input: GRAPH,
         answer: "0 4 5\n",
+    },
+    Row {
+        name: "other-methods",
+        layout: Layout::Codeforces,
+        dependencies: "judge-io.workspace = true\nitertools.workspace = true",
+        source: r#"use itertools::Itertools;
+use judge_io::{input, println};
+fn main() {
+    input! { n: usize, values: [u32; n] }
+    println!("{}", values.iter().map(|value| value % EDIT)/*.sorted().dedup()*/.join(" "));
+}"#,
+        input: "3\n4 5 9\n",
+        answer: "4 5 9\n",
     },
     Row {
         name: "small-rng",

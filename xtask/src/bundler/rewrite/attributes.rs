@@ -49,7 +49,6 @@ impl AttributeFilter<'_> {
         }
         let parts = tokens::list(meta.clone());
         let has_reader = self.origin == Origin::Own && self.layout == Layout::Readable;
-        let is_squeezed = self.origin == Origin::ThirdParty && self.layout == Layout::Minified;
         match (parts.first()?.to_string().as_str(), parts.get(1)) {
             ("allow" | "expect", Some(TokenTree::Group(lints))) => self.allow_what_matters(lints),
             // The binary's `deny` would reach the libraries too.
@@ -57,7 +56,7 @@ impl AttributeFilter<'_> {
             ("path" | "rustfmt" | "clippy" | "diagnostic", _) => None,
             ("doc", Some(TokenTree::Group(_))) => None,
             // In one crate the compiler can inline any function. `inline(always)` stays.
-            ("inline", None) if is_squeezed => None,
+            ("inline", None) if self.layout.squeezes(self.origin) => None,
             ("doc" | "must_use" | "deprecated", _) if !has_reader => None,
             _ => Some(meta),
         }

@@ -1,5 +1,6 @@
 //! The result of rewriting: the whole bundle as tokens, ready to be printed.
 
+use crate::bundler::cargo::Origin;
 use crate::bundler::syntax::CrateId;
 use itertools::Itertools;
 use proc_macro2::TokenStream;
@@ -14,6 +15,13 @@ pub enum Layout {
     /// For the compiler alone, with a line for each function and the user's code last. So an edit
     /// moves no library's code, all of which the compiler would check again.
     Steady,
+}
+
+impl Layout {
+    /// Whether only the bytes of such code count: it is minified, and the user did not write it.
+    pub(super) fn squeezes(self, origin: Origin) -> bool {
+        self == Self::Minified && origin == Origin::ThirdParty
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -5,7 +5,6 @@ use super::modules::Modules;
 use super::paths::Speller;
 use super::program::Layout;
 use super::verbatim_macros::{self, VerbatimMacros};
-use crate::bundler::cargo::Origin;
 use crate::bundler::macros;
 use crate::bundler::resolve::Names;
 use crate::bundler::shake::Kept;
@@ -62,10 +61,8 @@ impl<'a> Rewriter<'a> {
         filter.apply(speller.respell(macros::spell_out_fragments(code)))
     }
 
-    /// Whether only the bytes of this code count: it is minified, and the user did not write it.
     pub fn squeezes(&self, id: NodeId) -> bool {
-        self.layout == Layout::Minified
-            && self.tree.graph[self.tree[id].krate].origin == Origin::ThirdParty
+        self.layout.squeezes(self.tree.graph[self.tree[id].krate].origin)
     }
 
     /// The cfgs on the unfolded calls around a node.

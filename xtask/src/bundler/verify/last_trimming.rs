@@ -6,7 +6,6 @@
 use super::candidates::Candidate;
 use super::compile::{Checker, Compiled};
 use super::ir;
-use super::trial::Trial;
 use crate::bundler::cargo::Origin;
 use crate::bundler::syntax::{MAIN, NodeId};
 use crate::bundler::tree::Tree;
@@ -19,6 +18,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 pub struct Trimming {
     /// For each candidate, by its [`label`].
     is_withheld: HashMap<String, bool>,
+    candidate_count: usize,
     /// The paths of the program's own functions that it called.
     called: BTreeSet<String>,
 }
@@ -28,11 +28,16 @@ impl Trimming {
         checker.store.recall(&key(checker))
     }
 
-    pub fn remember(checker: &Checker, candidates: &[Candidate], trial: &Trial) -> Result<()> {
-        let entry = |id| (label(checker.tree, id), trial.overrides.withheld.contains(&id));
+    pub fn remember(
+        checker: &Checker,
+        candidates: &[Candidate],
+        withheld: &HashSet<NodeId>,
+        compiled: &Compiled,
+    ) -> Result<()> {
+        let entry = |id| (label(checker.tree, id), withheld.contains(&id));
         let is_withheld = candidates.iter().map(|candidate| entry(candidate.node)).collect();
-        let trimming = Self { is_withheld, called: called_in(&trial.compiled) };
-        checker.store.replace(&key(checker), &trimming)
+        let (candidate_count, called) = (candidates.len(), called_in(compiled));
+        checker.store.replace(&key(checker), &Self { is_withheld, candidate_count, called })
     }
 
     /// A library's new candidate most often only shares its name with a standard method, so it is
@@ -45,6 +50,11 @@ impl Trimming {
             withheld.extend(is_withheld.then_some(node));
         }
         Some(withheld)
+    }
+
+    /// An edit that needs more or less of a library nearly always changes its number of candidates.
+    pub fn is_likely_for(&self, candidates: &[Candidate]) -> bool {
+        self.candidate_count == candidates.len()
     }
 
     /// Whether the bundle compiles, and still calls each candidate that was kept for a call.

@@ -113,7 +113,7 @@ pub fn shaken(
             }));
         }
         if warnings.is_empty() {
-            Trimming::remember(checker, &candidates, &trial)?;
+            Trimming::remember(checker, &candidates, &trial.overrides.withheld, &trial.compiled)?;
         }
         anticipate(&trial.compiled.text);
         finish(checker, &trial.kept, trial.compiled, warnings)
@@ -133,16 +133,20 @@ fn trimmed_as_last_time(
     let withheld = &overrides.withheld | &withheld;
     let guess = Overrides { withheld, ..overrides.clone() };
     let Ok((kept, program)) = trials.shake(&guess) else { return Ok(None) };
-    anticipate(&checker.printer.print(&program));
+    if last.is_likely_for(candidates) {
+        anticipate(&checker.printer.print(&program));
+    }
     let compiled = checker.print_and_compile(program)?;
     if !last.suits(checker.tree, candidates, &compiled) {
         return Ok(None);
     }
-    // Code of another edition may have been mended.
     anticipate(&compiled.text);
     let compare = || reference.fault_in(checker, &compiled);
     let (warnings, fault) = review::warnings(checker, &kept, &compiled, compare)?;
     let has_passed = fault?.is_none() && reference.error()?.is_none();
+    if has_passed && !last.is_likely_for(candidates) {
+        Trimming::remember(checker, candidates, &guess.withheld, &compiled)?;
+    }
     Ok(has_passed.then_some(Verified { text: compiled.text, warnings }))
 }
 

@@ -1,5 +1,6 @@
 //! The kinds of thing that work can depend on, and a hash of what each holds now.
 
+use crate::system::reach::reachable;
 use crate::system::{files, platform};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -79,16 +80,13 @@ impl Input {
 fn entries_below<'a>(package: &'a str, lock_file: &'a str) -> BTreeSet<&'a str> {
     let quoted_name = |line: &'a str| line.split(['"', ' ']).rfind(|word| !word.is_empty());
     let entries = lock_file.split("[[package]]").map(str::trim);
-    let mut by_name = entries.into_group_map_by(|entry| entry.lines().next().and_then(quoted_name));
-    let (mut found, mut waiting) = (BTreeSet::new(), vec![package]);
-    while let Some(name) = waiting.pop() {
-        for entry in by_name.remove(&Some(name)).unwrap_or_default() {
-            let dependencies = entry.lines().filter_map(|line| line.strip_prefix(" \""));
-            waiting.extend(dependencies.filter_map(|line| line.split(['"', ' ']).next()));
-            found.insert(entry);
-        }
-    }
-    found
+    let by_name = entries.into_group_map_by(|entry| entry.lines().next().and_then(quoted_name));
+    let named = |name| by_name.get(&Some(name)).into_iter().flatten().copied();
+    let dependencies = |name| {
+        let lines = named(name).flat_map(str::lines).filter_map(|line| line.strip_prefix(" \""));
+        lines.filter_map(|line| line.split(['"', ' ']).next())
+    };
+    reachable([package], dependencies).into_iter().flat_map(named).collect()
 }
 
 pub fn has_ending(path: &Path, ending: &str) -> bool {
