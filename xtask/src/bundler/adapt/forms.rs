@@ -111,9 +111,15 @@ fn may_clash(call: &Call, contents: &Contents) -> bool {
     }
     let mut given = HashSet::new();
     tokens::walk(call.call.tokens.clone(), &mut |rest| {
-        given.extend(Mention::in_token(&rest[0]).map(|mention| mention.name));
+        let variables = Mention::in_token(&rest[0]).filter(|it| contents.variables.contains(it));
+        given.extend(variables.map(|mention| mention.name));
     });
     contents.variables.intersection(rules.mentions()).any(|mention| given.contains(&mention.name))
+}
+
+/// Whether `tokens` end with the dot before a field or a method, and not with that of a range.
+fn precedes_member(tokens: &[TokenTree]) -> bool {
+    tokens::is_punct(tokens.last(), '.') && !tokens::is_punct(tokens.iter().nth_back(1), '.')
 }
 
 /// The code of a node as items. A member comes inside an item that can hold it.
@@ -146,11 +152,19 @@ impl Contents {
         }
         let bound_names = std::mem::take(&mut self.bound_names);
         if !bound_names.is_empty() {
-            tokens::walk(tree[id].tokens(), &mut |rest| {
-                let mentions = Mention::in_token(&rest[0]);
-                self.variables
-                    .extend(mentions.filter(|mention| bound_names.contains(&mention.name)));
-            });
+            self.add_variables(tree[id].tokens(), &bound_names);
+        }
+    }
+
+    fn add_variables(&mut self, code: TokenStream, bound_names: &HashSet<String>) {
+        let tokens = tokens::list(code);
+        for (index, token) in tokens.iter().enumerate() {
+            if let TokenTree::Group(group) = token {
+                self.add_variables(group.stream(), bound_names);
+            } else if !precedes_member(&tokens[..index]) {
+                let mentions = Mention::in_token(token);
+                self.variables.extend(mentions.filter(|it| bound_names.contains(&it.name)));
+            }
         }
     }
 
@@ -164,8 +178,7 @@ impl Contents {
                 TokenTree::Group(_) if tokens::is_punct(before.last(), '#') => {}
                 TokenTree::Group(group) => self.add_possible_bindings(group.stream()),
                 _ if tokens::ends_with_colons(before) || tokens::starts_with_colons(after) => {}
-                _ if tokens::is_punct(before.last(), '.')
-                    && !tokens::is_punct(before.iter().nth_back(1), '.') => {}
+                _ if precedes_member(before) => {}
                 TokenTree::Ident(name) => self.bound_names.extend([tokens::name_of(name)]),
                 _ => {}
             }

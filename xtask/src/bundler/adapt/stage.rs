@@ -90,6 +90,10 @@ mod tests {
         let rules = "macro_rules! m { ($a:ident) => { extern crate std as s; fn f($a: u8) { let a = $a; } } }";
         assert_eq!(refusal(&format!("{rules} m!(b);"), ""), "");
         assert!(refusal(&format!("{rules} m!(a);"), "").ends_with("rename either"));
+        let to_field = rules.replace("f($a: u8) { let a = $a; }", "f(p: P) { let a = p.$a; }");
+        assert_eq!(refusal(&format!("{to_field} m!(a);"), ""), "");
+        let to_range = to_field.replace("p.$a", "p..$a");
+        assert!(refusal(&format!("{to_range} m!(a);"), "").ends_with("rename either"));
     }
 
     #[test]
