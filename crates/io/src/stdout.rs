@@ -104,8 +104,10 @@ fn start() {
         flush();
     }
     let _ = system::FLUSH.set(flush);
-    // SAFETY: the callback does not unwind.
-    unsafe { system::atexit(on_exit) };
+    if system::HAS_LIBC {
+        // SAFETY: the callback does not unwind.
+        unsafe { system::atexit(on_exit) };
+    }
     // A panic may abort, or leave other threads to run on. While it unwinds, no hook can be set.
     if !thread::panicking() {
         let report = panic::take_hook();

@@ -12,6 +12,9 @@ use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, TryLockError};
 
+/// WebAssembly, which a Programmers function is compiled to, has none of these functions.
+pub const HAS_LIBC: bool = !cfg!(target_family = "wasm");
+
 extern "C" {
     pub fn atexit(callback: extern "C" fn()) -> i32;
     fn _exit(status: i32) -> !;
@@ -136,6 +139,9 @@ extern "system" fn on_end(fiber_local: usize) {
 pub fn fail(error: &str) -> ! {
     IS_ENDING.store(true, Relaxed);
     let _ = writeln!(io::stderr(), "error: {error}");
+    if !HAS_LIBC {
+        panic!("{error}");
+    }
     // SAFETY: it has no precondition.
     unsafe { _exit(1) }
 }

@@ -68,7 +68,9 @@ pub fn a_function_of_numbers_is_small_and_still_reports_panics() {
         "assert.deepEqual([solution(1, 1.5), solution(2, 1.5)], [true, false]);",
     );
 
-    function_solver(&scratch, name, "", "pub fn solution(a: i32, b: i32) -> i32 { a / b }");
+    // What it prints is dropped, through judge-io too.
+    let divide = r#"pub fn solution(a: i32, b: i32) -> i32 { judge_io::println!("{a}"); a / b }"#;
+    function_solver(&scratch, name, "[dependencies]\njudge-io.workspace = true", divide);
     scratch.xtask(&["bundle", name]).expect(0, &[]);
     let calls =
         "assert.throws(() => solution(1, 0), /divide by zero/); assert.equal(solution(6, 3), 2);";
