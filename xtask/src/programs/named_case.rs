@@ -25,7 +25,8 @@ pub fn input(solver: &Solver, word: &Path) -> Result<Case> {
     Ok(Case::of_file(&copy))
 }
 
-/// By the name that `test` shows, its file's name, or its number. Looks in `folder`, or else among
+/// By the name that `test` shows, the end of that or of its file's path, or its number.
+/// Looks in `folder`, or else among
 /// the solver's fixtures and the cases that its kit generates.
 pub fn find(solver: &Solver, folder: Option<&Path>, name: &str) -> Result<Case> {
     let mut cases = problem::chosen(solver, folder)?.cases;
@@ -34,7 +35,9 @@ pub fn find(solver: &Solver, folder: Option<&Path>, name: &str) -> Result<Case> 
     }
     let has_number = |case: &Case| name.parse().is_ok_and(|n| number_in(&case.name) == Some(n));
     let by_name = cases.iter().find(|case| case.name == name);
-    let by_file = cases.iter().filter(|case| case.input.ends_with(name)).exactly_one().ok();
+    let ends_so =
+        |case: &&Case| case.input.ends_with(name) || Path::new(&case.name).ends_with(name);
+    let by_file = cases.iter().filter(ends_so).exactly_one().ok();
     let numbered = cases.iter().filter(|case| has_number(case)).collect_vec();
     match (by_name.or(by_file), &numbered[..]) {
         (Some(case), _) | (None, &[case]) => return Ok(case.clone()),

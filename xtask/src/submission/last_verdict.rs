@@ -8,7 +8,7 @@ use std::path::PathBuf;
 
 /// `verdict` is `AC`, or the first failure.
 pub fn save(workspace: &Workspace, solver: &str, verdict: &str, inputs: &Inputs) -> Result<()> {
-    let record = (workspace.root(), verdict, inputs);
+    let record = (workspace.root(), verdict, inputs.lasting());
     files::save(&file(workspace, solver), &serde_json::to_vec(&record)?)
 }
 

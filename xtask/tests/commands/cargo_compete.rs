@@ -48,6 +48,7 @@ fn a_solution_is_judged_beside_unfinished_ones() {
     if cfg!(unix) {
         write_suite(r#"{ Checker: { cmd: 'grep -q 0.4 "$EXPECTED_OUTPUT"', shell: Bash } }"#);
         scratch.xtask(&["test", "src/bin/a.rs"]).expect(1, &["WA sample1", "AC far"]);
+        scratch.xtask(&["list", "a"]).expect(0, &[" WA "]);
     }
     scratch.xtask(&["run", "zzz001-a", "sample1"]).expect(0, &["false 0.3334"]);
     let stress = scratch.xtask(&["stress", "a"]).expect(1, &["--generator"]);

@@ -73,8 +73,10 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let workspace = Workspace::open(None)?;
     let solver = workspace.choose_one(arguments.solver.as_deref())?;
     let objective = solver.settings.objective.with_context(|| {
-        let new = format!("{} new NAME --package TOOLS", ui::xtask());
-        format!("{} names no `scorer` or `tester`; `{new}` makes a solver that does", solver.name())
+        let advice =
+            format!("; `{} new NAME --package TOOLS` makes a solver that does", ui::xtask());
+        let advice = if solver.compete.is_some() { "" } else { &advice };
+        format!("{} names no `scorer` or `tester`{advice}", solver.name())
     })?;
     let past_runs = scores::past_runs(&solver)?;
     let bests = Bests::of(&past_runs, objective);

@@ -161,7 +161,8 @@ impl SolverTest<'_> {
         }
         problem.warnings.iter().for_each(|warning| report.warn(warning.clone()));
         if problem.cases.is_empty() {
-            let own_folder = problem::fixtures(solver);
+            let named = Some(problem::fixtures(solver)).filter(|path| path.exists());
+            let own_folder = named.unwrap_or(solver.own_fixtures());
             let advice = if problem.is_interactive() {
                 "add NAME.in, which the interactor reads"
             } else if own_folder.is_file() {

@@ -1,5 +1,6 @@
 //! The kinds of thing that work can depend on, and a hash of what each holds now.
 
+use crate::system::process::temporary;
 use crate::system::reach::reachable;
 use crate::system::{files, platform};
 use itertools::Itertools;
@@ -54,6 +55,10 @@ impl Input {
             }
         }
         State(hasher.finish())
+    }
+
+    pub(super) fn is_temporary(&self) -> bool {
+        self.path().is_some_and(temporary::holds)
     }
 
     pub fn path(&self) -> Option<&Path> {

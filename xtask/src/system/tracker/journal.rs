@@ -3,7 +3,6 @@
 
 use super::input::{Input, State};
 use crate::system::platform;
-use crate::system::process::temporary;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -30,7 +29,7 @@ pub(super) fn is_open() -> bool {
 pub(super) fn write(input: &Input, state: Option<State>) {
     // A temporary file, such as a case out of a zip, goes when the round ends, which is no edit.
     if let Some(mut file) = JOURNAL.get()
-        && !input.path().is_some_and(temporary::holds)
+        && !input.is_temporary()
         && let Ok(line) = serde_json::to_string(&(input, state))
     {
         // One write, so that the lines of two threads do not mix.

@@ -35,6 +35,11 @@ impl Inputs {
         self.0.iter().all(|(input, state)| *state == Some(input.state()))
     }
 
+    /// Without this command's temporary files, such as the cases out of a zip.
+    pub fn lasting(&self) -> Self {
+        Self(self.0.iter().filter(|(input, _)| !input.is_temporary()).cloned().collect())
+    }
+
     pub fn joined_with(mut self, others: Self) -> Self {
         self.0.extend(others.0);
         self

@@ -95,6 +95,7 @@ fn the_largest_inputs_show_an_overflow_and_a_time_out() {
 
     assert_eq!(listing(&scratch, "fixtures/hidden/limits"), ["stress-1.in", "stress-2.in"]);
     scratch.write("fixtures/hidden/limits/fine.in", "none 1\n5\n");
+    scratch.xtask(&["test", "hidden", "--case=fine"]).expect(0, &["AC limits/fine"]);
     scratch.write("fixtures/hidden/unanswered.in", "none 1\n5\n");
     scratch
         .xtask(&["test", "hidden", "--time-limit=400"])
