@@ -103,9 +103,11 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Whether `std::io::stdin()` has read on since our last read.
+    /// Whether `std::io::stdin()` has read on since our last read. It says so only once, since the
+    /// caller's own read may be of an empty line, and take no byte.
     pub fn follows_std(&mut self) -> bool {
-        self.position == 0 && self.left > 0 && self.peek() != END && self.text.len() != self.left
+        let left = take(&mut self.left);
+        self.position == 0 && left > 0 && self.peek() != END && self.text.len() != left
     }
 
     /// Leaves the unread bytes to std, and gives its lock.

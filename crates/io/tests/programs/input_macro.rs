@@ -15,6 +15,12 @@ pub fn be(name: &str) -> ExitCode {
         "indexes" => print_indexes(),
         "echo" => echo_until_zero(),
         "with-std" => read_by_turns_with_std(),
+        "lines-after-std" => {
+            input! { _: u8 }
+            std::io::stdin().read_line(&mut String::new()).unwrap();
+            let lines: Vec<String> = with_stdin(|input| input.lines().take(5).collect());
+            println!("{lines:?}");
+        }
         "words" => echo_words(),
         "threads" => read_on_three_threads(),
         "by-turns" => read_by_turns(),
@@ -199,6 +205,7 @@ fn read_by_turns_with_std() {
 fn it_takes_turns_with_std() {
     let text: String = (0..5000).map(|n| format!("{n} plums\n{}\n", " a".repeat(n % 3))).collect();
     assert!(from_file("with-std", &format!("5000\n{text}")) == printed(&text));
+    assert_eq!(from_file("lines-after-std", "1\n\na\n\n"), printed("[\"\", \"a\", \"\"]\n"));
 }
 
 fn echo_words() {
