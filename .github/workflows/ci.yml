@@ -17,7 +17,7 @@ jobs:
           persist-credentials: false
       - run: rustup update stable --no-self-update && rustup default stable
       - uses: Swatinem/rust-cache@v2
-      - run: bash .ci/run
+      - run: bash .ci/run --all
       - uses: actions/upload-artifact@v7
         with:
           name: submissions
