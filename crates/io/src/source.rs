@@ -29,7 +29,7 @@ pub struct Source<'a> {
     /// What the stream last showed, and how much of that has been read.
     text: &'a [u8],
     pub position: usize,
-    /// How much the last `input!` left in std's buffer, less what has been read since.
+    /// How much the last `input!` left in std's buffer, or 0 once we have read past that buffer.
     left: usize,
     /// The number of the line that is being read, or 0 before the stream is first asked.
     pub line: usize,
@@ -63,7 +63,9 @@ impl<'a> Source<'a> {
     fn fill(&mut self) {
         let read = take(&mut self.position);
         let kept = take(&mut self.text).len() - read;
-        self.left = self.left.saturating_sub(read);
+        if read > 0 {
+            self.left = 0;
+        }
         let result = if let Some(stdin) = &mut self.stdin {
             stdin.consume(read);
             stdin.fill_buf()

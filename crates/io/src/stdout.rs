@@ -112,7 +112,10 @@ fn start() {
     if !thread::panicking() {
         let report = panic::take_hook();
         panic::set_hook(Box::new(move |panic| {
-            flush();
+            // Another thread's `Display` may be waiting for this one to end.
+            if HOLDS_LOCK.get() || !system::is_anyone_printing() {
+                flush();
+            }
             report(panic);
         }));
     }

@@ -42,6 +42,10 @@ pub static FLUSH: OnceLock<fn()> = OnceLock::new();
 /// The lock of the output's buffer.
 pub static PRINTING: Mutex<()> = Mutex::new(());
 
+pub fn is_anyone_printing() -> bool {
+    matches!(PRINTING.try_lock(), Err(TryLockError::WouldBlock))
+}
+
 /// Sends what the judge may be waiting for.
 pub fn flush_before_read() {
     match FLUSH.get() {
@@ -126,7 +130,7 @@ extern "system" fn on_event(_: usize, event: u32, _: usize) {
 extern "system" fn on_end(fiber_local: usize) {
     let Some(flush) = FLUSH.get().filter(|_| !IS_ENDING.load(Relaxed)) else { return };
     // At the process's end the other threads have been killed, and will never return the lock.
-    if !matches!(PRINTING.try_lock(), Err(TryLockError::WouldBlock)) {
+    if !is_anyone_printing() {
         IS_ENDING.fetch_or(fiber_local == 0, Relaxed);
         flush();
     } else if fiber_local == 0 {

@@ -21,6 +21,11 @@ pub fn be(name: &str) -> ExitCode {
             let lines: Vec<String> = with_stdin(|input| input.lines().take(5).collect());
             println!("{lines:?}");
         }
+        "tokens-after-std" => {
+            input! { count: usize }
+            std::io::stdin().read_line(&mut String::new()).unwrap();
+            println!("{}", with_stdin(|input| input.vec::<u8>(count).and_then(|_| input.line())));
+        }
         "words" => echo_words(),
         "threads" => read_on_three_threads(),
         "by-turns" => read_by_turns(),
@@ -205,6 +210,11 @@ fn read_by_turns_with_std() {
 fn it_takes_turns_with_std() {
     let text: String = (0..5000).map(|n| format!("{n} plums\n{}\n", " a".repeat(n % 3))).collect();
     assert!(from_file("with-std", &format!("5000\n{text}")) == printed(&text));
+    // One of these lines ends just where std's buffer does.
+    for count in 4090..4100 {
+        let text = format!("{count}\n{}\nlast\n", vec!["1"; count].join(" "));
+        assert_eq!(from_file("tokens-after-std", &text), printed("last\n"), "{count}");
+    }
     assert_eq!(from_file("lines-after-std", "1\n\na\n\n"), printed("[\"\", \"a\", \"\"]\n"));
 }
 

@@ -110,6 +110,14 @@ impl Drop for PrintsWhenDropped {
     }
 }
 
+struct JoinsPanic;
+
+impl fmt::Display for JoinsPanic {
+    fn fmt(&self, _: &mut fmt::Formatter) -> fmt::Result {
+        thread::spawn(|| panic!()).join().unwrap()
+    }
+}
+
 fn end_by(way: &str) {
     // The test may first close the output.
     io::stdin().read_line(&mut String::new()).unwrap();
@@ -122,6 +130,10 @@ fn end_by(way: &str) {
         "exit" => process::exit(3),
         "exit-on-a-thread" => thread::spawn(|| process::exit(3)).join().unwrap(),
         "panic" | "unwinding" => panic!(),
+        "panic-awaited-by-a-display" => {
+            thread::spawn(|| ()).join().unwrap();
+            print!("{JoinsPanic}");
+        }
         "panic-and-abort" => {
             thread::spawn(|| panic!()).join().unwrap_err();
             process::abort();
@@ -131,8 +143,14 @@ fn end_by(way: &str) {
 }
 
 fn every_end_flushes() {
-    let ways =
-        [("return", 0), ("exit", 3), ("exit-on-a-thread", 3), ("panic", 101), ("unwinding", 101)];
+    let ways = [
+        ("return", 0),
+        ("exit", 3),
+        ("exit-on-a-thread", 3),
+        ("panic", 101),
+        ("unwinding", 101),
+        ("panic-awaited-by-a-display", 101),
+    ];
     for (way, expected) in ways {
         let (status, stdout, _) = from_file(&format!("end-by-{way}"), "");
         assert_eq!((status, stdout.as_str()), (Some(expected), "answer"), "{way}");
