@@ -36,12 +36,12 @@ pub use cargo::{
 };
 pub use print::{MARK, is_minified};
 pub use proc_macros::wrapper::compile_and_record_macros;
+pub use rewrite::Layout;
 pub use verify::{Compilation, CompileJob, Tools};
 
 use crate::system::tracker::{Key, Store};
 use anyhow::Result;
 use print::Printer;
-use rewrite::Layout;
 use shake::Overrides;
 use std::collections::BTreeSet;
 use syntax::{CrateId, MAIN};
@@ -50,7 +50,7 @@ use verify::{Checker, Verified};
 #[derive(Debug, Hash)]
 pub struct Options {
     pub edition: u16,
-    pub minify: bool,
+    pub layout: Layout,
     pub keep_unused: bool,
     /// Lines for the comment at the top.
     pub heading: Vec<String>,
@@ -105,11 +105,10 @@ fn bundle_without(
     let printer = Printer { graph, sources: &sources, heading: &options.heading };
     let checker =
         Checker { tree: &tree, names: &names, printer, tools, store, edition: options.edition };
-    let layout = if options.minify { Layout::Minified } else { Layout::Readable };
     let verified = if options.keep_unused {
-        verify::whole(&checker, &shaker, layout)
+        verify::whole(&checker, &shaker, options.layout)
     } else {
-        verify::shaken(&checker, &shaker, Overrides::default(), layout)
+        verify::shaken(&checker, &shaker, Overrides::default(), options.layout)
     };
     if verified.is_err() && !tree.unread.is_empty() {
         return bundle_without(BTreeSet::new(), graph, options, tools, store);

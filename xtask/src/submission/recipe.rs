@@ -3,7 +3,7 @@
 use super::compiler::BundleCompiler;
 use super::rust::RustBundle;
 use super::style::Style;
-use crate::bundler::{self, Binary, CrateChoices, JudgeCrate, Options, System};
+use crate::bundler::{self, Binary, CrateChoices, JudgeCrate, Layout, Options, System};
 use crate::function::leetcode::SOLUTION_FILE;
 use crate::judge::Rustc;
 use crate::programs::{function, std_print};
@@ -16,6 +16,9 @@ use itertools::Itertools;
 use std::path::PathBuf;
 use std::sync::RwLock;
 use std::sync::atomic::AtomicBool;
+
+/// What a minified bundle aims for where its judge's limit is not known. It is that of Codeforces.
+const COMMON_SOURCE_LIMIT: usize = 64_000;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Recipe<'a> {
@@ -54,7 +57,12 @@ impl Recipe<'_> {
         let (mut graph, crates) = bundler::inspect(&binary, &packages)?;
         graph.fragment = target.is_lib().then(|| solver.folder().join(SOLUTION_FILE));
         let compiler = self.compiler(crates)?;
-        let contents = bundler::bundle(&graph, &self.options(), &compiler, &binary.store)?;
+        let bundle = |options| bundler::bundle(&graph, &options, &compiler, &binary.store);
+        let mut contents = bundle(self.options())?;
+        let limit = solver.profile.source_limit.unwrap_or(COMMON_SOURCE_LIMIT);
+        if self.minify && fits_only_without_hints(&contents.source, limit) {
+            contents = bundle(Options { layout: Layout::Tightest, ..self.options() })?;
+        }
         // Only a bundle that links may be kept.
         if self.will_be_compiled {
             compiler.build(&contents.source)?;
@@ -133,9 +141,13 @@ impl Recipe<'_> {
             std::iter::once(title).chain(settings.url.clone()).filter(|_| !self.target.is_lib());
         Options {
             edition: self.solver.profile.edition,
-            minify: self.minify,
+            layout: if self.minify { Layout::Minified } else { Layout::Readable },
             keep_unused: self.style.keep_unused,
             heading: heading.collect(),
         }
     }
+}
+
+fn fits_only_without_hints(source: &str, limit: usize) -> bool {
+    source.len() > limit && source.replace("#[inline]", "").len() <= limit
 }

@@ -55,8 +55,11 @@ impl AttributeFilter<'_> {
             ("warn" | "deny" | "forbid", _) => None,
             ("path" | "rustfmt" | "clippy" | "diagnostic", _) => None,
             ("doc", Some(TokenTree::Group(_))) => None,
-            // In one crate the compiler can inline any function. `inline(always)` stays.
-            ("inline", None) if self.layout.squeezes(self.origin) => None,
+            ("inline", None)
+                if (self.layout, self.origin) == (Layout::Tightest, Origin::ThirdParty) =>
+            {
+                None
+            }
             ("doc" | "must_use" | "deprecated", _) if !has_reader => None,
             _ => Some(meta),
         }
@@ -115,14 +118,16 @@ mod tests {
     }
 
     #[test]
-    fn only_a_third_party_loses_its_hints_to_inline_when_minified() {
-        let (layout, verbatim_macros) = (Layout::Minified, &HashSet::new());
-        let minified = |origin| {
+    fn only_a_third_party_loses_its_hints_to_inline_and_only_as_a_last_resort() {
+        let verbatim_macros = &HashSet::new();
+        let filtered = |origin, layout| {
             let code = "#[inline] a #[inline(always)] b".parse().unwrap();
             AttributeFilter { origin, layout, verbatim_macros }.apply(code).to_string()
         };
-        assert_eq!(minified(Origin::ThirdParty), "a # [inline (always)] b");
-        assert_eq!(minified(Origin::Local), "# [inline] a # [inline (always)] b");
+        assert_eq!(filtered(Origin::ThirdParty, Layout::Tightest), "a # [inline (always)] b");
+        let both = "# [inline] a # [inline (always)] b";
+        assert_eq!(filtered(Origin::ThirdParty, Layout::Minified), both);
+        assert_eq!(filtered(Origin::Local, Layout::Tightest), both);
     }
 
     #[test]

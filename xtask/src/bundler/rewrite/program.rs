@@ -7,11 +7,13 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::HashSet;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub enum Layout {
     /// As it was written, with the comments of the user's own package.
     Readable,
     Minified,
+    /// Minified, and without third parties' `#[inline]`, which can cost speed.
+    Tightest,
     /// For the compiler alone, with a line for each function and the user's code last. So an edit
     /// moves no library's code, all of which the compiler would check again.
     Steady,
@@ -20,7 +22,7 @@ pub enum Layout {
 impl Layout {
     /// Whether only the bytes of such code count: it is minified, and the user did not write it.
     pub(super) fn squeezes(self, origin: Origin) -> bool {
-        self == Self::Minified && origin == Origin::ThirdParty
+        matches!(self, Self::Minified | Self::Tightest) && origin == Origin::ThirdParty
     }
 }
 
