@@ -25,9 +25,8 @@ pub fn input(solver: &Solver, word: &Path) -> Result<Case> {
     Ok(Case::of_file(&copy))
 }
 
-/// By the name that `test` shows, the end of that or of its file's path, or its number.
-/// Looks in `folder`, or else among
-/// the solver's fixtures and the cases that its kit generates.
+/// By the name that `test` shows, the end of that or of its file's path, or its number. Looks in
+/// `folder`, or else among the solver's fixtures and the cases that its kit generates.
 pub fn find(solver: &Solver, folder: Option<&Path>, name: &str) -> Result<Case> {
     let mut cases = problem::chosen(solver, folder)?.cases;
     if folder.is_none() && name.starts_with("generated/") {

@@ -132,9 +132,10 @@ fn score(
             if let Some(recorder) = &mut recorder {
                 recorder.add(&ended.record)?;
             }
-            board.add(ended, Explainer { solver, features, entry: &entry, judge: &judge })
+            board.add(ended)
         },
     )?;
+    board.explain_failures(Explainer { solver, features, entry: &entry, judge: &judge });
     board.print_fact("Outputs", &ui::path(&outputs.join("out")));
     if let Some(recorder) = recorder {
         let number = past_runs.len() + 1;

@@ -23,13 +23,14 @@ pub struct Scoreboard<'a> {
     planned: usize,
     pub cases: Vec<CaseRecord>,
     failures: usize,
+    first_failures: Vec<(String, (CaseText, Outcome))>,
     lost_shares: Vec<f64>,
 }
 
 impl<'a> Scoreboard<'a> {
     pub fn start(bests: &'a Bests, planned: usize, is_json: bool) -> Self {
-        let board =
-            Self { bests, is_json, planned, cases: vec![], failures: 0, lost_shares: vec![] };
+        let (cases, failures, first_failures, lost_shares) = Default::default();
+        let board = Self { bests, is_json, planned, cases, failures, first_failures, lost_shares };
         if !is_json {
             ui::result(ui::GOOD, "", row(["case", "score", "of best", "time", "memory"]));
         }
@@ -37,32 +38,24 @@ impl<'a> Scoreboard<'a> {
         board
     }
 
-    pub fn add(
-        &mut self,
-        ScoredCase { record, trial }: ScoredCase,
-        explainer: Explainer,
-    ) -> Result<()> {
+    pub fn add(&mut self, ScoredCase { record, trial }: ScoredCase) -> Result<()> {
         self.failures += usize::from(record.score.is_none());
         if self.is_json {
             ui::print(serde_json::to_string(&record)?);
         } else {
             self.print_row(&record);
         }
+        self.lost_shares.extend(trial.iter().filter_map(|(_, outcome)| lost_share(&outcome.run)));
         if record.score.is_none() && self.failures <= MOST_EXPLAINED {
-            self.explain(&record, &trial, explainer);
+            self.print_cause(&record, &trial);
+            self.first_failures.extend(trial.map(|trial| (record.case.clone(), trial)));
         }
         self.cases.push(record);
-        self.lost_shares.extend(trial.ok().and_then(|(_, outcome)| lost_share(&outcome.run)));
         self.show_progress();
         Ok(())
     }
 
-    fn explain(
-        &self,
-        record: &CaseRecord,
-        trial: &Result<(CaseText, Outcome)>,
-        explainer: Explainer,
-    ) {
+    fn print_cause(&self, record: &CaseRecord, trial: &Result<(CaseText, Outcome)>) {
         let details = match trial {
             Ok((_, outcome)) => outcome.fault.iter().map(|fault| &fault.details).join(""),
             Err(error) => format!("{error:#}"),
@@ -71,11 +64,16 @@ impl<'a> Scoreboard<'a> {
             return ui::warn(format!("{} on {}: {details}", record.verdict, record.case));
         }
         ui::details(&details);
-        if let Ok((case, outcome)) = trial {
-            explainer
-                .sections(case, outcome)
-                .iter()
-                .for_each(|(label, text)| ui::section(label, text));
+    }
+
+    /// It builds and runs, so it must wait until no solver is running against the clock.
+    pub fn explain_failures(&self, explainer: Explainer) {
+        for (name, (case, outcome)) in self.first_failures.iter().filter(|_| !self.is_json) {
+            let sections = explainer.sections(case, outcome);
+            if !sections.is_empty() {
+                ui::result(ui::BAD, "Failed", name);
+            }
+            sections.iter().for_each(|(label, text)| ui::section(label, text));
         }
     }
 

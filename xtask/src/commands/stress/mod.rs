@@ -6,9 +6,11 @@ mod helpers;
 use super::failure::{self, Explainer};
 use super::flags::TimeLimit;
 use crate::function::parse_arguments;
+use crate::judge::Judge;
 use crate::problem;
 use crate::programs::debug_build::{self, Flavour};
-use crate::programs::{diagnosis, function};
+use crate::programs::diagnosis::checked_limits;
+use crate::programs::function;
 use crate::scaffold::repository;
 use crate::stress::{Best, Counterexample, Coverage, Examiner, FailingInput, Generator, Search};
 use crate::submission::{Builder, Entry, Language, Style, Submission};
@@ -63,7 +65,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     for entry in entries {
         let judge = entry.judge(solver, problem)?.context("there is nothing to run")?;
         let judge = arguments.time_limit.applied_to(judge);
-        let checked = diagnosis::with_checks(&judge, checked_build.program.clone());
+        let (program, limits) = (checked_build.program.clone(), checked_limits(judge.limits));
+        let checked = Judge { program, limits, ..judge.clone() };
         let mut search = Search {
             generator,
             reference: reference.clone(),

@@ -17,7 +17,7 @@ pub use options::Arguments;
 
 use crate::scaffold::is_untouched;
 use crate::submission::{Builder, Language, Style, Submission, last_verdict};
-use crate::system::{parallel, tracker};
+use crate::system::{parallel, tracker, ui};
 use crate::workspace::listed::Listed;
 use crate::workspace::solver::Solver;
 use crate::workspace::{Workspace, selection};
@@ -42,7 +42,11 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         scope = watch::for_this_round(&workspace, scope, since);
     }
     if !arguments.copy || arguments.watching_since.is_some() && scope.lone_solver().is_none() {
-        return test_all(&workspace, &scope, arguments)?.finish();
+        let verdict = test_all(&workspace, &scope, arguments)?.finish();
+        if arguments.copy {
+            ui::status("Not copied", "save one solver by itself to copy it");
+        }
+        return verdict;
     }
     let Some(listed) = scope.lone_solver() else {
         bail!("--copy takes one solver; name one of:{}", selection::list(&scope.solvers))
