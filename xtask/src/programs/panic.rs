@@ -21,7 +21,7 @@ impl Panic {
     }
 
     /// `stderr` should hold a backtrace. Places are given from the workspace's `root`.
-    pub fn find(stderr: &str, root: &Path, solver_folder: &Path) -> Option<Self> {
+    fn find(stderr: &str, root: &Path, solver_folder: &Path) -> Option<Self> {
         let mut lines = stderr.lines();
         let reported =
             lines.find_map(|line| line.split_once(" panicked at ")?.1.strip_suffix(':'))?;

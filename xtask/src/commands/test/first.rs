@@ -56,7 +56,7 @@ impl SolverTest<'_> {
                 break;
             }
             let outcome = judge.run_case(case)?;
-            let panic = self.panic_in(&outcome);
+            let panic = Panic::in_run(&outcome.run, self.solver);
             spent += outcome.run.time.max(LEAST_TIME);
             if !bundle_is_ready.load(Ordering::Relaxed) {
                 let (case, panic) = (case.clone(), panic.clone());
@@ -81,7 +81,7 @@ impl SolverTest<'_> {
     /// what `stress` saved it for, so it counts as a crash.
     pub fn overflow_on(self, judge: &Judge, case: &Case) -> Result<Option<Fault>> {
         let checked = diagnosis::with_checks(judge, self.build(Flavour::Optimised)?.program);
-        let panic = self.panic_in(&checked.run_case(case)?);
+        let panic = Panic::in_run(&checked.run_case(case)?.run, self.solver);
         Ok(panic.map(|panic| Fault {
             verdict: Verdict::RuntimeError,
             details: format!("with overflow checks it panics at {panic}"),
@@ -91,10 +91,6 @@ impl SolverTest<'_> {
     fn build(self, flavour: Flavour) -> Result<DebugBuild> {
         let features = &self.tester.arguments.style.features;
         debug_build::build(self.tester.workspace, self.solver, flavour, features)
-    }
-
-    fn panic_in(self, outcome: &Outcome) -> Option<Panic> {
-        Panic::find(&outcome.run.stderr_text(), self.tester.workspace.root(), self.solver.folder())
     }
 }
 
