@@ -60,8 +60,11 @@ impl Recipe<'_> {
         let bundle = |options| bundler::bundle(&graph, &options, &compiler, &binary.store);
         let mut contents = bundle(self.options())?;
         let limit = solver.profile.source_limit.unwrap_or(COMMON_SOURCE_LIMIT);
-        if self.minify && fits_only_without_hints(&contents.source, limit) {
-            contents = bundle(Options { layout: Layout::Tightest, ..self.options() })?;
+        if self.minify && may_fit_only_without_hints(&contents.source, limit) {
+            let tightest = bundle(Options { layout: Layout::Tightest, ..self.options() })?;
+            if tightest.source.len() <= limit {
+                contents = tightest;
+            }
         }
         // Only a bundle that links may be kept.
         if self.will_be_compiled {
@@ -148,6 +151,7 @@ impl Recipe<'_> {
     }
 }
 
-fn fits_only_without_hints(source: &str, limit: usize) -> bool {
+/// It may not, since only third parties lose theirs.
+fn may_fit_only_without_hints(source: &str, limit: usize) -> bool {
     source.len() > limit && source.replace("#[inline]", "").len() <= limit
 }
