@@ -97,12 +97,18 @@ impl Rustc {
             files::among_latest(&self.store.folder().join("analyses"), &name, KEPT_ANALYSES);
         let incremental = [flags, &["-Cincremental=state".into()]].concat();
         fs::create_dir_all(&folder)?;
-        self.analyse_in(&folder, source, &incremental).or_else(|_| {
-            // Another program may have removed a part of the state, and Rust 1.75 crashes where the
-            // IR would be the same as before.
-            let _ = fs::remove_dir_all(&folder);
-            self.analyse(source, flags)
-        })
+        let has_no_place = |message: &Diagnostic| {
+            message.level == DiagnosticLevel::Error && message.spans.is_empty()
+        };
+        match self.analyse_in(&folder, source, &incremental) {
+            Ok(output) if !output.diagnostics.iter().any(has_no_place) => Ok(output),
+            // The fault may be the state's. Another program may have removed a part of it, and Rust
+            // 1.75 crashes or misses a file where the IR would be the same as before.
+            _ => {
+                let _ = fs::remove_dir_all(&folder);
+                self.analyse(source, flags)
+            }
+        }
     }
 
     pub(super) fn analyse_in(
